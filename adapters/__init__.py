@@ -1,0 +1,1 @@
+"""All that syncd knows about each agent."""

@@ -1,0 +1,1 @@
+"""One source of rules for every coding agent."""

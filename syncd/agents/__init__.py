@@ -1,0 +1,1 @@
+"""The terms in which adapters and the core talk about an agent."""

@@ -1,0 +1,1 @@
+"""One module per command. Each prints its result and returns the exit status."""

@@ -1,0 +1,53 @@
+"""Paths as plain strings with forward slashes.
+
+An absolute path addresses a tree. A project path is relative to the project's root, which is "".
+"""
+
+import posixpath
+
+
+def join(folder: str, name: str) -> str:
+    if not folder or not name:
+        return folder or name
+    return folder + name if folder.endswith("/") else f"{folder}/{name}"
+
+
+def parent(path: str) -> str:
+    """The folder that holds `path`. The top of the file system, and "", are their own parents."""
+    folder, slash, _ = path.rpartition("/")
+    return folder or slash
+
+
+def name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def lineage(folder: str) -> list[str]:
+    """Every folder from the top down to `folder`, both included."""
+    folders = [folder]
+    while (above := parent(folders[-1])) != folders[-1]:
+        folders.append(above)
+    return folders[::-1]
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies below it."""
+    return not folder or path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def relative(path: str, folder: str) -> str:
+    """The way from `folder` to `path`, with `..` where needed; "" when they are the same."""
+    if is_within(path, folder):
+        return path[len(folder) :].lstrip("/")
+    return posixpath.relpath(f"/{path.lstrip('/')}", f"/{folder.lstrip('/')}")
+
+
+def resolve(folder: str, reference: str) -> str:
+    """Where `reference` leads from `folder`, by its spelling alone: links are not followed."""
+    path = posixpath.normpath(posixpath.join(folder, reference))
+    return "" if path == "." else path
+
+
+def escapes(path: str) -> bool:
+    """Whether a resolved project path lies outside the project."""
+    return path == ".." or path.startswith(("/", "../"))

@@ -1,0 +1,222 @@
+"""A tree is a read-only view of files, addressed by absolute path.
+
+It remembers what it has seen, so each file is read once and every reader gets the same answer.
+To see the disk again, make a new tree.
+"""
+
+import os
+import stat
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from syncd.files import paths
+
+MAX_LINKS = 40  # Where Linux gives up on a chain of symlinks.
+MAX_READ = 16 * 2**20  # Past every limit of ours and of the agents, so a longer file shows as such.
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Kind(Enum):
+    FILE = "file"
+    FOLDER = "folder"
+    LINK = "link"
+    SPECIAL = "special"  # A pipe, socket or device. Never opened.
+
+
+@dataclass(frozen=True)
+class Link:
+    target: str
+
+
+Content = bytes | Link
+
+
+class Tree(ABC):
+    """`kind`, `content` and `names` take real paths. The other methods follow links."""
+
+    def __init__(self) -> None:
+        self.memo: dict[Hashable, Any] = {}
+        self._real: dict[str, str] = {}
+
+    @abstractmethod
+    def kind(self, path: str) -> Kind | None: ...
+
+    @abstractmethod
+    def content(self, path: str) -> Content | None:
+        """A file's bytes or a link's target; None for anything else, or if it cannot be read."""
+
+    @abstractmethod
+    def names(self, folder: str) -> list[str]:
+        """The names in a folder, sorted."""
+
+    def real(self, path: str, hops: int = 0) -> str:
+        """`path` with every link resolved. It need not exist; a loop is left as a link."""
+        if (known := self._real.get(path)) is not None:
+            return known
+        above, name = paths.parent(path), paths.name(path)
+        if above == path:
+            return path
+        folder = self.real(above, hops)
+        if name in ("", ".", ".."):
+            return paths.parent(folder) if name == ".." else folder
+        real = paths.join(folder, name)
+        if hops < MAX_LINKS and self.kind(real) is Kind.LINK:
+            link = self.content(real)
+            if isinstance(link, Link):
+                target = link.target if link.target[:1] == "/" else paths.join(folder, link.target)
+                real = self.real(target, hops + 1)
+        self._real[path] = real
+        return real
+
+    def exists(self, path: str) -> bool:
+        return self.kind(self.real(path)) not in (None, Kind.LINK)
+
+    def is_file(self, path: str) -> bool:
+        return self.kind(self.real(path)) is Kind.FILE
+
+    def is_folder(self, path: str) -> bool:
+        return self.kind(self.real(path)) is Kind.FOLDER
+
+    def read(self, path: str) -> bytes | None:
+        content = self.content(self.real(path))
+        return content if isinstance(content, bytes) else None
+
+    def children(self, folder: str) -> list[str]:
+        """The names in a folder, sorted; none if it is not a folder."""
+        return self.names(self.real(folder)) if self.is_folder(folder) else []
+
+    def walk(self, folder: str, seen: set[str] | None = None) -> Iterator[str]:
+        """Every file below `folder`, spelled from it. Each real folder is entered once."""
+        seen = set() if seen is None else seen
+        if (real := self.real(folder)) in seen:
+            return
+        seen.add(real)
+        for name in self.children(folder):
+            path = paths.join(folder, name)
+            kind = self.kind(self.real(path))
+            if kind is Kind.FILE:
+                yield path
+            elif kind is Kind.FOLDER:
+                yield from self.walk(path, seen)
+
+
+def per_tree(
+    function: Callable[Concatenate[Tree, P], T],
+) -> Callable[Concatenate[Tree, P], T]:
+    """Computes `function(tree, *args)` once for each tree. The result goes when the tree does."""
+
+    @wraps(function)
+    def remembering(tree: Tree, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (function, *args, *kwargs.items())
+        if key not in tree.memo:
+            tree.memo[key] = function(tree, *args, **kwargs)
+        result: T = tree.memo[key]
+        return result
+
+    return remembering
+
+
+class Disk(Tree):
+    def __init__(self) -> None:
+        super().__init__()
+        self._kinds: dict[str, Kind | None] = {}
+        self._contents: dict[str, Content | None] = {}
+        self._names: dict[str, list[str]] = {}
+
+    def kind(self, path: str) -> Kind | None:
+        if path not in self._kinds:
+            try:
+                self._kinds[path] = _KINDS.get(stat.S_IFMT(os.lstat(path).st_mode), Kind.SPECIAL)
+            except (OSError, ValueError):  # ValueError: a NUL in a path taken from someone's text.
+                self._kinds[path] = None
+        return self._kinds[path]
+
+    def content(self, path: str) -> Content | None:
+        if path not in self._contents:
+            try:
+                self._contents[path] = self._fetch(path)
+            except OSError:
+                self._contents[path] = None
+        return self._contents[path]
+
+    def _fetch(self, path: str) -> Content | None:
+        kind = self.kind(path)
+        if kind is Kind.LINK:
+            return Link(os.readlink(path))
+        if kind is not Kind.FILE:
+            return None
+        with open(path, "rb", buffering=0) as file:
+            return file.read(min(os.fstat(file.fileno()).st_size, MAX_READ))
+
+    def names(self, folder: str) -> list[str]:
+        if folder not in self._names:
+            try:
+                self._names[folder] = sorted(os.listdir(folder))
+            except OSError:
+                self._names[folder] = []
+        return self._names[folder]
+
+
+_KINDS = {stat.S_IFREG: Kind.FILE, stat.S_IFDIR: Kind.FOLDER, stat.S_IFLNK: Kind.LINK}
+
+
+class Overlay(Tree):
+    """`base` as it would be after some writes. None stands for a deleted file."""
+
+    def __init__(self, base: Tree, changes: Mapping[str, Content | None]) -> None:
+        super().__init__()
+        self._base, self._changes = base, changes
+        self._added: dict[str, set[str]] = {}
+        for path, content in changes.items():
+            while content is not None and (folder := paths.parent(path)) != path:
+                known = folder in self._added
+                self._added.setdefault(folder, set()).add(paths.name(path))
+                if known:
+                    break
+                path = folder
+
+    def kind(self, path: str) -> Kind | None:
+        if path in self._added:
+            return Kind.FOLDER
+        if path not in self._changes:
+            return self._base.kind(path)
+        content = self._changes[path]
+        return None if content is None else Kind.LINK if isinstance(content, Link) else Kind.FILE
+
+    def content(self, path: str) -> Content | None:
+        return self._changes[path] if path in self._changes else self._base.content(path)
+
+    def names(self, folder: str) -> list[str]:
+        names = self._added.get(folder, set()).union(self._base.names(folder))
+        return sorted(n for n in names if self._changes.get(paths.join(folder, n), b"") is not None)
+
+
+class Confined(Tree):
+    """`base` with nothing outside one folder, so that a verdict is the same on every machine."""
+
+    def __init__(self, base: Tree, folder: str) -> None:
+        super().__init__()
+        self._base = base
+        self._inside = paths.join(folder, "") if folder == "/" else folder + "/"
+        lineage = paths.lineage(folder)
+        self._way_in = dict(zip(lineage, map(paths.name, lineage[1:]), strict=False))
+        self._folder = folder
+
+    def kind(self, path: str) -> Kind | None:
+        if path.startswith(self._inside):
+            return self._base.kind(path)
+        return Kind.FOLDER if path == self._folder or path in self._way_in else None
+
+    def content(self, path: str) -> Content | None:
+        return self._base.content(path) if path.startswith(self._inside) else None
+
+    def names(self, folder: str) -> list[str]:
+        if folder in self._way_in:
+            return [self._way_in[folder]]
+        return self._base.names(folder) if paths.is_within(folder, self._folder) else []

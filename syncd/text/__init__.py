@@ -1,0 +1,1 @@
+"""The formats that rules are written in: Markdown, front matter and globs."""

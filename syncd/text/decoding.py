@@ -1,0 +1,22 @@
+"""Bytes that a person saved, as text with LF line endings."""
+
+import webencodings
+
+from syncd.errors import InputError
+
+MAX_FILE = 4 * 2**20
+
+
+def decode(data: bytes, path: str) -> str:
+    if len(data) > MAX_FILE:
+        raise InputError("the file is larger than 4 MiB, the limit", "Split it.", path)
+    hint = "Save it as UTF-8."
+    try:
+        text: str = webencodings.decode(data, "utf-8", "strict")[0]
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError("the text is not UTF-8", hint, path, line) from None
+    if "\0" in text:
+        cause = "the text has NUL bytes, as UTF-32 or UTF-16 without a byte order mark does"
+        raise InputError(cause, hint, path)
+    return text.replace("\r\n", "\n").replace("\r", "\n")

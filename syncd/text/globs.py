@@ -1,0 +1,73 @@
+"""The source's glob dialect.
+
+A glob matches whole file paths, case-sensitively, dot files included. `*`, `?` and `[a-z]` stay
+within one name, `**` spans folders, `{a,b}` expands, and a backslash makes the next character
+literal. There is no negation. Adapters get globs from the project's root, with braces expanded.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+
+MAX_EXPANSIONS = 1000
+
+_SPECIAL = re.compile(r"[*?\[\]{}\\]")
+# A name such as `[id]` or `[...slug].tsx`, which web frameworks use for routes.
+_ROUTE = re.compile(r"(?<![^/])\[\[?(?:\.\.\.)?\w+\]\]?(?![^/.])")
+
+
+def escape(path: str) -> str:
+    """A glob that matches exactly `path`."""
+    return _SPECIAL.sub(r"\\\g<0>", path)
+
+
+def expand_braces(glob: str) -> list[str]:
+    """One glob for each choice in the braces. Raises ValueError past the limit."""
+    if "{" not in glob:
+        return [glob]
+    import bracex
+
+    try:
+        return bracex.expand(glob, keep_escapes=True, limit=MAX_EXPANSIONS)
+    except bracex.ExpansionLimitException:
+        raise ValueError(f"has more than {MAX_EXPANSIONS:,} expansions, the limit") from None
+
+
+def expand(glob: str, folder: str = "") -> list[str]:
+    """A rule's glob as brace-free globs from the project's root. Raises ValueError if it is bad."""
+    expanded = []
+    for choice in expand_braces(glob.strip()):
+        names = [name for name in choice.split("/") if name not in ("", ".")]
+        if choice.startswith("!"):
+            raise ValueError("is a negation, which most agents cannot express")
+        if ".." in names:
+            raise ValueError("leaves the rule's folder")
+        if not names or not choice.isprintable():
+            raise ValueError("is empty or holds a control character")
+        if choice.endswith("/") and names[-1] != "**":
+            names.append("**")
+        plain = "/".join(names)
+        # Whoever writes `app/[id]/**` means that folder, so it matches as well as the class.
+        literal = _ROUTE.sub(lambda route: escape(route[0]), plain)
+        expanded += [f"{escape(folder)}/{each}" if folder else each for each in (plain, literal)]
+    return list(dict.fromkeys(expanded))
+
+
+def split_commas(text: str) -> list[str]:
+    """The globs of a comma-separated list. Commas inside braces do not separate."""
+    globs, depth = [""], 0
+    for token in re.findall(r"\\.|.", text, re.DOTALL):
+        depth = max(0, depth + (token == "{") - (token == "}"))
+        if token == "," and not depth:
+            globs.append("")
+        else:
+            globs[-1] += token
+    return [glob.strip() for glob in globs if glob.strip()]
+
+
+def matcher(globs: Sequence[str]) -> Callable[[str], bool]:
+    """Tests a project path against brace-free globs."""
+    from wcmatch import glob
+
+    if not globs:
+        return lambda path: False
+    return glob.compile(globs, flags=glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX, limit=0).match

@@ -1,0 +1,1 @@
+"""Jinja layouts for the text that surrounds the rules."""
