@@ -1,0 +1,66 @@
+"""Front matter as agents and people write it, which is often not valid YAML."""
+
+import json
+import re
+
+from syncd.text.globs import split_commas
+
+Fields = dict[str, str | list[str]]
+
+_BLOCK = re.compile(r"\ufeff?---[ \t]*\r?\n(.*?)^---[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
+# A key, the rest of its line, and the lines that belong to it.
+_ENTRY = re.compile(r"^([\w-]+)[ \t]*:(.*)((?:\n(?:[ \t#].*|-(?:[ \t].*)?|)$)*)", re.MULTILINE)
+_QUOTED = r""""(?:\\.|[^"\\])*"|'(?:''|[^'])*'"""
+_QUOTED_VALUE = re.compile(rf"({_QUOTED})(?:\s+#.*)?")
+_QUOTED_ITEM = re.compile(rf"(?:^|,)\s*({_QUOTED})\s*(?=,|$)")
+_FLOW_LIST = re.compile(r"\[(.*)\](?:\s+#.*)?")
+_BLOCK_SCALAR = re.compile(r"[|>][-+\d]*(?:\s+#.*)?")
+_COMMENT = re.compile(r"(?:^|\s)#.*")
+
+
+def split(text: str) -> tuple[str | None, str]:
+    """The lines between the `---` fences, or None if there are none, and the body."""
+    block = _BLOCK.match(text)
+    return (block[1].replace("\r\n", "\n"), text[block.end() :]) if block else (None, text)
+
+
+def fields(text: str) -> tuple[Fields, str]:
+    """The top-level keys, with every value as a string or a list of strings, and the body."""
+    head, body = split(text)
+    entries = _ENTRY.findall(head or "")
+    return {key: _value(first.strip(), rest) for key, first, rest in entries}, body
+
+
+def as_text(value: str | list[str] | None) -> str:
+    return ", ".join(value) if isinstance(value, list) else value or ""
+
+
+def _value(first: str, rest: str) -> str | list[str]:
+    lines = [line.strip() for line in rest.strip().split("\n")]
+    if _BLOCK_SCALAR.fullmatch(first):
+        return ("\n" if first[0] == "|" else " ").join(lines)
+    lines = [line for line in (first, *lines) if line and line[0] != "#"]
+    if lines and lines[0] != first and lines[0].startswith("- "):
+        return [_scalar(line[2:].strip()) for line in lines if line.startswith("- ")]
+    value = " ".join(lines)
+    flow = _FLOW_LIST.fullmatch(value)
+    return _items(flow[1]) if flow else _scalar(value)
+
+
+def _items(flow: str) -> list[str]:
+    parts = _QUOTED_ITEM.split(flow)  # Bare runs and quoted items, by turns.
+    runs = ([part] if index % 2 else split_commas(part) for index, part in enumerate(parts))
+    return [_scalar(item) for run in runs for item in run]
+
+
+def _scalar(value: str) -> str:
+    quoted = _QUOTED_VALUE.fullmatch(value)
+    if not quoted:
+        return _COMMENT.sub("", value).strip()
+    inner = quoted[1][1:-1]
+    if value[0] == "'":
+        return inner.replace("''", "'")
+    try:
+        return str(json.loads(quoted[1])) if "\\" in inner else inner
+    except ValueError:  # An escape such as `\[`, meant for a glob.
+        return inner

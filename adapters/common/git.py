@@ -1,0 +1,34 @@
+"""Where a repository starts, as agents find it: by looking for `.git`, without running git."""
+
+from syncd.files import paths
+from syncd.files.tree import Tree, per_tree
+
+from .text import read_text
+
+
+@per_tree
+def git_root(tree: Tree, folder: str) -> str | None:
+    """The nearest folder at or above `folder` that holds a `.git` file or folder."""
+    if tree.exists(paths.join(folder, ".git")):
+        return folder
+    above = paths.parent(folder)
+    return None if above == folder else git_root(tree, above)
+
+
+@per_tree
+def main_checkout(tree: Tree, root: str) -> str:
+    """The checkout that the worktree at `root` was added from; `root` if it is no worktree."""
+    label, _, target = (read_text(tree, paths.join(root, ".git")) or "").partition(":")
+    if label != "gitdir":
+        return root
+    own = paths.resolve(root, target.strip())
+    common = read_text(tree, paths.join(own, "commondir"))
+    if common is None:  # A submodule.
+        return root
+    shared = tree.real(paths.resolve(own, common.strip()))
+    return paths.parent(shared) if paths.name(shared) == ".git" else root
+
+
+def folders_between(top: str, folder: str) -> list[str]:
+    """Every folder from `top` down to `folder`, both included."""
+    return [each for each in paths.lineage(folder) if paths.is_within(each, top)]
