@@ -1,0 +1,1 @@
+"""Holds the loader models to the real agent programs. See docs/conformance.md."""

@@ -1,0 +1,16 @@
+"""One module for each agent that can run here, named like its adapter and its cases file."""
+
+import importlib
+from pathlib import Path
+from typing import Protocol, cast
+
+
+class Probe(Protocol):
+    def ask(
+        self, agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]
+    ) -> str:
+        """Runs the program once. Returns its last request to the model; raises without one."""
+
+
+def probe(agent: str) -> Probe:
+    return cast(Probe, importlib.import_module(f"{__name__}.{agent}"))

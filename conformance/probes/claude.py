@@ -1,0 +1,67 @@
+"""Claude Code, against a stand-in for the Anthropic Messages API."""
+
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from conformance.stand_in import serve, strings
+
+
+def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]) -> str:
+    unread = list(touch)
+
+    def reply(path: str, body: Any) -> tuple[str, str]:
+        if not is_main_loop(path, body):
+            return "application/json", "{}"
+        return "text/event-stream", turn(unread.pop(0) if unread else None, len(unread))
+
+    with serve(reply) as (url, requests):
+        run = subprocess.run(
+            [agents / "node_modules/.bin/claude", "-p", "hello", "--allowedTools", "Read"],
+            cwd=cwd,
+            env={
+                **env,
+                "ANTHROPIC_BASE_URL": url,
+                "ANTHROPIC_API_KEY": "made-up",
+                "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+                "CLAUDE_CODE_TMPDIR": env["TMPDIR"],
+            },
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            check=False,
+        )
+    sent = [body for path, body in requests if is_main_loop(path, body)]
+    if len(sent) <= len(touch):
+        raise RuntimeError(f"claude sent {len(sent)} requests: {run.stdout}{run.stderr}")
+    return "\n".join(strings([sent[-1].get("system"), sent[-1]["messages"]]))
+
+
+def is_main_loop(path: str, body: Any) -> bool:
+    """Side requests, such as token counts and titles, use another path or offer no tools."""
+    return path.partition("?")[0] == "/v1/messages" and bool(body.get("tools"))
+
+
+def turn(file: Path | None, number: int) -> str:
+    """A streamed answer that reads the file, or that ends the conversation."""
+    block: dict[str, Any]
+    if file:
+        block = {"type": "tool_use", "id": f"toolu_{number}", "name": "Read", "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps({"file_path": str(file)})}
+    else:
+        block = {"type": "text", "text": ""}
+        delta = {"type": "text_delta", "text": "done"}
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    message = {"id": f"msg_{block.get('id')}", "role": "assistant", "content": [], "usage": usage}
+    stop = {"stop_reason": "tool_use" if file else "end_turn"}
+    events: list[dict[str, Any]] = [
+        {"type": "message_start", "message": {"type": "message", "model": "stand-in", **message}},
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": stop, "usage": usage},
+        {"type": "message_stop"},
+    ]
+    return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)

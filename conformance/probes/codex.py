@@ -1,0 +1,49 @@
+"""Runs Codex once. Flags name the stand-in, so no config.toml is written."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import Any
+
+from conformance.chat import last_turn
+from conformance.stand_in import Reply, serve, strings
+
+
+def reader(touch: list[Path]) -> Reply:
+    """A Responses model that reads each path, one a turn. Codex reads files through its shell."""
+
+    def reply(path: str, body: Any) -> tuple[str, str]:
+        items = (body or {}).get("input", [])
+        done = sum(item.get("type") == "function_call_output" for item in items)
+        text = [{"type": "output_text", "text": "ok"}]
+        item: dict[str, Any] = {"type": "message", "role": "assistant", "content": text}
+        if done < len(touch):
+            arguments = {"cmd": shlex.join(["cat", str(touch[done])]), "login": False}
+            item = {
+                "type": "function_call",
+                "call_id": f"call_{done}",
+                "name": "exec_command",
+                "arguments": json.dumps(arguments),
+            }
+        events = [
+            {"type": "response.output_item.done", "item": item},
+            {"type": "response.completed", "response": {"id": f"response_{done}"}},
+        ]
+        return "text/event-stream", "".join(f"data: {json.dumps(each)}\n\n" for each in events)
+
+    return reply
+
+
+def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]) -> str:
+    with serve(reader(touch)) as (url, requests):
+        settings = [
+            'model="stand-in"',
+            'model_provider="stand-in"',
+            f'model_providers.stand-in={{name="stand-in",base_url="{url}/v1",env_key="MODEL_KEY"}}',
+            "analytics.enabled=false",
+            "features.plugins=false",
+        ]
+        command = [str(agents / "node_modules/.bin/codex"), "exec", "--skip-git-repo-check"]
+        command += ["--ephemeral", *(f"--config={each}" for each in settings), "hello"]
+        body = last_turn(command, cwd, {"MODEL_KEY": "made-up", **env}, requests)
+    return "\n".join(strings([body.get("instructions"), body["input"]]))

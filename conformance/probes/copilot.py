@@ -1,0 +1,54 @@
+"""GitHub Copilot CLI, offline, with the stand-in as its own OpenAI-style provider."""
+
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from conformance.stand_in import serve, strings
+
+
+def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]) -> str:
+    def reply(path: str, body: Any) -> tuple[str, str]:
+        if not is_turn(body):
+            return stream({"content": "ok"}, "stop")
+        done = sum(message["role"] == "tool" for message in body["messages"])
+        if done >= len(touch):
+            return stream({"content": "ok"}, "stop")
+        view = {"name": "view", "arguments": json.dumps({"path": str(touch[done])})}
+        call = {"index": 0, "id": f"call_{done}", "type": "function", "function": view}
+        return stream({"tool_calls": [call]}, "tool_calls")
+
+    with serve(reply) as (url, requests):
+        provider = {
+            "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
+            "COPILOT_PROVIDER_API_KEY": "made-up",
+            "COPILOT_MODEL": "gpt-4.1",
+            "COPILOT_OFFLINE": "true",
+            # The program unpacks 235 MB of itself. Keep that out of each scratch home.
+            "XDG_CACHE_HOME": str(agents / "cache"),
+        }
+        run = subprocess.run(
+            ["copilot", "-p", "hello", "--trust-folder", "--allow-all-tools", "--allow-all-paths"],
+            cwd=cwd,
+            env={**provider, **env},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+    turns = [body for _, body in requests if is_turn(body)]
+    if not turns:
+        raise RuntimeError(f"copilot sent no request:\n{run.stdout}{run.stderr}")
+    return "\n".join(strings(turns[-1]["messages"]))
+
+
+def is_turn(body: Any) -> bool:
+    """Side requests, such as the one for a title, offer no tools."""
+    return bool(body and body.get("tools"))
+
+
+def stream(delta: dict[str, Any], finish: str) -> tuple[str, str]:
+    choice = {"index": 0, "delta": {"role": "assistant", **delta}, "finish_reason": finish}
+    chunk = {"id": "1", "object": "chat.completion.chunk", "model": "gpt-4.1", "choices": [choice]}
+    return "text/event-stream", f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n"

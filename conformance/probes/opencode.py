@@ -1,0 +1,30 @@
+"""Runs OpenCode once. A variable names the stand-in, and OpenCode merges it over config files."""
+
+import json
+from pathlib import Path
+
+from conformance.chat import last_turn, reader
+from conformance.stand_in import serve, strings
+
+OFFLINE = {
+    "OPENCODE_DISABLE_AUTOUPDATE": "1",
+    "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
+    "OPENCODE_DISABLE_LSP_DOWNLOAD": "1",
+    "OPENCODE_DISABLE_MODELS_FETCH": "1",
+    "npm_config_offline": "true",
+}
+
+
+def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]) -> str:
+    with serve(reader(touch, "read", "filePath")) as (url, requests):
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{url}/v1", "apiKey": "made-up"},
+            "models": {"model": {}},
+        }
+        config = {"provider": {"stand-in": provider}, "snapshot": False}
+        env = {**OFFLINE, "OPENCODE_CONFIG_CONTENT": json.dumps(config), **env}
+        command = [str(agents / "node_modules/.bin/opencode"), "run"]
+        command += ["--model", "stand-in/model", "--title", "probe", "hello"]
+        body = last_turn(command, cwd, env, requests)
+    return "\n".join(strings(body["messages"]))

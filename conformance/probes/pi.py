@@ -1,0 +1,35 @@
+"""Runs Pi once. An extension names the stand-in, so no settings file is written."""
+
+import json
+from pathlib import Path
+
+from conformance.chat import last_turn, reader
+from conformance.stand_in import serve, strings
+
+MODEL = {
+    "id": "model",
+    "name": "model",
+    "reasoning": False,
+    "input": ["text"],
+    "cost": {"input": 0, "output": 0, "cacheRead": 0, "cacheWrite": 0},
+    "contextWindow": 1_000_000,
+    "maxTokens": 4096,
+}
+
+
+def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]) -> str:
+    with serve(reader(touch, "read", "path")) as (url, requests):
+        provider = {
+            "baseUrl": f"{url}/v1",
+            "apiKey": "made-up",
+            "api": "openai-completions",
+            "models": [MODEL],
+        }
+        extension = Path(env["TMPDIR"]) / "stand-in.js"
+        extension.write_text(
+            f'export default (pi) => pi.registerProvider("stand-in", {json.dumps(provider)});\n'
+        )
+        command = [str(agents / "node_modules/.bin/pi"), "--extension", str(extension)]
+        command += ["--model", "stand-in/model", "--no-session", "--print", "hello"]
+        body = last_turn(command, cwd, {"PI_OFFLINE": "1", **env}, requests)
+    return "\n".join(strings(body["messages"]))
