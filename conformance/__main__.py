@@ -7,6 +7,7 @@ from pathlib import Path
 
 from conformance import real
 from conformance.case import agents, recorded
+from conformance.fuzz import fuzz
 from conformance.replay import replay
 
 
@@ -29,6 +30,13 @@ def arguments() -> argparse.ArgumentParser:
         "--touch", type=Path, action="append", default=[], help="a file that it reads"
     )
     show.add_argument("--home", type=Path, help="its home folder; default: an empty one")
+
+    fuzz = commands.add_parser("fuzz", parents=[parallel], help="test a model on random layouts")
+    fuzz.add_argument("agent", choices=agents())
+    fuzz.add_argument("--seed", type=int, default=1)
+    fuzz.add_argument("--count", type=int, default=60)
+    fuzz.add_argument("--keep", action="store_true", help="add each difference to the cases")
+    fuzz.add_argument("--shrink", action="store_true", help="cut each difference down first")
     return parser
 
 
@@ -46,6 +54,8 @@ def main() -> int:
         return 0
     if args.jobs < 1:
         parser.error("--jobs must be at least 1")
+    if args.command == "fuzz":
+        return fuzz(args.agent, args.seed, args.count, args.jobs, args.keep, args.shrink)
     cases, names = recorded(), set(args.names)
     if unknown := names - {*agents(), *(case["id"] for case in cases)}:
         parser.error(f"no such agent or case: {', '.join(sorted(unknown))}")

@@ -2,7 +2,9 @@ import pytest
 
 from conformance import real
 from conformance.case import agents, comparable, recorded
+from conformance.generating.layouts import generate
 from conformance.model import predict
+from conformance.probes import probe
 
 needs_programs = pytest.mark.skipif(not real.installed(), reason="run conformance/install.sh")
 
@@ -26,3 +28,12 @@ def test_real_program_agrees_with_a_recorded_case(agent):
     case = next(case for case in recorded(agent) if case.get("touch") and case["expect"])
 
     assert comparable(case, real.observe(case)) == comparable(case, case["expect"])
+
+
+@pytest.mark.parametrize("agent", agents())
+def test_random_layouts_repeat_with_their_seed_and_the_model_reads_them(agent):
+    vocabulary = probe(agent).VOCABULARY
+    cases = [generate(agent, vocabulary, 1, number) for number in range(20)]
+
+    assert cases == [generate(agent, vocabulary, 1, number) for number in range(20)]
+    assert sum(bool(predict(case)) for case in cases) >= 10

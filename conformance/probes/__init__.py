@@ -4,8 +4,12 @@ import importlib
 from pathlib import Path
 from typing import Protocol, cast
 
+from conformance.vocabulary import Vocabulary
+
 
 class Probe(Protocol):
+    VOCABULARY: Vocabulary
+
     def ask(
         self, agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]
     ) -> str:

@@ -6,6 +6,57 @@ from pathlib import Path
 from typing import Any
 
 from conformance.stand_in import serve, strings
+from conformance.vocabulary import Setting, Vocabulary
+
+MODES = ("claude-md", "claude-md-and-agents-md", "claude-md-and-agents-md", "managed-only")
+EXCLUDES = ("**/CLAUDE.md", "**/AGENTS.md", "{top}/CLAUDE.md", "**/rules/**", "**/docs/*", "src/**")
+VOCABULARY = Vocabulary(
+    names=(
+        "CLAUDE.md",
+        "AGENTS.md",
+        "CLAUDE.local.md",
+        ".claude/CLAUDE.md",
+        ".claude/AGENTS.md",
+        "~/.claude/CLAUDE.md",
+    ),
+    rules=(
+        ".claude/rules/*.md",
+        ".claude/rules/*.md",
+        ".claude/rules/*.md",
+        "~/.claude/rules/*.md",
+    ),
+    rules_unordered=True,
+    settings=(
+        Setting(
+            ("~/.claude/settings.json",),
+            tuple(
+                json.dumps(
+                    {
+                        "pluginConfigs": {
+                            "cc-plugin-agents-md@builtin": {"options": {"instructionFiles": mode}}
+                        }
+                    }
+                )
+                for mode in MODES
+            ),
+        ),
+        Setting(
+            (".claude/settings.json", ".claude/settings.local.json", "~/.claude/settings.json"),
+            (
+                *(json.dumps({"claudeMdExcludes": [glob]}) for glob in EXCLUDES),
+                '{"enabledPlugins": {"cc-plugin-agents-md@builtin": false}}',
+            ),
+        ),
+        Setting(
+            ("~/.claude.json",),
+            ("{}", '{"projects": {"{top}": {"hasClaudeMdExternalIncludesApproved": true}}}'),
+        ),
+    ),
+    switches={"CLAUDE_CODE_DISABLE_1M_CONTEXT": "1"},
+    moves={"CLAUDE_CONFIG_DIR": "~/.claude"},
+    limits=(40_000, 100_000, 150_000),
+    imports=True,
+)
 
 
 def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]) -> str:

@@ -7,6 +7,50 @@ from typing import Any
 
 from conformance.chat import last_turn
 from conformance.stand_in import Reply, serve, strings
+from conformance.vocabulary import Setting, Vocabulary
+
+KEYS = (
+    "project_doc_max_bytes = 0\n",
+    "project_doc_max_bytes = 14\n",
+    "project_doc_max_bytes = 65536\n",
+    'project_doc_fallback_filenames = ["TEAM.md", "CLAUDE.md"]\n',
+    'project_doc_fallback_filenames = ["CLAUDE.md"]\n',
+    'project_root_markers = ["AGENTS.override.md", ".git"]\n',
+    "project_root_markers = []\n",
+    'developer_instructions = "MK_DEVELOPER"\n',
+)
+TRUST = (
+    "",
+    *(
+        f'[projects."{{top}}"]\ntrust_level = "{level}"\n'
+        for level in ("trusted", "trusted", "untrusted")
+    ),
+)
+VOCABULARY = Vocabulary(
+    names=(
+        "AGENTS.md",
+        "AGENTS.override.md",
+        "CLAUDE.md",
+        "TEAM.md",
+        "~/.codex/AGENTS.md",
+        "~/.codex/AGENTS.override.md",
+    ),
+    skills=(
+        ".agents/skills",
+        ".codex/skills",
+        ".claude/skills",
+        "~/.agents/skills",
+        "~/.codex/skills",
+    ),
+    settings=(
+        Setting(("~/.codex/config.toml",), tuple(key + trust for key in KEYS for trust in TRUST)),
+        Setting(("~/.codex/config.toml",), TRUST),
+        Setting((".codex/config.toml",), KEYS),
+        Setting((".codex/config.toml",), KEYS),
+    ),
+    moves={"CODEX_HOME": "~/.codex"},
+    limits=(32_768,),
+)
 
 
 def reader(touch: list[Path]) -> Reply:

@@ -6,6 +6,35 @@ from pathlib import Path
 from typing import Any
 
 from conformance.stand_in import serve, strings
+from conformance.vocabulary import Vocabulary
+
+VOCABULARY = Vocabulary(
+    names=(
+        "AGENTS.md",
+        "CLAUDE.md",
+        ".github/copilot-instructions.md",
+        "GEMINI.md",
+        ".claude/CLAUDE.md",
+        "~/.copilot/copilot-instructions.md",
+    ),
+    rules=(
+        ".github/instructions/*.instructions.md",
+        ".github/instructions/*.instructions.md",
+        ".claude/rules/*.md",
+        "~/.copilot/instructions/*.instructions.md",
+    ),
+    rule_keys=("applyTo", "paths"),
+    rule_lines=(
+        'excludeAgent: "cloud-agent"',
+        "excludeAgent: [coding-agent]",
+        "excludeAgent: code-review",
+    ),
+    moves={
+        "COPILOT_HOME": "~/.copilot",
+        "COPILOT_CUSTOM_INSTRUCTIONS_DIRS": "~/.copilot/instructions",
+    },
+    imports=True,
+)
 
 
 def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]) -> str:

@@ -8,6 +8,24 @@ from pathlib import Path
 from typing import Any
 
 from conformance.stand_in import serve, strings
+from conformance.vocabulary import Setting, Vocabulary
+
+VOCABULARY = Vocabulary(
+    names=("GEMINI.md", "AGENTS.md", "CONTEXT.md", "~/.gemini/GEMINI.md", "~/.gemini/AGENTS.md"),
+    settings=(
+        Setting(
+            (".gemini/settings.json", "~/.gemini/settings.json"),
+            tuple(
+                json.dumps({"context": {"fileName": names}})
+                for names in ("AGENTS.md", ["AGENTS.md", "GEMINI.md"], ["CONTEXT.md", "AGENTS.md"])
+            ),
+        ),
+    )
+    * 2,
+    moves={"GEMINI_CLI_HOME": "~"},
+    limits=(65_536,),
+    imports=True,
+)
 
 SETTINGS = {
     "security": {"auth": {"selectedType": "gemini-api-key"}},

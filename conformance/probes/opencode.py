@@ -5,6 +5,47 @@ from pathlib import Path
 
 from conformance.chat import last_turn, reader
 from conformance.stand_in import serve, strings
+from conformance.vocabulary import Setting, Vocabulary
+
+LISTS = (
+    ["CLAUDE.md"],
+    ["CONTEXT.md", "AGENTS.md"],
+    ["{top}/CLAUDE.md", "missing.md"],
+    ["~/.claude/CLAUDE.md"],
+    ["src/AGENTS.md"],
+    ["CLAUDE.m?"],
+)
+VOCABULARY = Vocabulary(
+    names=(
+        "AGENTS.md",
+        "CLAUDE.md",
+        "CONTEXT.md",
+        "~/.config/opencode/AGENTS.md",
+        "~/.claude/CLAUDE.md",
+    ),
+    skills=(
+        ".agents/skills",
+        ".claude/skills",
+        ".opencode/skills",
+        "~/.agents/skills",
+        "~/.claude/skills",
+        "~/.config/opencode/skills",
+    ),
+    settings=(
+        Setting(
+            (
+                "opencode.json",
+                "opencode.jsonc",
+                ".opencode/opencode.json",
+                "~/.config/opencode/opencode.json",
+            ),
+            tuple(json.dumps({"instructions": entries}) for entries in LISTS),
+        ),
+    )
+    * 2,
+    switches={"OPENCODE_DISABLE_CLAUDE_CODE": "1"},
+    moves={"OPENCODE_CONFIG_DIR": "~/.config/opencode"},
+)
 
 OFFLINE = {
     "OPENCODE_DISABLE_AUTOUPDATE": "1",

@@ -5,6 +5,29 @@ from pathlib import Path
 
 from conformance.chat import last_turn, reader
 from conformance.stand_in import serve, strings
+from conformance.vocabulary import Vocabulary
+
+VOCABULARY = Vocabulary(
+    names=(
+        "AGENTS.md",
+        "CLAUDE.md",
+        "AGENTS.MD",
+        "CLAUDE.MD",
+        ".pi/APPEND_SYSTEM.md",
+        ".pi/SYSTEM.md",
+        "~/.pi/agent/AGENTS.md",
+        "~/.pi/agent/CLAUDE.md",
+        "~/.pi/agent/APPEND_SYSTEM.md",
+    ),
+    skills=(
+        ".agents/skills",
+        ".pi/skills",
+        ".claude/skills",
+        "~/.agents/skills",
+        "~/.pi/agent/skills",
+    ),
+    moves={"PI_CODING_AGENT_DIR": "~/.pi/agent"},
+)
 
 MODEL = {
     "id": "model",

@@ -1,0 +1,1 @@
+"""Seeded random layouts, for holding a model to its program on cases that nobody picked."""
