@@ -1,0 +1,66 @@
+"""What the core needs to know about an agent."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from syncd.agents.loading import Load, Session
+from syncd.files.tree import Tree
+
+if TYPE_CHECKING:
+    from syncd.findings import Finding
+    from syncd.outputs.layout import Layout
+    from syncd.outputs.model import Output
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A kind of instruction file, by its path from the folder that it speaks for."""
+
+    path: str
+    suffix: str = ""  # If given, `path` is a folder, and each such file below it is a rule.
+    twin: bool = False  # syncd fills it with the same text as the shared file beside it.
+    personal: bool = False  # Its text is one person's, even where git would add the file.
+    common: bool = False  # Written for no agent in particular: its text is everyone's.
+    option: str = ""  # An option that `init` turns on where the root has this file.
+
+
+@dataclass(frozen=True)
+class Reading:
+    """An agent's own rule file, in the source's terms."""
+
+    body: str
+    paths: tuple[str, ...] = ()
+    when: str = ""
+    description: str = ""
+    remarks: tuple[str, ...] = ()  # What the source cannot say the same way.
+
+
+class Adapter(ABC):
+    name: ClassVar[str]  # In the config and on the command line.
+    title: ClassVar[str]  # In messages.
+    measured: ClassVar[str | None]  # The version that the model was checked against, if any.
+    slots: ClassVar[tuple[Slot, ...]] = ()  # The files that are this agent's own.
+    signs: ClassVar[tuple[str, ...]] = ()  # Other paths which show that a project uses it.
+    defaults: ClassVar[Mapping[str, int | bool]] = {}  # The keys of its table in the config.
+    fixed_files: ClassVar[Mapping[str, bytes]] = {}  # Outputs that cannot carry markers.
+    standard: ClassVar[bool] = False  # Enabled even where the project shows no sign of it.
+
+    def __init__(self, options: Mapping[str, int | bool] | None = None) -> None:
+        self.options = {**self.defaults, **(options or {})}
+
+    def configured(self, options: Mapping[str, int | bool]) -> Self:
+        return type(self)(options)
+
+    @abstractmethod
+    def load(self, tree: Tree, session: Session) -> Load:
+        """What the agent sends to its model. A pure function of the arguments."""
+
+    @abstractmethod
+    def outputs(self, layout: "Layout") -> Iterable["Output | Finding"]:
+        """The files that the agent needs besides the shared ones, and what they cannot give."""
+
+    def read_rule(self, text: str) -> Reading:
+        """One file from a slot that has a `suffix`."""
+        return Reading(text)

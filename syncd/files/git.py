@@ -1,0 +1,111 @@
+"""What syncd asks git. Nothing here changes a repository."""
+
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from syncd.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Paths from the folder that git ran in. A folder that git does not enter ends in a slash."""
+
+    tracked: frozenset[str]
+    untracked: frozenset[str]  # Those that git would add.
+    ignored: tuple[str, ...]
+    unmerged: frozenset[str]
+    sparse: frozenset[str]  # Tracked, but left out of this checkout.
+
+
+@dataclass(frozen=True)
+class Git:
+    folder: str
+    in_repository: bool
+
+    def listing(self) -> Listing:
+        files = ("ls-files", "-z", "--others", "--exclude-standard")
+        with (
+            self._started(*files, "--cached", "-t") as visible,
+            self._started(*files, "--ignored", "--directory") as ignored,
+        ):
+            tagged, hidden = os.fsdecode(_finish(visible)), _names(_finish(ignored))
+
+        def having(tags: str) -> frozenset[str]:
+            return frozenset(re.findall(f"\0[{tags}] ([^\0]+)", "\0" + tagged))
+
+        return Listing(having("HSM"), having("?"), tuple(hidden), having("M"), having("S"))
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those of the paths that git would not add. They need not exist."""
+        # With "./", a name that starts with a colon is not read as pathspec magic.
+        asked = os.fsencode("".join(f"./{path}\0" for path in paths))
+        if not asked:
+            return set()
+        found = self.run("check-ignore", "-z", "--stdin", "--no-index", stdin=asked, fine=(0, 1))
+        return {name.removeprefix("./") for name in _names(found)}
+
+    def blobs(self, names: Sequence[str]) -> list[bytes | None]:
+        """The contents of objects such as `HEAD:./path`; None for each that is not a blob."""
+        if not self.in_repository or not names:
+            return [None] * len(names)
+        asked = "".join(name.replace("\n", "?") + "\n" for name in names)
+        answer, at = self.run("cat-file", "--batch", stdin=os.fsencode(asked)), 0
+        blobs: list[bytes | None] = []
+        for _ in names:
+            start = answer.index(b"\n", at) + 1
+            header = re.fullmatch(rb"\w+ (\w+) (\d+)\n", answer[at:start])
+            at = start + int(header[2]) + 1 if header else start
+            blobs.append(answer[start : at - 1] if header and header[1] == b"blob" else None)
+        return blobs
+
+    def index(self) -> dict[str, tuple[str, str]]:
+        """The mode and object name of each staged file."""
+        entries = re.findall(
+            r"(\d+) (\w+) \d\t([^\0]+)", os.fsdecode(self.run("ls-files", "-z", "--stage"))
+        )
+        return {path: (mode, name) for mode, name, path in entries}
+
+    def run(self, *arguments: str, stdin: bytes = b"", fine: Sequence[int] = (0,)) -> bytes:
+        with self._started(*arguments) as process:
+            return _finish(process, stdin, fine)
+
+    @contextmanager
+    def _started(self, *arguments: str) -> Iterator["subprocess.Popen[bytes]"]:
+        if self.in_repository:
+            with _start(self.folder, arguments) as process:
+                yield process
+            return
+        # An empty repository elsewhere lets git list a plain folder, ignore files included.
+        with tempfile.TemporaryDirectory() as empty:
+            _finish(_start(empty, ["init", "--quiet", "--bare", "--template="]))
+            borrowed = [f"--git-dir={empty}", "--work-tree=.", *arguments]
+            with _start(self.folder, borrowed) as process:
+                yield process
+
+
+def _start(folder: str, arguments: Sequence[str]) -> "subprocess.Popen[bytes]":
+    pipe = subprocess.PIPE
+    try:
+        return subprocess.Popen(
+            ["git", *arguments], cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe
+        )
+    except FileNotFoundError:
+        raise UsageError("syncd needs git, which is not on the PATH", "Install git.") from None
+
+
+def _finish(
+    process: "subprocess.Popen[bytes]", stdin: bytes = b"", fine: Sequence[int] = (0,)
+) -> bytes:
+    output, errors = process.communicate(stdin)
+    if process.returncode not in fine:
+        raise UsageError(f"git failed: {os.fsdecode(errors).strip()}")
+    return output
+
+
+def _names(output: bytes) -> list[str]:
+    return os.fsdecode(output).split("\0")[:-1]

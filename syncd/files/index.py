@@ -1,0 +1,43 @@
+"""Files as git's index holds them."""
+
+import os
+from collections.abc import Collection
+
+from syncd.files import paths
+from syncd.files.git import Git
+from syncd.files.tree import Content, Kind, Link, Overlay, Tree
+
+_KINDS = {"120000": Kind.LINK, "160000": Kind.FOLDER}
+
+
+class Staged(Overlay):
+    """`base` with some files taken from the index. Their contents are fetched when first read."""
+
+    def __init__(self, base: Tree, git: Git, files: Collection[str]) -> None:
+        self._git = git
+        self._entries = {
+            paths.join(git.folder, path): entry
+            for path, entry in git.index().items()
+            if path in files
+        }
+        self._blobs: dict[str, bytes | None] = {}
+        super().__init__(base, dict.fromkeys(self._entries, b""))
+
+    def kind(self, path: str) -> Kind | None:
+        if path in self._entries:
+            return _KINDS.get(self._entries[path][0], Kind.FILE)
+        return super().kind(path)
+
+    def content(self, path: str) -> Content | None:
+        if path not in self._entries:
+            return super().content(path)
+        if path not in self._blobs:
+            # Rule files are read by the folder, so one call to git serves the neighbours too.
+            folder, suffix = paths.parent(path), os.path.splitext(path)[1]
+            near = (paths.join(folder, name) for name in self.names(folder))
+            batch = [each for each in near if each in self._entries and each.endswith(suffix)]
+            batch = batch if suffix else [path]
+            names = [self._entries[each][1] for each in batch]
+            self._blobs.update(zip(batch, self._git.blobs(names), strict=True))
+        blob = self._blobs[path]
+        return Link(os.fsdecode(blob)) if blob and self.kind(path) is Kind.LINK else blob

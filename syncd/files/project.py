@@ -1,0 +1,118 @@
+"""A project: where it is, which files it has, and what git thinks of them."""
+
+import os
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.files.git import Git, Listing
+from syncd.files.tree import Confined, Content, Disk, Kind, Overlay, Tree
+
+SOURCE = ".syncd"
+CONFIG = f"{SOURCE}/config.toml"
+RULES = f"{SOURCE}/rules"
+
+
+def find_repository(start: str) -> str | None:
+    folders = reversed(paths.lineage(start))
+    return next((each for each in folders if os.path.lexists(paths.join(each, ".git"))), None)
+
+
+def find_root(start: str) -> str:
+    """The nearest folder with a source, within the repository; else its top; else `start`."""
+    top = find_repository(start)
+    for folder in reversed(paths.lineage(start)):
+        if folder == top or any(os.path.lexists(paths.join(folder, p)) for p in (CONFIG, RULES)):
+            return folder
+    return start
+
+
+@dataclass(frozen=True)
+class Project:
+    """Methods take and give paths from the root."""
+
+    root: str
+    tree: Tree  # Shows nothing outside the repository.
+    git: Git
+    listing: Listing
+
+    @classmethod
+    def open(cls, root: str) -> "Project":
+        top = find_repository(root)
+        git = Git(root, top is not None)
+        listing = git.listing()
+        tree: Tree = Disk()
+        if absent := {p for p in listing.sparse if not tree.kind(paths.join(root, p))}:
+            from syncd.files.index import Staged
+
+            tree = Staged(tree, git, absent)
+        listing = replace(listing, sparse=frozenset(absent))
+        return cls(root, Confined(tree, top or root), git, listing)
+
+    def after(self, changes: Sequence[Change], ignored: Collection[str] = ()) -> "Project":
+        """The project as it would be. New files count as visible to git unless `ignored`."""
+        if not changes:
+            return self
+        tree = Overlay(self.tree, {self.absolute(each.path): each.after for each in changes})
+        new = {each.path for each in changes if each.after is not None} - self.listing.tracked
+        listing = replace(
+            self.listing,
+            untracked=self.listing.untracked | new.difference(ignored),
+            ignored=(*self.listing.ignored, *sorted(new.intersection(ignored))),
+        )
+        return replace(self, tree=tree, listing=listing)
+
+    @cached_property
+    def files(self) -> frozenset[str]:
+        """What git tracks or would add. A tracked file may have been deleted."""
+        return self.listing.tracked | self.listing.untracked
+
+    @cached_property
+    def nested_repositories(self) -> list[str]:
+        modules = (self.read(".gitmodules") or b"").decode(errors="replace")
+        submodules = re.findall(r'^\s*path\s*=\s*"?(.+?)"?\s*$', modules, re.MULTILINE)
+        clones = [path[:-1] for path in self.listing.untracked if path.endswith("/")]
+        return sorted({*clones, *self.listing.tracked.intersection(submodules)})
+
+    @property
+    def has_source(self) -> bool:
+        return any(self.tree.kind(self.absolute(path)) for path in (CONFIG, RULES))
+
+    def absolute(self, path: str) -> str:
+        return paths.join(self.root, path)
+
+    def relative(self, path: str) -> str:
+        return paths.relative(path, self.root)
+
+    def real(self, path: str) -> str:
+        """Where the links in `path` lead. The result may escape the project."""
+        return self.relative(self.tree.real(self.absolute(path)))
+
+    def content(self, path: str) -> Content | None:
+        return self.tree.content(self.absolute(path))
+
+    def kind(self, path: str) -> Kind | None:
+        return self.tree.kind(self.absolute(path))
+
+    def read(self, path: str) -> bytes | None:
+        return self.tree.read(self.absolute(path))
+
+    def walk(self, folder: str) -> list[str]:
+        return [self.relative(path) for path in self.tree.walk(self.absolute(folder))]
+
+    def is_shared(self, path: str) -> bool:
+        """Whether the team has this file too, so that its text is safe to publish."""
+        return path in (self.listing.tracked if self.git.in_repository else self.files)
+
+    def ignored(self, candidates: Iterable[str]) -> set[str]:
+        return self.git.ignored(path for path in candidates if path not in self.files)
+
+    def nested_repository(self, folder: str) -> str | None:
+        """The submodule or other repository that holds `folder`, if any."""
+        for each in paths.lineage(folder)[1:]:
+            if each in self.nested_repositories or self.kind(paths.join(each, ".git")):
+                return each
+        return None

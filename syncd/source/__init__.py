@@ -1,0 +1,1 @@
+"""The `.syncd/` folder: its settings and its rules."""

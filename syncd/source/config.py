@@ -1,0 +1,112 @@
+"""`.syncd/config.toml`."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field, StrictBool, create_model, field_validator
+
+from syncd.adapters import ADAPTERS
+from syncd.agents.adapter import Adapter
+from syncd.errors import InputError
+from syncd.files import paths
+from syncd.files.project import CONFIG
+from syncd.findings import CODES, Level
+from syncd.source.validation import Agents, Strict, Unknown, validate
+from syncd.text import globs
+
+VERSION = 1
+
+
+def _known_code(code: str) -> str:
+    if code not in CODES:
+        raise Unknown("finding", code, CODES)
+    return code
+
+
+def _glob(glob: str) -> str:
+    try:
+        globs.expand(glob)
+    except ValueError as error:
+        hint = 'Give a glob from the root, as in "tests/fixtures/**".'
+        raise ValueError(f"has `{glob[:60]}`, which {error}", hint) from None
+    return glob
+
+
+class Config(Strict):
+    version: int = VERSION
+    agents: Agents = Field(default=[name for name, each in ADAPTERS.items() if each.standard])
+    exclude: list[Annotated[str, AfterValidator(_glob)]] = Field(default=[])
+    overflow: Literal["pointer", "refuse"] = "pointer"
+    twin: Literal["copy", "link"] = "copy"
+    on_edit: Literal["hold", "adopt"] = "hold"
+    findings: dict[Annotated[str, AfterValidator(_known_code)], Level] = Field(default={})
+
+    @field_validator("version")
+    @classmethod
+    def _readable(cls, version: int) -> int:
+        if version != VERSION:
+            hint = "Upgrade syncd." if version > VERSION else f"Set it to {VERSION}."
+            raise ValueError(f"is {version}, and this syncd reads version {VERSION}", hint)
+        return version
+
+    @field_validator("agents")
+    @classmethod
+    def _some(cls, agents: list[str]) -> list[str]:
+        if not agents:
+            raise ValueError("is empty", "Name an agent, or stop using syncd with `syncd eject`.")
+        return agents
+
+    @cached_property
+    def adapters(self) -> list[Adapter]:
+        """The enabled agents, in an order that does not depend on the config's."""
+        return [self.adapter(name) for name in ADAPTERS if name in self.agents]
+
+    def adapter(self, name: str) -> Adapter:
+        return ADAPTERS[name].configured(dict(getattr(self, name, {})))
+
+    @cached_property
+    def _excluded(self) -> Callable[[str], bool]:
+        expanded = [each for glob in self.exclude for each in globs.expand(glob)]
+        return globs.matcher(expanded) if expanded else lambda path: False
+
+    def excludes(self, path: str) -> bool:
+        """A glob that names a folder excludes all that is in it."""
+        return bool(self.exclude) and any(map(self._excluded, paths.lineage(path)[1:]))
+
+
+def _table(adapter: Adapter) -> Any:
+    keys: dict[str, Any] = {
+        key: (StrictBool if isinstance(value, bool) else Annotated[int, Field(gt=0)], value)
+        for key, value in adapter.defaults.items()
+    }
+    table = create_model(adapter.title, __base__=Strict, **keys)
+    return table, table()
+
+
+# An agent with options has a table of its own, such as [codex].
+_WithTables = create_model(
+    "Config",
+    __base__=Config,
+    **{name: _table(each) for name, each in ADAPTERS.items() if each.defaults},
+)
+
+
+def parse_config(text: str) -> Config:
+    try:
+        values = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        cause, _, place = str(error).partition(" (at ")
+        line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.count("\n")
+        hint = 'Write each setting as in agents = ["claude", "codex"].'
+        raise InputError(f"this is not valid TOML: {cause}", hint, CONFIG, line or 1) from None
+
+    def line_of(key: str) -> int | None:
+        found = re.search(rf"""(?m)^[^#\n]*?(?<![\w-]){re.escape(key)}["']?[ \t]*[=\].]""", text)
+        return text.count("\n", 0, found.start()) + 1 if found else None
+
+    # A newer format may have keys that this release does not know. Its version is the real cause.
+    validate(_WithTables, {"version": values.get("version", VERSION)}, CONFIG, line_of)
+    return validate(_WithTables, values, CONFIG, line_of)

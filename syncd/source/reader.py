@@ -1,0 +1,151 @@
+"""Reads the source, which may come from a stranger: it pulls in only what the team shares."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from syncd.errors import InputError, UsageError
+from syncd.files import paths
+from syncd.files.project import CONFIG, RULES, SOURCE, Project
+from syncd.files.tree import Kind
+from syncd.findings import Finding
+from syncd.outputs import markers
+from syncd.source.config import Config, parse_config
+from syncd.source.keys import Keys
+from syncd.source.rule import Rule
+from syncd.source.validation import validate
+from syncd.text import conflicts, front_matter, markdown
+from syncd.text.decoding import decode
+
+MAX_RULES = 20_000
+_ALMOST_RULES = (".mdc", ".mdx", ".markdown", ".txt")
+_EDITOR_LITTER = (".#", "._")
+
+
+@dataclass(frozen=True)
+class Source:
+    config: Config
+    rules: list[Rule]  # In path order.
+    findings: list[Finding]
+    conflicts: list[Finding]  # While there are any, nothing may be published.
+
+
+def read_config(project: Project) -> Config:
+    if not project.has_source:
+        raise UsageError(f"there is no {SOURCE} folder in {project.root}", "Run `syncd init`.")
+    if project.real(RULES) != RULES:
+        link = SOURCE if project.kind(SOURCE) is Kind.LINK else RULES
+        raise InputError("the source folder is a symlink", "Make it a real folder.", link)
+    if project.kind(CONFIG) is None:
+        raise InputError("the config is missing", "Create it with the line: version = 1", CONFIG)
+    return parse_config(_text(project, CONFIG))
+
+
+def read_source(project: Project) -> Source:
+    source = Source(read_config(project), [], [], [])
+    files = sorted(_files(project, RULES))
+    rule_files = [path for path in files if path.lower().endswith(".md")]
+    if len(rule_files) > MAX_RULES:
+        message = f"there are {len(rule_files):,} rules, and the limit is {MAX_RULES:,}"
+        raise InputError(message, "Join or remove some.", RULES)
+    names: dict[str, str] = {}
+    for path in rule_files:
+        if (other := names.setdefault(path.lower(), path)) != path:
+            message = f"its name differs from {other} only in letter case"
+            raise InputError(message, "Rename one: many file systems cannot hold both.", path)
+        rule = _rule(project, path)
+        if isinstance(rule, Finding):
+            source.conflicts.append(rule)
+        elif rule.body:
+            source.rules.append(rule)
+    for path in files:
+        if path.lower().endswith(_ALMOST_RULES):
+            message = "no agent gets this file, since only .md files are rules"
+            source.findings.append(Finding("undeliverable", path, message, "Rename it to .md."))
+    return source
+
+
+def _files(project: Project, folder: str) -> Iterator[str]:
+    for name in project.tree.names(project.absolute(folder)):
+        path = paths.join(folder, name)
+        kind = project.kind(path)
+        if name.startswith(_EDITOR_LITTER) or kind is None:
+            continue
+        if kind is Kind.FOLDER:
+            yield from _files(project, path)
+        elif kind is Kind.LINK and project.kind(project.real(path)) is not Kind.FILE:
+            message = "this symlink leads to a folder, out of the project, or nowhere"
+            raise InputError(message, "Copy the rules in, and delete the link.", path)
+        else:
+            yield path
+
+
+def _text(project: Project, path: str) -> str:
+    if path not in project.files and path != CONFIG:
+        hint = f"Run `git add --force {path}` if it is the team's; else move it out."
+        raise InputError("git ignores this file, so its text is not published", hint, path)
+    real = project.real(path) if project.kind(path) is Kind.LINK else path
+    in_source = paths.is_within(real, RULES) and real in project.files
+    if real != path and not in_source and not project.is_shared(real):
+        message = "this symlink leads to a file that is outside the project or not tracked by git"
+        raise InputError(message, "Copy the text in, and delete the link.", path)
+    data = project.content(real)
+    if not isinstance(data, bytes):
+        raise InputError("the file cannot be read", "Check its type and permissions.", path)
+    return decode(data, path)
+
+
+def _conflict(project: Project, path: str, text: str) -> Finding | None:
+    line = conflicts.first_marker(text, path in project.listing.unmerged)
+    message = "the rule has merge-conflict markers, so nothing is published"
+    hint = "Resolve the conflict, then run `syncd render`."
+    return Finding("conflict-markers", path, message, hint, line) if line else None
+
+
+def _rule(project: Project, path: str) -> Rule | Finding:
+    if not path.isprintable():
+        raise InputError("the file's name is not printable text", "Rename it.", path)
+    text = _text(project, path)
+    if conflict := _conflict(project, path, text):
+        return conflict
+    values, lines, parts = front_matter.parse(text, path)
+    keys = validate(Keys, values, path, lines.get)
+    if keys.include:
+        if parts.body.strip():
+            message = "the rule has both `include` and a body of its own"
+            raise InputError(message, "Move the body to another rule.", path, lines["include"])
+        text = _included(project, keys, path, lines["include"])
+        if conflict := _conflict(project, keys.include, text):
+            return conflict
+        parts = front_matter.split(text)
+    body = markdown.trim(parts.body)
+    return Rule(
+        path,
+        body,
+        base=paths.parent(project.real(keys.include)) if keys.include else keys.folder,
+        line=text.rstrip().count("\n") - body.count("\n") + 1,
+        folder=keys.folder,
+        paths=tuple(keys.paths),
+        when=keys.when,
+        agents=tuple(keys.agents),
+        include=keys.include,
+        description=keys.description,
+        priority=keys.priority,
+        pin=keys.pin,
+    )
+
+
+def _included(project: Project, keys: Keys, path: str, line: int) -> str:
+    def refuse(cause: str, hint: str) -> InputError:
+        return InputError(f"`include` names {keys.include}, which {cause}", hint, path, line)
+
+    real = project.real(keys.include)
+    if paths.escapes(real):
+        raise refuse("is a symlink that leaves the project", "Copy the text into the rule.")
+    if project.kind(real) is not Kind.FILE:
+        raise refuse("is not a file", "Give the path from the project's root.")
+    if not project.is_shared(real):
+        raise refuse("git does not track", f"If it is the team's, run `git add {real}`.")
+    text = _text(project, real)
+    if markers.has_run(text):
+        raise refuse("syncd generates", "Use the rules that it is made from.")
+    return text

@@ -1,0 +1,62 @@
+"""Turns pydantic's complaints into errors that name the line, the cause and the fix."""
+
+from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from syncd.adapters import ADAPTERS
+from syncd.errors import InputError
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Unknown(ValueError):
+    """A name that is not among the known ones."""
+
+    def __init__(self, what: str, name: str, known: Iterable[str]) -> None:
+        super().__init__(f"unknown {what} `{name}`")
+        self.name, names = name, list(known)
+        nearest = get_close_matches(name.lower(), names, n=1)
+        guess = f"Did you mean `{nearest[0]}`? " if nearest else ""
+        self.hint = guess + (f"The {what}s are: {', '.join(names)}." if len(names) < 15 else "")
+
+
+def known_agent(name: str) -> str:
+    if name.strip().lower() not in ADAPTERS:
+        raise Unknown("agent", name, ADAPTERS)
+    return name.strip().lower()
+
+
+def _as_list(value: Any) -> Any:
+    return value.split(",") if isinstance(value, str) else value
+
+
+Agents = Annotated[list[Annotated[str, AfterValidator(known_agent)]], BeforeValidator(_as_list)]
+
+
+def validate(
+    model: type[M], values: Mapping[str, Any], path: str, line_of: Callable[[str], int | None]
+) -> M:
+    try:
+        return model.model_validate(values)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+    keys = [part for part in error["loc"] if isinstance(part, str) and part != "[key]"]
+    cause = error.get("ctx", {}).get("error")
+    if error["type"] == "extra_forbidden":
+        table: Any = model.model_fields[keys[0]].annotation if keys[1:] else model
+        cause = Unknown("key", keys[-1], table.model_fields)
+    line = line_of(keys[-1])
+    if isinstance(cause, Unknown):
+        raise InputError(str(cause), cause.hint, path, line)
+    name = ".".join(keys)
+    if cause:
+        raise InputError(f"`{name}` {cause.args[0]}", "".join(cause.args[1:]), path, line)
+    expected = error["msg"].split(", unable")[0].replace("Input should", "It should")
+    raise InputError(f"`{name}` cannot be {error['input']!r:.60}", f"{expected}.", path, line)

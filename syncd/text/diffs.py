@@ -1,0 +1,51 @@
+"""Differences between texts, for people and for `git apply`."""
+
+import os
+import re
+from difflib import unified_diff
+
+from syncd.files.change import Change
+from syncd.files.tree import Content, Link
+
+SHORT = 8
+WIDTH = 120
+
+
+def short(old: str, new: str) -> str:
+    """The first few lines that differ."""
+    before, after = ([line for line in text.split("\n") if line.strip()] for text in (old, new))
+    diff = list(unified_diff(before, after, n=0, lineterm=""))[2:]
+    lines = [line for line in diff if not line.startswith("@@")]
+    shown = [line if len(line) <= WIDTH else line[: WIDTH - 3] + "..." for line in lines[:SHORT]]
+    return "\n".join(shown + [f"... {len(lines) - SHORT:,} more"] * (len(lines) > SHORT))
+
+
+def patch(change: Change, prefix: str = "") -> str:
+    """`change` as git would show it. `prefix` is the project's folder in its repository."""
+    path, before, after = prefix + change.path, change.before, change.after
+    if before is not None and after is not None and type(before) is not type(after):
+        return _patch(path, before, None) + _patch(path, None, after)
+    return _patch(path, before, after)
+
+
+def _patch(path: str, before: Content | None, after: Content | None) -> str:
+    old, new = _quoted(f"a/{path}"), _quoted(f"b/{path}")
+    header = f"diff --git {old} {new}\n"
+    mode = "120000" if isinstance(before or after, Link) else "100644"
+    if before is None:
+        header, old = f"{header}new file mode {mode}\n", "/dev/null"
+    elif after is None:
+        header, new = f"{header}deleted file mode {mode}\n", "/dev/null"
+    lines = unified_diff(_lines(before), _lines(after), old, new)
+    ending = "\n\\ No newline at end of file\n"
+    return header + "".join(line if line.endswith("\n") else line + ending for line in lines)
+
+
+def _lines(content: Content | None) -> list[str]:
+    data = os.fsencode(content.target) if isinstance(content, Link) else content or b""
+    return re.findall(r"[^\n]*\n|[^\n]+", data.decode("utf-8", "surrogateescape"))
+
+
+def _quoted(path: str) -> str:
+    escaped = re.sub(r'["\\\0-\x1f]', lambda match: f"\\{ord(match[0]):03o}", path)
+    return f'"{escaped}"' if escaped != path or " " in path else path

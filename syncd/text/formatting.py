@@ -1,0 +1,50 @@
+"""What a text says, apart from how a formatter such as Prettier or markdownlint lays it out.
+
+Checksums in committed outputs are computed from this, so a change here is a change of format.
+"""
+
+import re
+
+from syncd.text import markdown
+
+# Prettier reformats code in these languages inside fences too.
+_REFORMATTED = re.compile(
+    r"(?:[cm]?[jt]sx?|javascript|typescript|json[c5]?|s?css|less|ya?ml|graphql|gql|html|vue)\b"
+)
+_RULER = re.compile(r"^[ \t>|:*_=-]*$", re.MULTILINE)  # Also under a heading or a table's head.
+_HEADING = re.compile(r"^[ \t]*#+[ \t]*(.*?)[ \t#.,;:!\u3002\uff0c\uff1b\uff1a\uff01]*$", re.MULTILINE)
+_LINE_START = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)*", re.MULTILINE)
+_CODE_SPAN = re.compile(r"`+([^`]+)`+")
+_AUTOLINK = re.compile(r"<([^\s<>]+)>")
+_INLINE = str.maketrans({"_": "*", "|": " ", "\\": None, "'": '"'})
+
+
+def gist(text: str) -> str:
+    if text.startswith("---\n") and text.endswith("\n---"):
+        return _code(text.split("\n"), "yaml", 0)
+    if "```" not in text and "~~~" not in text:
+        return _prose(text)
+    lines, parts, at = text.split("\n"), [], 0
+    for start, end, language in markdown.fences(lines):
+        indent = len(lines[start]) - len(lines[start].lstrip("> \t-*+.)0123456789"))
+        parts += [_prose("\n".join(lines[at:start])), f"```{language}"]
+        parts.append(_code(lines[start + 1 : end], language.lower(), indent))
+        at = end + 1
+    return "\n".join([*parts, _prose("\n".join(lines[at:]))])
+
+
+def _prose(text: str) -> str:
+    text = _LINE_START.sub("", _HEADING.sub(r"\1", _RULER.sub("", text)))
+    parts = _CODE_SPAN.split(text)
+    parts[::2] = [_AUTOLINK.sub(r"\1", part).translate(_INLINE) for part in parts[::2]]
+    parts[1::2] = [f"`{span.strip()}`".replace("\\|", "|") for span in parts[1::2]]
+    return " ".join(" ".join(parts).split())
+
+
+def _code(lines: list[str], language: str, indent: int) -> str:
+    if language in ("md", "markdown", "mdx"):
+        return gist("\n".join(lines).strip("-\n"))
+    if _REFORMATTED.match(language):
+        return re.sub(r"""[\s"';,()|\\]""", "", "".join(lines))
+    lines = [line[:indent].lstrip("> \t") + line[indent:] for line in lines if line.strip("> \t")]
+    return "\n".join(line.replace("\t", " ").rstrip().removeprefix("$ ") for line in lines)

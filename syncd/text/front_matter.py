@@ -1,0 +1,105 @@
+"""Front matter as a rule has it: keys whose values are strings or lists of strings."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from syncd.errors import InputError
+
+MAX_FRONT_MATTER = 64 * 2**10
+
+_OPENING = re.compile(r"\s*?^---[ \t]*\n", re.MULTILINE)
+_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.MULTILINE)
+_KEY = re.compile(r"^[ \t]*(?:[\"']?[\w-]+[\"']?[ \t]*:|\{)", re.MULTILINE)
+_QUOTE_IT = 'Put the value in quotes, as in paths: ["**/*.py"].'
+
+Value = str | list[str]
+
+
+@dataclass(frozen=True)
+class Split:
+    head: str  # The front matter with its `---` lines, and any blank lines above. May be "".
+    keys: str  # What is between the `---` lines.
+    body: str
+
+
+def split(text: str) -> Split:
+    """A `---` that is followed by prose and no key is a ruler, and stays in the body."""
+    if (opening := _OPENING.match(text)) and (closing := _CLOSING.search(text, opening.end())):
+        keys = text[opening.end() : closing.start()]
+        first = next((line for line in keys.split("\n") if line.strip()[:1] not in "#"), None)
+        if first is None or _KEY.match(first):
+            return Split(text[: closing.end()], keys, text[closing.end() :])
+    return Split("", "", text)
+
+
+def parse(text: str, path: str) -> tuple[dict[str, Value], dict[str, int], Split]:
+    """The values, the line of each key, and the parts of the text."""
+    parts = split(text)
+    opening = _OPENING.match(text)
+    top = opening[0].count("\n") if opening else 0
+    if opening and not parts.head and _KEY.match(text, opening.end()):
+        raise InputError("the front matter is never closed", "End it with a `---` line.", path, top)
+    if len(parts.keys.encode()) > MAX_FRONT_MATTER:
+        message = "the front matter is larger than 64 KiB, the limit"
+        raise InputError(message, "Shorten it.", path, top)
+    values, lines = _read_yaml(parts.keys, path, top + 1) if parts.keys else ({}, {})
+    return values, lines, parts
+
+
+def _read_yaml(text: str, path: str, top: int) -> tuple[dict[str, Value], dict[str, int]]:
+    """Works on the parser's events, so an alias or deep nesting is refused before it is built."""
+    import yaml
+
+    values: dict[str, Value] = {}
+    lines: dict[str, int] = {}
+    key: str | None = None
+    items: list[str] | None = None
+    opened = False
+    try:
+        for event in yaml.parse(text, Loader=yaml.CBaseLoader):
+            line = top + event.start_mark.line
+            if isinstance(event, yaml.ScalarEvent):
+                if items is not None:
+                    items.append(event.value)
+                elif key is not None:
+                    values[key], key = event.value, None
+                elif event.value in lines:
+                    raise InputError(f"`{event.value}` is given twice", "Keep one.", path, line)
+                else:
+                    key = event.value
+                    lines[event.value] = line
+            elif isinstance(event, yaml.AliasEvent):
+                raise InputError("YAML aliases (`*name`) are not allowed", _QUOTE_IT, path, line)
+            elif isinstance(event, yaml.MappingStartEvent) and not opened:
+                opened = True
+            elif isinstance(event, yaml.SequenceStartEvent) and key and items is None:
+                items = values[key] = []
+            elif isinstance(event, yaml.SequenceEndEvent):
+                key = items = None
+            elif isinstance(event, yaml.CollectionStartEvent):
+                raise InputError("a value must be text or a list of texts", _QUOTE_IT, path, line)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
+        cause = f"the front matter is not valid YAML: {getattr(error, 'problem', error)}"
+        raise InputError(cause, _QUOTE_IT, path, top + (mark.line if mark else 0)) from None
+    return values, lines
+
+
+def scalar(text: str) -> str:
+    """A quoted YAML string that reads back as `text`."""
+    quoted = json.dumps(text, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda m: json.dumps(m[0])[1:-1], quoted)
+
+
+def compose(values: Mapping[str, str | int | bool | Sequence[str]]) -> str:
+    """Front matter for the values that are not empty, without a final line break."""
+    lines = []
+    for key, value in values.items():
+        if isinstance(value, str | int):
+            spelled = scalar(value) if isinstance(value, str) else json.dumps(value)
+            lines += [f"{key}: {spelled}"] if value else []
+        elif value:
+            lines += [f"{key}:", *(f"  - {scalar(item)}" for item in value)]
+    return "\n".join(["---", *lines, "---"]) if lines else ""

@@ -1,0 +1,123 @@
+"""The structure of a Markdown text, by line. Texts have LF line endings and no front matter."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+import pyromark
+
+FENCE = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})[ \t]*(\S*)")
+_PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES)
+
+
+@dataclass(frozen=True)
+class Event:
+    action: str  # "Start", "End", or a leaf such as "Text", "Code" or "Html".
+    tag: str  # What starts or ends: "Heading", "Item", "Link", ...
+    value: Any
+    start: int  # In UTF-8 bytes.
+    end: int
+    depth: int  # How many elements are open around it.
+
+
+def events(text: str) -> Iterator[Event]:
+    depth = 0
+    for event, span in _PARSER.events_with_range(text):
+        action, value = _tagged(event)
+        tag, value = _tagged(value) if action in ("Start", "End") else ("", value)
+        depth -= action == "End"
+        yield Event(action, tag, value, span["start"], span["end"], depth)
+        depth += action == "Start"
+
+
+def _tagged(value: Any) -> tuple[str, Any]:
+    return (value, None) if isinstance(value, str) else next(iter(value.items()))
+
+
+def definitions(text: str) -> list[tuple[str, int, int]]:
+    """The destination and byte range of each `[label]: destination`."""
+    found = _PARSER.reference_definitions(text).values()
+    return [(each["dest"], each["span"]["start"], each["span"]["end"]) for each in found]
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A top-level block, or one item of a top-level list, with the blank lines after it."""
+
+    text: str
+    line: int  # Counted from 0.
+    tag: str
+    level: int = 0  # Of a heading.
+    title: str = ""
+
+
+def chunks(text: str) -> list[Chunk]:
+    """The places where a text may be cut. Joined, they give the text back."""
+    lines = text.split("\n")
+    offsets = [0, *accumulate(len(line.encode()) + 1 for line in lines)]
+    starts: dict[int, tuple[str, int, list[str]]] = {}
+    title: list[str] = []
+    for event in events(text):
+        opens = event.action != "End" and event.tag != "List"
+        if opens and (event.depth == 0 or (event.depth, event.tag) == (1, "Item")):
+            level = int(event.value["level"][1]) if event.tag == "Heading" else 0
+            line, title = bisect_right(offsets, event.start) - 1, []
+            starts[line if starts else 0] = (event.tag, level, title)
+        elif event.action in ("Text", "Code"):
+            title.append(event.value)
+    if not starts:
+        return [Chunk(text, 0, "")] if text else []
+    ends = [*list(starts)[1:], None]
+    return [
+        Chunk(
+            "\n".join(lines[start:end]) + ("" if end is None else "\n"),
+            start,
+            tag,
+            level,
+            "".join(words).strip() if level else "",
+        )
+        for (start, (tag, level, words)), end in zip(starts.items(), ends, strict=True)
+    ]
+
+
+def fences(lines: list[str]) -> Iterator[tuple[int, int, str]]:
+    """The first line, last line and language of each fenced block; one left open runs past all."""
+    opening: re.Match[str] | None = None
+    start = 0
+    for number, line in enumerate(lines):
+        if ("```" not in line and "~~~" not in line) or not (fence := FENCE.match(line)):
+            continue
+        if opening is None:
+            opening, start = fence, number
+        elif fence[1].startswith(opening[1]) and not fence[2]:
+            yield start, number, opening[2]
+            opening = None
+    if opening:
+        yield start, len(lines), opening[2]
+
+
+def fenced_lines(lines: list[str]) -> set[int]:
+    return {number for start, end, _ in fences(lines) for number in range(start, end + 1)}
+
+
+def self_contained(text: str) -> str:
+    """`text`, changed so that a fence or comment left open cannot swallow what follows it."""
+    if "```" not in text and "~~~" not in text and "<!--" not in text:
+        return text
+    last = chunks(f"{text}\n\n# end")[-1]
+    if last.tag == "CodeBlock" and (fence := FENCE.match(last.text.lstrip("\n"))):
+        return f"{text}\n{fence[1]}"
+    if last.tag == "HtmlBlock" and last.text.lstrip().startswith("<!--"):
+        lines = text.split("\n")
+        lines[last.line] = lines[last.line].replace("<!--", "\\<!--", 1)
+        return self_contained("\n".join(lines)) if "\n".join(lines) != text else text
+    return text
+
+
+def trim(text: str) -> str:
+    """Without blank lines at either end. The first line keeps its indent."""
+    text = text.rstrip()
+    return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]

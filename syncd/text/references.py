@@ -1,0 +1,100 @@
+"""Relative links and `@path` imports, which must name the same file wherever their text lands."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from urllib.parse import quote, unquote
+
+from syncd.files import paths
+from syncd.text import markdown
+
+_MAY_REFER = re.compile(r"\]\(|\]:|@|src=|href=")
+_NOT_RELATIVE = re.compile(r"[a-zA-Z][\w+.-]*:|[/#?~{$]|$")
+_IMPORT = re.compile(rb"(?:(?<=[\s*\[(])|^)@((?:\\ |[^\s*#`<>\"'])+)")
+_ATTRIBUTE = re.compile(rb"""\b(?:src|href)=["']([^"'#?]+)""")
+
+
+@dataclass(frozen=True)
+class Reference:
+    spelling: str  # The path as written, without `@` or `#fragment`.
+    is_import: bool
+    start: int  # In UTF-8 bytes.
+    line: int  # Counted from 0.
+
+    def target(self, folder: str) -> str:
+        path = self.spelling.replace("\\ ", " ") if self.is_import else unquote(self.spelling)
+        return paths.resolve(folder, path)
+
+
+def references(text: str) -> list[Reference]:
+    """Relative links, and every `@word` in prose, whether or not a file has that name."""
+    if not _MAY_REFER.search(text):
+        return []
+    data, found, line, at = text.encode(), [], 0, 0
+    for start, spelling, is_import in sorted(set(_spellings(text, data))):
+        line, at = line + data.count(b"\n", at, start), start
+        if not _NOT_RELATIVE.match(spelling.decode()):
+            found.append(Reference(spelling.decode(), is_import, start, line))
+    return found
+
+
+def _spellings(text: str, data: bytes) -> Iterator[tuple[int, bytes, bool]]:
+    def link(destination: str, opener: bytes, start: int, end: int) -> list[tuple[int, bytes]]:
+        spelling = re.split("[#?]", destination)[0].encode()
+        found = re.finditer(re.escape(opener) + rb"\s*<?" + re.escape(spelling), data[start:end])
+        return [(start + match.end() - len(spelling), spelling) for match in found][-1:]
+
+    links = [p for d, start, end in markdown.definitions(text) for p in link(d, b"]:", start, end)]
+    in_code = False
+    for event in markdown.events(text):
+        if event.tag == "CodeBlock":
+            in_code = event.action == "Start"
+        elif event.action == "Start" and event.tag in ("Link", "Image"):
+            if event.value["link_type"] == "Inline":
+                links += link(event.value["dest_url"], b"](", event.start, event.end)
+        elif event.action in ("Html", "InlineHtml"):
+            attributes = _ATTRIBUTE.finditer(data, event.start, event.end)
+            links += [(match.start(1), match[1]) for match in attributes]
+        elif event.action == "Text" and not in_code and "@" in event.value:
+            for sign in re.finditer(b"@", data[event.start : event.end]):
+                if match := _IMPORT.match(data, event.start + sign.start()):
+                    yield match.start(1), match[1].rstrip(b".,:;!?)]"), True
+    yield from ((start, spelling, False) for start, spelling in links)
+
+
+def rewrite(text: str, respell: Callable[[Reference], str | None]) -> str:
+    """Replaces each reference, `@` included, by what `respell` gives; None leaves it."""
+    found = references(text)
+    if not found:
+        return text
+    data, parts, at = text.encode(), [], 0
+    for reference in found:
+        if reference.start >= at and (spelling := respell(reference)) is not None:
+            parts += [data[at : reference.start - reference.is_import], spelling.encode()]
+            at = reference.start + len(reference.spelling.encode())
+    return b"".join([*parts, data[at:]]).decode()
+
+
+def names_file(reference: Reference, folder: str, exists: Callable[[str], bool]) -> bool:
+    """Tells `@docs/style.md` from `@alice` and `@types/node`."""
+    spelled_as_path = re.search(r"^\.\.?/|\.md$", reference.spelling)
+    return not reference.is_import or bool(spelled_as_path) or exists(reference.target(folder))
+
+
+def rebase(text: str, old: str, new: str, exists: Callable[[str], bool]) -> str:
+    """`text`, written for the folder `old`, as it must read in the folder `new`."""
+
+    def respell(reference: Reference) -> str | None:
+        target = reference.target(old)
+        if not names_file(reference, old, exists):
+            return None
+        if paths.escapes(target):
+            way = paths.join(paths.relative("", new), target)
+        else:
+            way = paths.relative(target, new) or "."
+        if reference.is_import:
+            return "@" + ("" if re.match("[a-zA-Z.]", way) else "./") + way.replace(" ", "\\ ")
+        way = re.sub(r"[\s()<>#?%\"']", lambda match: quote(match[0]), way)
+        return way + "/" * reference.spelling.endswith("/")
+
+    return text if old == new else rewrite(text, respell)
