@@ -1,0 +1,56 @@
+"""A brace-free source glob, taken apart so that an adapter can spell it in another dialect."""
+
+import re
+from dataclasses import dataclass
+
+from syncd.text.globs import expand_braces
+
+_PART = re.compile(
+    r"(?P<wild>\*+|\?|\[[!^]?+\]?+(?:\[:\w+:\]|\\[^/]|[^\]/\\])*+\])|\\?(?P<plain>.)", re.DOTALL
+)
+_PLAIN_CLASS = re.compile(r"\[[!^]?(?:[\w.]-[\w.]|[\w.])+-?\]", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    wild: bool  # Stars, `?` or a class. Otherwise one literal character.
+
+    @property
+    def is_class(self) -> bool:
+        return self.wild and self.text[0] == "["
+
+    @property
+    def portable(self) -> str:
+        """A wildcard as every dialect reads it. A class that they disagree on becomes `?`."""
+        if not self.is_class:
+            return self.text
+        ranges = re.findall(r"([\w.])-([\w.])", self.text)
+        if not _PLAIN_CLASS.fullmatch(self.text) or any(low > high for low, high in ranges):
+            return "?"
+        return self.text.replace("[^", "[!")
+
+
+def parts(glob: str) -> list[Part]:
+    # Stars span folders only as a pair that makes up a whole name.
+    found = []
+    for match in _PART.finditer(glob):
+        text = match["wild"] or match["plain"]
+        if match["wild"] and text.startswith("**"):
+            around = glob[match.start() - 1 : match.start()] + glob[match.end() : match.end() + 1]
+            text = "*" if len(text) > 2 or around.strip("/") else text
+        found.append(Part(text, bool(match["wild"])))
+    return found
+
+
+def at_any_depth(pattern: str) -> list[str]:
+    """Source globs for a pattern that, where it has no slash, matches a name in any folder."""
+    if "/" not in pattern:
+        return [pattern if pattern == "**" else f"**/{pattern}"]
+    try:
+        choices = expand_braces(pattern)
+    except ValueError:  # The source's reader reports the limit.
+        return [pattern]
+    if all("/" in choice for choice in choices):
+        return [pattern]
+    return [choice if "/" in choice else f"**/{choice}" for choice in choices if choice]
