@@ -1,0 +1,87 @@
+"""Front matter as Claude Code reads it: YAML, with one attempt at mending it."""
+
+import json
+import re
+
+from .patterns import spread
+
+# The closing `---` need not start a line, and what is between need not be YAML.
+_BLOCK = re.compile(r"\ufeff?---[^\S\n]*\n(.*?)---\s*", re.DOTALL)
+_ENTRY = re.compile(r"^([a-zA-Z_-]+):[ \t]+(\S.*?)\r?$", re.MULTILINE)
+_NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
+_LEADING_TABS = re.compile(r"^\t+", re.MULTILINE)
+_NOT_TEXT = re.compile(r"|~|null|Null|NULL|true|True|TRUE|false|False|FALSE|[-+]?\d+(\.\d*)?")
+
+
+def split(text: str) -> tuple[str, str]:
+    """The front matter without its fences, and the body."""
+    block = _BLOCK.match(text)
+    return (block[1], text[block.end() :]) if block else ("", text)
+
+
+def rule_paths(text: str) -> list[str] | None:
+    """A rule's patterns, split at commas and with braces expanded. None if it always loads."""
+    head, _ = split(text)
+    if "paths" not in head:
+        return None
+    patterns = [pattern for value in values(head).get("paths", ()) for pattern in spread(value)]
+    return None if all(each.removesuffix("/**") in ("", "**") for each in patterns) else patterns
+
+
+def values(head: str) -> dict[str, list[str]]:
+    """The strings under each top-level key. Nothing, if even the mended text is not YAML."""
+    found = _parse(head)
+    if found is None:
+        mended = _ENTRY.sub(_quoted, head)
+        found = _parse(_LEADING_TABS.sub(lambda tabs: "  " * len(tabs[0]), mended))
+    return found or {}
+
+
+def _quoted(entry: re.Match[str]) -> str:
+    key, value = entry.groups()
+    is_quoted = value[0] in "\"'" and value[-1] == value[0]
+    is_list = value[0] + value[-1] == "[]" and _parse(entry[0]) is not None
+    if is_quoted or is_list or not _NEEDS_QUOTES.search(value):
+        return entry[0]
+    return f"{key}: {json.dumps(value, ensure_ascii=False)}"
+
+
+def _parse(head: str) -> dict[str, list[str]] | None:
+    """Works on the parser's events, so that no nesting or alias can make it costly."""
+    import yaml
+
+    found: dict[str, list[str]] = {}
+    anchors: dict[str | None, list[str]] = {}
+    mappings: list[bool] = []  # For each open collection, whether it is a mapping.
+    key: str | None = None
+    try:
+        for event in yaml.parse(head, Loader=yaml.CBaseLoader):
+            texts: list[str] = []
+            if isinstance(event, yaml.CollectionStartEvent):
+                mappings.append(isinstance(event, yaml.MappingStartEvent))
+                anchors[event.anchor] = found[key] if key is not None else []
+                continue
+            if isinstance(event, yaml.CollectionEndEvent):
+                mappings.pop()
+            elif isinstance(event, yaml.AliasEvent):
+                if event.anchor not in anchors:
+                    return None
+                texts = list(dict.fromkeys(anchors[event.anchor]))
+            elif isinstance(event, yaml.ScalarEvent):
+                if event.tag and not event.value:  # An unquoted negation, such as `!*.ts`.
+                    return None
+                if mappings == [True] and key is None:
+                    key = event.value
+                    found[key] = []
+                    continue
+                texts = (
+                    [] if not event.style and _NOT_TEXT.fullmatch(event.value) else [event.value]
+                )
+                anchors[event.anchor] = texts
+            if key is not None and not any(mappings[1:]):
+                found[key] += texts
+            if len(mappings) == 1:
+                key = None
+    except yaml.YAMLError:
+        return None
+    return found

@@ -1,0 +1,111 @@
+"""How Claude Code matches a rule's `paths`: as the lines of a `.gitignore`, ignoring case."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from syncd.files import paths
+from syncd.text.globs import MAX_EXPANSIONS
+
+# An escaped character, a class, a run of stars, or one character.
+TOKEN = re.compile(r"\\.|\[[!^]?\]?[^\]/]*\]|\*+|.", re.DOTALL)
+
+_BRACES = re.compile(r"\{([^{}]+)\}")
+_WILDCARD = re.compile(r"[*?\[\\]")
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_BROKEN_CLASS = re.compile(r"\[.*(?:[*?]|\[:).*\]")
+
+
+def spread(value: str) -> list[str]:
+    """The patterns in one value. A backslash protects neither a comma nor a brace."""
+    parts, depth = [""], 0
+    for token in re.findall(r"[{},]|[^{},]+", value):
+        depth += (token == "{") - (token == "}")
+        if token == "," and not depth:
+            parts.append("")
+        else:
+            parts[-1] += token
+    return [each for part in parts if part.strip() for each in _expand(part.strip())]
+
+
+def _expand(pattern: str) -> list[str]:
+    """Unlike a shell, Claude Code expands `{a}` and no `{1..3}`, and trims each choice."""
+    done: dict[str, None] = {}
+    waiting = [pattern]
+    for _ in range(MAX_EXPANSIONS * 10):
+        if not waiting:
+            return list(done)
+        text = waiting.pop()
+        if braces := _BRACES.search(text):
+            before, after = text[: braces.start()], text[braces.end() :]
+            waiting += [before + each.strip() + after for each in braces[1].split(",")[::-1]]
+        else:
+            done[text] = None
+        if len(waiting) > MAX_EXPANSIONS:
+            break
+    return [pattern]
+
+
+def matches(patterns: Sequence[str], path: str) -> bool:
+    """Whether the patterns take in the file at the relative `path`, or a folder above it."""
+    path = _folded(path)
+    for each in paths.lineage(path)[1:]:
+        for pattern in reversed(patterns):
+            if _matches(pattern, each, is_folder=each != path):
+                if not pattern.startswith("!"):
+                    return True
+                break
+    return False
+
+
+def fixed_start(pattern: str) -> str:
+    """The path, in lower case, that holds all that `pattern` matches. It may be ""."""
+    glob = _as_glob(pattern)
+    wildcard = _WILDCARD.search(glob)
+    return glob[: wildcard.start()].rpartition("/")[0] if wildcard else glob
+
+
+def starts(path: str) -> list[str]:
+    """The values of `fixed_start` that a pattern which matches the relative `path` may have."""
+    return paths.lineage(_folded(path))
+
+
+def _matches(pattern: str, path: str, is_folder: bool) -> bool:
+    if pattern.startswith("#") or (pattern.removesuffix("/**").endswith("/") and not is_folder):
+        return False
+    glob = _as_glob(pattern)
+    return _longest_literal(glob) in path and _compiled(glob)(path)
+
+
+def _folded(text: str) -> str:
+    """In lower case, and two characters long wherever JavaScript counts two."""
+    return _ASTRAL.sub(lambda wide: _halves(ord(wide[0])), text.lower())
+
+
+def _halves(code: int) -> str:
+    return chr(0xD7C0 + (code >> 10)) + chr(0xDC00 + (code & 0x3FF))
+
+
+@lru_cache(maxsize=2**16)
+def _as_glob(pattern: str) -> str:
+    line = _folded(pattern).removesuffix("/**").removeprefix("!").removesuffix("/")
+    return line.removeprefix("/") if "/" in line else f"**/{line}"
+
+
+@lru_cache(maxsize=2**16)
+def _longest_literal(glob: str) -> str:
+    """Most patterns fail on this, and are never compiled."""
+    plain = "".join("/" if _WILDCARD.match(token) else token for token in TOKEN.findall(glob))
+    return max(plain.split("/"), key=len)
+
+
+@lru_cache(maxsize=2**16)
+def _compiled(glob: str) -> Callable[[str], bool]:
+    from wcmatch import glob as globbing
+
+    tokens = TOKEN.findall(glob)
+    is_dead = any(token in ("[", "\\?") or _BROKEN_CLASS.fullmatch(token) for token in tokens)
+    if is_dead or "" in glob.split("/"):
+        return lambda path: False
+    flags = globbing.GLOBSTAR | globbing.DOTGLOB | globbing.FORCEUNIX
+    return globbing.compile(glob, flags=flags).match
