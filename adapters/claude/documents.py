@@ -1,0 +1,94 @@
+"""One file as Claude Code reads it, whoever asks for it."""
+
+import posixpath
+from dataclasses import dataclass
+
+from syncd.agents.loading import Cut
+from syncd.files import paths
+from syncd.files.tree import Tree, per_tree
+
+from . import front_matter, markup
+
+MAX_BYTES = 4 * 2**20
+
+_TEXT_SUFFIXES = """
+    md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs mts cts
+    py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash zsh fish
+    ps1 bat cmd env ini cfg conf config properties sql graphql gql proto vue svelte astro ejs hbs
+    pug jade php pl pm lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for
+    cmake make makefile gradle sbt rst adoc asciidoc org tex latex lock log diff patch
+"""
+TEXT_SUFFIXES = frozenset(f".{suffix}" for suffix in _TEXT_SUFFIXES.split()) | {""}
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str  # Without front matter and comments.
+    parts: tuple[tuple[int, str], ...]  # That text in runs, each with its line in the file.
+    patterns: tuple[str, ...] | None
+    imports: tuple[str, ...]
+
+    def cut_at(self, offset: int, cause: str) -> Cut:
+        """The cut that keeps `text[:offset]`. Claude Code always tells the model of one."""
+        lost = self.text[offset:]
+        offset += len(lost) - len(lost.lstrip())
+        line = 1
+        for first, part in self.parts:
+            line = first + part.count("\n", 0, offset)
+            if (offset := offset - len(part)) < 0:
+                break
+        return Cut(line, len(lost.encode()), cause, announced=True)
+
+
+@per_tree
+def document(tree: Tree, real: str) -> Document | None:
+    """None if there is no such file, or it is too large."""
+    data = tree.read(real)
+    if data is None or len(data) > MAX_BYTES:
+        return None
+    source = data.decode(errors="replace").removeprefix("\ufeff")
+    _, body = front_matter.split(source)
+    top = source.count("\n", 0, len(source) - len(body)) + 1
+    plain = body.replace("\r\n", "\n").replace("\r", "\n")
+    parts = markup.without_comments(plain) if "<!--" in body else [(0, body)]
+    patterns = front_matter.rule_paths(source)
+    return Document(
+        "".join(part for _, part in parts),
+        tuple((top + line, part) for line, part in parts),
+        None if patterns is None else tuple(patterns),
+        tuple(markup.imports(plain)),
+    )
+
+
+def is_text(path: str) -> bool:
+    return posixpath.splitext(path)[1].lower() in TEXT_SUFFIXES
+
+
+@per_tree
+def import_targets(tree: Tree, real: str, home: str) -> tuple[str, ...]:
+    """The files that a file imports or means to. A word such as `@alice` is left out."""
+    found = document(tree, real)
+    targets = []
+    for spelling in found.imports if found else ():
+        folder, way = (
+            (home, spelling[2:]) if spelling[:2] == "~/" else (paths.parent(real), spelling)
+        )
+        target = paths.resolve(folder, way)
+        is_path = spelling.startswith(("./", "../", "~/")) or spelling.endswith(".md")
+        if is_path or tree.is_file(target):
+            targets.append(target)
+    return tuple(targets)
+
+
+def length(text: str) -> int:
+    """As JavaScript counts."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
+def whole_lines(text: str, limit: int) -> str:
+    """The lines of `text` that end within `limit` characters; part of the first if none does."""
+    if length(text) <= limit:
+        return text
+    head = text.encode("utf-16-le")[: 2 * limit].decode("utf-16-le", errors="ignore")
+    end = text.rfind("\n", 0, len(head) + 1)
+    return text[:end] if end > 0 else head

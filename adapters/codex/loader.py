@@ -1,0 +1,97 @@
+"""What Codex loads: one global file, then one file for each folder from the root down."""
+
+from syncd.agents.loading import Budget, Cut, Load, Piece, Reason, Scope, Session, Skip
+from syncd.files import paths
+from syncd.files.tree import Tree, per_tree
+
+from ..common.names import near_misses
+from ..common.settings import strings
+from ..common.text import read_pieces, read_text
+from .settings import Settings, read_toml, settings_for
+from .skills import listings
+
+NAMES = ("AGENTS.override.md", "AGENTS.md")
+DEFAULT_BUDGET = 32768
+
+_BUDGET_KEY = "project_doc_max_bytes"
+_FALLBACK_KEY = "project_doc_fallback_filenames"
+_DEVELOPER_KEY = "developer_instructions"
+
+
+def load(tree: Tree, session: Session, budget: int = DEFAULT_BUDGET) -> Load:
+    """`budget` holds where none of Codex's own config files sets one."""
+    settings = settings_for(tree, session)
+    result = Load()
+    developer = settings.get(_DEVELOPER_KEY)
+    if developer.path and isinstance(developer.value, str) and developer.value.strip():
+        result.pieces.append(Piece(developer.path, developer.value, developer.scope))
+    result.pieces += listings(tree, session, settings)
+    _add_global(tree, settings.home, result)
+    _add_chain(tree, settings, budget, result)
+    for path in settings.ignored:
+        if read_toml(tree, path).keys() & {_BUDGET_KEY, _FALLBACK_KEY, _DEVELOPER_KEY}:
+            result.skips.append(Skip(path, Reason.SETTING, "the project is not marked as trusted"))
+    for path in session.reads:
+        result.pieces += read_pieces(tree, path)
+    return result
+
+
+def _add_global(tree: Tree, home: str, result: Load) -> None:
+    """Unlike in a project's folder, a blank file here gives way to the next name."""
+    chosen = None
+    for path in _candidates(tree, home, NAMES):
+        if chosen:
+            result.skips.append(Skip(path, Reason.HIDDEN, "replaced by {by}", chosen, Scope.USER))
+        elif text := (read_text(tree, path) or "").strip():
+            chosen = path
+            result.pieces.append(Piece(path, text, Scope.USER))
+        else:
+            result.skips.append(Skip(path, Reason.EMPTY, "empty", scope=Scope.USER))
+    result.skips += near_misses(tree, home, NAMES, Scope.USER)
+
+
+def _add_chain(tree: Tree, settings: Settings, budget: int, result: Load) -> None:
+    fallbacks = (name.strip() for name in strings(settings.get(_FALLBACK_KEY).value))
+    names = tuple(dict.fromkeys([*NAMES, *(name for name in fallbacks if "/" not in name)]))
+    setting = settings.get(_BUDGET_KEY)
+    limit = left = max(setting.value if isinstance(setting.value, int) else budget, 0)
+    spender = setting.path
+    for folder in settings.chain:
+        result.skips += near_misses(tree, folder, names)
+        if not (candidates := _candidates(tree, folder, names)):
+            continue
+        path, *others = candidates
+        result.skips += (Skip(other, Reason.HIDDEN, "replaced by {by}", path) for other in others)
+        data = tree.read(path) or b""
+        if by := settings.untrusted_by:
+            result.skips.append(Skip(path, Reason.SETTING, "{by} marks the project untrusted", by))
+        elif piece := _piece(tree, path, min(left, len(data))):
+            result.pieces.append(piece)
+            left, spender = max(left - len(data), 0), path
+        elif _piece(tree, path, len(data)):
+            cause = "budget spent" if limit else "the budget is 0"
+            result.skips.append(Skip(path, Reason.NO_ROOM, cause, spender))
+        else:
+            result.skips.append(Skip(path, Reason.EMPTY, "empty"))
+    result.budget = Budget(limit - left, limit)
+
+
+@per_tree
+def _candidates(tree: Tree, folder: str, names: tuple[str, ...]) -> list[str]:
+    return [path for name in names if tree.is_file(path := paths.join(folder, name))]
+
+
+@per_tree
+def _piece(tree: Tree, path: str, size: int) -> Piece | None:
+    """The first `size` bytes of a file, unless they are blank."""
+    data = tree.read(path) or b""
+    text = data[:size].decode(errors="replace")
+    if not text.strip():
+        return None
+    lost = data[size:]
+    if not lost.strip():
+        return Piece(path, text)
+    first_lost = len(data) - len(lost.lstrip())
+    return Piece(
+        path, text, cut=Cut(data.count(b"\n", 0, first_lost) + 1, len(lost), "budget spent")
+    )

@@ -1,0 +1,90 @@
+"""Codex's settings for one session: the system's, the user's, then a trusted project's."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from syncd.agents.loading import Scope, Session
+from syncd.files import paths
+from syncd.files.tree import Tree, per_tree
+
+from ..common.git import folders_between, git_root, main_checkout
+from ..common.settings import lookup, strings
+from ..common.text import read_text
+
+SYSTEM_FOLDER = "/etc/codex"
+
+
+@dataclass(frozen=True)
+class Value:
+    value: object = None
+    path: str | None = None  # The file that sets it.
+    scope: Scope = Scope.USER
+
+
+@dataclass(frozen=True)
+class Settings:
+    tree: Tree
+    home: str  # Codex's own folder.
+    chain: tuple[str, ...]  # From the project's root down to the start folder.
+    files: tuple[tuple[str, Scope], ...]  # The last one wins.
+    untrusted_by: str | None
+    ignored: tuple[str, ...]  # Project files that do not count, for want of trust.
+
+    def get(self, *keys: str) -> Value:
+        return _get(self.tree, self.files, *keys)
+
+
+def settings_for(tree: Tree, session: Session) -> Settings:
+    moved = session.env.get("CODEX_HOME")
+    home = paths.resolve(session.cwd, moved) if moved else paths.join(session.home, ".codex")
+    own = ((f"{SYSTEM_FOLDER}/config.toml", Scope.MANAGED), (f"{home}/config.toml", Scope.USER))
+    markers = _get(tree, own, "project_root_markers").value
+    root = _root(tree, session.cwd, (".git",) if markers is None else tuple(strings(markers)))
+    chain = tuple(folders_between(root or session.cwd, session.cwd))
+
+    def trust(*folders: str) -> Value:
+        repository = git_root(tree, session.cwd)
+        keys = (*folders, main_checkout(tree, repository)) if repository else folders
+        levels = (_get(tree, own, "projects", key, "trust_level") for key in keys)
+        return next((level for level in levels if level.value), Value())
+
+    project, ignored = [], []
+    for folder in chain:
+        path = paths.join(folder, ".codex/config.toml")
+        if tree.is_file(path) and tree.real(paths.parent(path)) != tree.real(home):
+            if trust(folder, chain[0]).value == "trusted":
+                project.append((path, Scope.PROJECT))
+            else:
+                ignored.append(path)
+    level = trust(session.cwd)
+    untrusted_by = level.path if level.value == "untrusted" else None
+    return Settings(tree, home, chain, (*own, *project), untrusted_by, tuple(ignored))
+
+
+@per_tree
+def read_toml(tree: Tree, path: str) -> dict[str, Any]:
+    """The table in a TOML file; an empty one if the file is missing or broken."""
+    text = read_text(tree, path)
+    if not text:
+        return {}
+    import tomllib
+
+    try:
+        return tomllib.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _get(tree: Tree, files: tuple[tuple[str, Scope], ...], *keys: str) -> Value:
+    for path, scope in reversed(files):
+        if (value := lookup(read_toml(tree, path), *keys)) is not None:
+            return Value(value, path, scope)
+    return Value()
+
+
+@per_tree
+def _root(tree: Tree, folder: str, markers: tuple[str, ...]) -> str | None:
+    if any(tree.exists(paths.join(folder, marker)) for marker in markers):
+        return folder
+    above = paths.parent(folder)
+    return None if above == folder else _root(tree, above, markers)
