@@ -12,3 +12,5 @@ class Change:
     path: str  # From the project's root.
     before: Content | None
     after: Content | None
+    handwritten: bool = False  # `before` holds a person's text that may exist nowhere else.
+    executable: bool = False  # For a new file. One that exists keeps its mode.

@@ -1,0 +1,121 @@
+"""File operations that never follow a link at the end of a path and never overwrite."""
+
+import errno
+import os
+import stat
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from syncd.files.tree import Content, Link
+
+_HERE = -100  # AT_FDCWD
+_FLAGS = {"swap": 2, "exclusive": 4 if sys.platform == "darwin" else 1}
+_UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)
+_FEW = 64  # Up to here, flushing each file is quicker than flushing their file system.
+
+
+def status(path: str) -> os.stat_result | None:
+    try:
+        return os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def is_folder(path: str) -> bool:
+    return (found := status(path)) is not None and stat.S_ISDIR(found.st_mode)
+
+
+def read(path: str) -> Content | None:
+    """None if there is no file or link. Pipes and devices are never opened."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        mode = os.lstat(path).st_mode
+        if stat.S_ISLNK(mode):
+            return Link(os.readlink(path))
+        if stat.S_ISREG(mode):
+            with open(path, "rb", buffering=0) as file:
+                return file.read()
+    return None
+
+
+def create(path: str, content: Content, mode: int = 0o666) -> None:
+    """Makes a new file or link. The umask applies."""
+    if isinstance(content, Link):
+        os.symlink(content.target, path)
+        return
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        file.write(content)
+
+
+def swap(one: str, other: str) -> bool:
+    """Exchanges two files in one step. False, with nothing done, where the system cannot."""
+    return _rename(one, other, "swap")
+
+
+def move(source: str, target: str) -> bool:
+    """Renames a file. False, with nothing done, if something is at `target`."""
+    try:
+        if not _rename(source, target, "exclusive"):
+            _move_by_link(source, target)
+    except FileExistsError:
+        return False
+    return True
+
+
+def flush(folder: str, files: Sequence[str]) -> None:
+    """Waits until some files of `folder`, and its list of names, would survive a power cut."""
+    if len(files) > _FEW and (syncfs := _system_call("syncfs")):
+        descriptor = os.open(folder, os.O_RDONLY)
+        failed = syncfs(descriptor)
+        os.close(descriptor)
+        if not failed:
+            return
+    for path in [*files, folder]:
+        try:
+            descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+        except PermissionError:  # Windows opens no folders.
+            continue
+        try:
+            os.fsync(descriptor)
+        except OSError as error:
+            if error.errno not in _UNSUPPORTED:
+                raise
+        finally:
+            os.close(descriptor)
+
+
+def _move_by_link(source: str, target: str) -> None:
+    try:
+        os.link(source, target, follow_symlinks=False)
+    except (OSError, NotImplementedError):
+        if os.path.lexists(target):
+            raise FileExistsError from None
+        os.rename(source, target)
+    else:
+        os.unlink(source)
+
+
+def _rename(source: str, target: str, manner: str) -> bool:
+    import ctypes
+
+    old, new, flags = os.fsencode(source), os.fsencode(target), _FLAGS[manner]
+    if call := _system_call("renameat2"):
+        failed = call(_HERE, old, _HERE, new, flags)
+    elif call := _system_call("renamex_np"):
+        failed = call(old, new, flags)
+    else:
+        return False
+    if failed and (code := ctypes.get_errno()) not in _UNSUPPORTED:
+        raise OSError(code, os.strerror(code), target)
+    return not failed
+
+
+@cache
+def _system_call(name: str) -> Any:
+    import ctypes
+
+    if sys.platform == "win32":
+        return None
+    return getattr(ctypes.CDLL(None, use_errno=True), name, None)

@@ -1,0 +1,104 @@
+"""Puts a whole run on disk before the project is touched, so that it can always be finished."""
+
+import os
+import stat
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.writing import bounds, disk, state
+from syncd.writing.failures import refusal, refusing
+from syncd.writing.record import Record, Summary, encode
+from syncd.writing.state import Run
+
+_BLOCK = 4096
+
+
+def interrupted(root: str) -> bool:
+    """Whether a run has begun and not ended. That includes one that is still going."""
+    return pending(root) is not None
+
+
+def pending(root: str) -> Run | None:
+    for run in state.folders(root):
+        with suppress(OSError):
+            if (seal := disk.read(run.pending_file)) and seal == _seal(run):
+                return run
+    return None
+
+
+def begin(run: Run, command: str, changes: Sequence[Change], undoes: Run | None) -> None:
+    """Stages every new file and marks the run as pending. If this fails, nothing is left of it."""
+    root = run.root
+    modes = bounds.survey(root, changes)
+    restored = undoes.record.modes if undoes else {}
+    draft = Run(root, run.name + state.SCRAP)
+    try:
+        with refusing(state.STATE):
+            if blocked := bounds.obstacle(root, f"{state.KEPT}/"):
+                raise bounds.not_a_folder(root, blocked)
+            state.make_ignored(root, state.STATE)
+            state.make_ignored(root, draft.path, 0o700)
+            replacing = _stage(draft, changes, modes, restored)
+            summary = Summary(
+                command, int(time.time()), _size(changes), undoes.name if undoes else ""
+            )
+            disk.create(draft.record_file, encode(Record(summary, list(changes), modes, restored)))
+            disk.create(draft.pending_file, _seal(draft))
+            disk.flush(draft.folder, [*replacing, draft.record_file, draft.pending_file])
+            os.rename(draft.folder, run.folder)
+    except BaseException:
+        state.sweep(root)
+        raise
+    with refusing(state.STATE, midway=True):
+        disk.flush(paths.parent(run.folder), [])
+
+
+def end(run: Run) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(run.pending_file)
+
+
+def _stage(
+    run: Run, changes: Sequence[Change], modes: dict[str, int], restored: dict[str, int]
+) -> list[str]:
+    """Adds the old files' modes to `modes`. Gives the staged files that will replace one."""
+    replacing = []
+    for step, change in enumerate(changes):
+        staged, old = run.staged(step), None
+        try:
+            if change.before is not None:
+                old = disk.status(paths.join(run.root, change.path))
+            if old and stat.S_ISREG(old.st_mode):
+                modes[change.path] = stat.S_IMODE(old.st_mode)
+            if change.after is not None:
+                disk.create(staged, change.after, 0o777 if change.executable else 0o666)
+        except OSError as error:
+            raise refusal(error, change.path) from error
+        if not isinstance(change.after, bytes):
+            continue
+        if old:
+            replacing.append(staged)
+        # Not every user may give a file away, and not every file system has owners and modes.
+        if old and hasattr(os, "chown"):
+            with suppress(OSError):
+                os.chown(staged, old.st_uid, old.st_gid)
+        mode = modes.get(change.path) if old else None
+        if (mode := mode or restored.get(change.path)) is not None:
+            with suppress(OSError):
+                os.chmod(staged, mode)
+    return replacing
+
+
+def _seal(run: Run) -> bytes:
+    """What the file system gave the record when it was written. A commit cannot carry that."""
+    found = os.lstat(run.record_file)
+    return f"{found.st_ino} {found.st_mtime_ns}\n".encode()
+
+
+def _size(changes: Sequence[Change]) -> int:
+    old = [len(each.before) for each in changes if isinstance(each.before, bytes)]
+    new = [len(each.after) for each in changes if isinstance(each.after, bytes)]
+    return 2 * sum(old) + sum(new) + _BLOCK * (len(old) + 3)

@@ -1,0 +1,73 @@
+"""The changes that take a run back."""
+
+import os
+from collections.abc import Collection
+
+from syncd import wording
+from syncd.errors import Refusal
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.files.project import SOURCE
+from syncd.files.tree import Content
+from syncd.writing import bounds, disk, state
+from syncd.writing.failures import refusing
+from syncd.writing.state import Run
+
+
+def reverse(run: Run) -> list[Change]:
+    """Reads the disk and writes nothing. Refuses if a file was edited after the run."""
+    changes, edited = [], []
+    with refusing(run.path):
+        made = [run.record.changes[step] for step in reversed(run.made())]
+    removed = {change.path for change in made if change.before is None}
+    for change in made:
+        with refusing(change.path):
+            target = paths.join(run.root, change.path)
+            reachable = not bounds.obstacle(run.root, change.path)
+            now = disk.read(target) if reachable else None
+            if now == change.before:
+                continue
+            if now is None:
+                is_folder = reachable and disk.is_folder(target)
+                is_edited = is_folder and _holds_more(run, change.path, removed)
+            else:
+                is_edited = _plain(now) not in (_plain(change.after), _plain(change.before))
+            if is_edited:
+                edited.append(change.path)
+            elif not _shields_personal_text(run, change, removed):
+                changes.append(Change(change.path, now, change.before))
+    if edited:
+        raise Refusal(
+            f"undoing `syncd {run.summary.command}` would overwrite later edits to"
+            f" {wording.listing(edited)}; nothing was changed",
+            "Take those edits back or move the files away, then run `syncd undo` again."
+            f" What the run replaced is in {run.path}.",
+        )
+    return changes
+
+
+def _plain(content: Content | None) -> Content | None:
+    """Line endings are not edits: a checkout may have changed them."""
+    return content.replace(b"\r\n", b"\n") if isinstance(content, bytes) else content
+
+
+def _shields_personal_text(run: Run, change: Change, removed: Collection[str]) -> bool:
+    """Whether this is an ignore file of the source, and rules added since still lie below it."""
+    folder = paths.parent(change.path)
+    return (
+        change.before is None
+        and paths.name(change.path) == ".gitignore"
+        and paths.is_within(folder, SOURCE)
+        and _holds_more(run, folder, removed)
+    )
+
+
+def _holds_more(run: Run, folder: str, removed: Collection[str]) -> bool:
+    """Whether any file will be left below the folder, the history aside."""
+    for name in os.listdir(paths.join(run.root, folder)):
+        path = paths.join(folder, name)
+        if path in removed or path == state.STATE:
+            continue
+        if not disk.is_folder(paths.join(run.root, path)) or _holds_more(run, path, removed):
+            return True
+    return False

@@ -1,0 +1,138 @@
+"""The layout of `.syncd/.state`. Anything in it may have come with a stranger's commit."""
+
+import os
+import re
+import shutil
+import stat
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from syncd.files import paths
+from syncd.files.git import Git
+from syncd.files.project import SOURCE, find_repository
+from syncd.writing import bounds, disk
+from syncd.writing.record import Record, Summary, Unreadable, decode, decode_summary
+
+STATE = f"{SOURCE}/.state"
+KEPT = f"{STATE}/kept"
+SCRAP = ".tmp"  # Ends the name of a run that is being prepared or deleted.
+_RUN = re.compile(r"[0-9]{6,12}-[0-9a-f]{8}")
+_IGNORE_ALL = b"*\n"
+
+
+@dataclass(frozen=True)
+class Run:
+    """The folder of one `apply`: its record, its staged files and the files that they displaced."""
+
+    root: str
+    name: str
+
+    @property
+    def path(self) -> str:
+        return f"{STATE}/{self.name}"
+
+    @property
+    def number(self) -> int:
+        return int(self.name.partition("-")[0])
+
+    @cached_property
+    def folder(self) -> str:
+        return paths.join(self.root, self.path)
+
+    @property
+    def record_file(self) -> str:
+        return f"{self.folder}/record"
+
+    @property
+    def pending_file(self) -> str:
+        return f"{self.folder}/pending"
+
+    @cached_property
+    def summary(self) -> Summary:
+        return decode_summary(self._read(whole=False))
+
+    @cached_property
+    def record(self) -> Record:
+        return decode(self._read(whole=True))
+
+    def staged(self, step: int) -> str:
+        return f"{self.folder}/{step}"
+
+    def displaced(self, step: int, path: str) -> str:
+        """Named so that a person can tell the file, and no agent takes it for instructions."""
+        return f"{self.folder}/{step}-{re.sub(r'[^A-Za-z0-9.-]', '_', path[-80:])}.old"
+
+    def made(self) -> list[int]:
+        """The steps that were carried out, as opposed to those skipped or not yet reached."""
+        return [
+            step
+            for step, change in enumerate(self.record.changes)
+            if os.path.lexists(self.displaced(step, change.path))
+            or (change.after is not None and disk.read(self.staged(step)) != change.after)
+        ]
+
+    def delete(self) -> None:
+        os.rename(self.folder, self.folder + SCRAP)
+        shutil.rmtree(self.folder + SCRAP)
+
+    def _read(self, whole: bool) -> bytes:
+        with suppress(OSError):
+            if stat.S_ISREG(os.lstat(self.record_file).st_mode):
+                with open(self.record_file, "rb") as file:
+                    return file.read() if whole else file.readline()
+        raise Unreadable
+
+
+def folders(root: str, suffix: str = "") -> list[Run]:
+    """Every folder that is named like a run, whoever made it, newest first."""
+    try:
+        if bounds.obstacle(root, KEPT):
+            return []
+        with os.scandir(paths.join(root, STATE)) as entries:
+            names = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
+    except OSError:
+        return []
+    named = (n for n in names if n.endswith(suffix) and _RUN.fullmatch(n.removesuffix(suffix)))
+    return sorted((Run(root, n) for n in named), key=lambda r: (r.number, r.name), reverse=True)
+
+
+def runs(root: str, suffix: str = "") -> list[Run]:
+    """The runs made in this checkout, newest first. One that git tracks is somebody else's."""
+    found = folders(root, suffix)
+    if not found or find_repository(root) is None:
+        return found
+    listed = Git(root, True).run("ls-files", "-z", "--", f":(icase){STATE}")
+    tracked = {"/".join(path.split("/")[:3]) for path in os.fsdecode(listed).lower().split("\0")}
+    return [] if STATE in tracked else [run for run in found if run.path not in tracked]
+
+
+def new_run(root: str, earlier: list[Run]) -> Run:
+    number = earlier[0].number % 10**11 + 1 if earlier else 1
+    return Run(root, f"{number:06}-{os.urandom(4).hex()}")
+
+
+def make_ignored(root: str, folder: str, mode: int = 0o777) -> None:
+    """Makes a folder that hides itself from git.
+
+    Each folder that holds text does so, since a pull can replace the ignore file above it.
+    """
+    if blocked := bounds.obstacle(root, f"{folder}/.gitignore"):
+        raise bounds.not_a_folder(root, blocked)
+    os.makedirs(paths.join(root, folder), mode, exist_ok=True)
+    ignore = paths.join(root, f"{folder}/.gitignore")
+    if disk.read(ignore) != _IGNORE_ALL:
+        with suppress(FileNotFoundError):
+            os.unlink(ignore)
+        disk.create(ignore, _IGNORE_ALL)
+
+
+def sweep(root: str) -> None:
+    """Removes half-made and half-deleted runs, then the state itself if it holds nothing."""
+    for run in runs(root, SCRAP):
+        shutil.rmtree(run.folder, ignore_errors=True)
+    state = paths.join(root, STATE)
+    with suppress(OSError):
+        if not bounds.obstacle(root, KEPT) and os.listdir(state) in ([], [".gitignore"]):
+            shutil.rmtree(state)
+            os.rmdir(paths.join(root, SOURCE))

@@ -1,0 +1,148 @@
+"""Carries out a pending run. Any step may be repeated, so recovery is the same code."""
+
+import errno
+import os
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.writing import disk
+from syncd.writing.failures import refusal
+from syncd.writing.state import Run
+
+
+def carry_out(run: Run, progress: Callable[[], None], resumed: bool) -> list[str]:
+    """Gives the paths that were left alone because they are no longer as the plan saw them."""
+    folders, raced = _Folders(run), []
+    for step, change in enumerate(run.record.changes):
+        try:
+            if not _step(run, step, change, folders, resumed):
+                raced.append(change.path)
+        except OSError as error:
+            raise refusal(error, change.path, midway=True) from error
+        progress()
+    return raced
+
+
+def _step(run: Run, step: int, change: Change, folders: "_Folders", resumed: bool) -> bool:
+    folder, target = paths.parent(change.path), paths.join(run.root, change.path)
+    staged, displaced = run.staged(step), run.displaced(step, change.path)
+    near = paths.join(paths.parent(target), f".syncd-{run.name}-{step}")
+    if resumed:
+        if folders.enter(folder):
+            _bring_home(near, staged, displaced)
+        if change.after is None and os.path.lexists(displaced):
+            folders.leave(folder)
+            return True
+        if change.after is not None and disk.read(staged) != change.after:
+            if os.path.lexists(staged):
+                disk.move(staged, displaced)
+            return True
+    if not folders.enter(folder, make=change.after is not None):
+        return change.after is None
+    try:
+        done = _put(change, target, staged, displaced)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        # No rename crosses a mount point, so the step takes place beside its target.
+        try:
+            if change.after is not None:
+                shutil.copy2(staged, near, follow_symlinks=False)
+            done = _put(change, target, near, f"{near}.old")
+        finally:
+            _bring_home(near, staged, displaced)
+        if done and change.after is not None:
+            os.unlink(staged)
+    if change.after is None:
+        folders.leave(folder)
+    return done
+
+
+def _put(change: Change, target: str, staged: str, displaced: str) -> bool:
+    """Changes one file, unless someone else has.
+
+    A save can land between any look at the target and the next call. So nothing is overwritten
+    or deleted: the old file is moved out, and only then is it known what was replaced.
+    """
+    if change.before is None and disk.move(staged, target):
+        return True
+    found = disk.read(target)
+    if found is None:
+        return not os.path.lexists(target) if change.after is None else disk.move(staged, target)
+    if found == change.after:
+        os.unlink(staged)
+        return True
+    if found != change.before or os.path.lexists(displaced):
+        return False
+    try:
+        if change.after is not None and disk.swap(staged, target):
+            if disk.read(staged) == change.before:
+                os.rename(staged, displaced)
+                return True
+            disk.swap(staged, target)
+            if disk.read(staged) != change.after:  # A second save: the later one stays in place.
+                disk.swap(staged, target)
+            return False
+        os.rename(target, displaced)
+    except FileNotFoundError:  # An editor has moved the file away, to write a new one.
+        return False
+    if disk.read(displaced) != change.before:
+        disk.move(displaced, target)
+        return False
+    return change.after is None or disk.move(staged, target)
+
+
+def _bring_home(near: str, staged: str, displaced: str) -> None:
+    """Moves what a step left beside its target into the run's folder."""
+    for leftover in (near, f"{near}.old"):
+        if (content := disk.read(leftover)) is None:
+            continue
+        ours = disk.read(staged)
+        if leftover == near and isinstance(ours, bytes) and isinstance(content, bytes):
+            ours = ours[: len(content)]  # The copy may have been cut short.
+        if content != ours:
+            home = displaced
+            while disk.read(home) not in (None, content):
+                home += "~"
+            if not os.path.lexists(home):
+                disk.create(home, content)
+        os.unlink(leftover)
+
+
+class _Folders:
+    """Makes and removes the folders around a run's files, and enters none through a link."""
+
+    def __init__(self, run: Run) -> None:
+        self._root, self._restored = run.root, run.record.restored
+        self._real = {""}
+        filled = {paths.parent(c.path) for c in run.record.changes if c.after is not None}
+        self._needed = {"", *(each for folder in filled for each in paths.lineage(folder))}
+        files = {change.path for change in run.record.changes}
+        self._needed |= self._restored.keys() - files
+
+    def enter(self, folder: str, make: bool = False) -> bool:
+        if folder in self._real:
+            return True
+        if not self.enter(paths.parent(folder), make):
+            return False
+        absolute = paths.join(self._root, folder)
+        if make and not os.path.lexists(absolute):
+            os.makedirs(absolute, exist_ok=True)
+            if folder in self._restored:
+                with suppress(OSError):
+                    os.chmod(absolute, self._restored[folder])
+        if disk.is_folder(absolute):
+            self._real.add(folder)
+        return folder in self._real
+
+    def leave(self, folder: str) -> None:
+        """Removes the folder, and those above it, as far as they are empty."""
+        with suppress(OSError):
+            while folder not in self._needed:
+                if self.enter(folder):
+                    os.rmdir(paths.join(self._root, folder))
+                    self._real.remove(folder)
+                folder = paths.parent(folder)

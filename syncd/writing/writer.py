@@ -1,0 +1,109 @@
+"""The only way in which syncd changes a project."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+
+from syncd import wording
+from syncd.errors import Refusal
+from syncd.files.change import Change
+from syncd.writing import history, journal, pruning, state, steps
+from syncd.writing.failures import refusing
+from syncd.writing.lock import locked
+from syncd.writing.record import Unreadable
+from syncd.writing.state import Run
+
+_WATCHED_RUNS = 5  # How far back each start looks for saves into displaced files.
+
+
+@dataclass(frozen=True)
+class Outcome:
+    # Saved by someone since the plan. The save is in place, or else a notice says where it is.
+    raced: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    kept_in: str | None = None  # The project path of the folder with the replaced files.
+
+
+class Writer:
+    """Comes from `writing`, which holds the lock for it."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.recovered: list[str] = []
+
+    def apply(
+        self,
+        command: str,
+        changes: Sequence[Change],
+        progress: Callable[[], None] = lambda: None,
+        undoes: Run | None = None,
+    ) -> Outcome:
+        """Makes the changes in order, as one run that `undo` can reverse. A path may occur once."""
+        changes = [change for change in changes if change.before != change.after]
+        if not changes and not undoes:
+            return Outcome()
+        earlier = state.runs(self.root)
+        run = state.new_run(self.root, earlier)
+        journal.begin(run, command, changes, undoes)
+        raced, notices = _finish(run, progress, resumed=False)
+        with suppress(OSError):  # The work is done, and the next run tidies again.
+            notices += pruning.prune(self.root, [run, *earlier])
+            notices += pruning.clear_if_unused(self.root, state.runs(self.root)) if undoes else []
+        replaced = any(each.before is not None and each.path not in raced for each in changes)
+        return Outcome(raced, notices, run.path if replaced and not undoes else None)
+
+    def recover(self) -> None:
+        """Finishes the run that was interrupted, and tidies up after earlier ones."""
+        if run := journal.pending(self.root):
+            with readable(run):
+                raced, notices = _finish(run, lambda: None, resumed=True)
+            self.recovered.append(f"Finished an interrupted `syncd {run.summary.command}`.")
+            if raced:
+                self.recovered.append(f"It left what has changed since: {wording.listing(raced)}.")
+            self.recovered += notices
+        state.sweep(self.root)
+        runs = state.runs(self.root)
+        for run in runs[:_WATCHED_RUNS]:
+            with suppress(OSError, Unreadable):
+                saves = history.rescue_saves(run, thorough=False)
+                self.recovered += [history.late_save(*save) for save in saves]
+        with suppress(OSError):
+            self.recovered += pruning.clear_if_unused(self.root, runs)
+
+
+@contextmanager
+def writing(root: str, recover: bool = True) -> Iterator[Writer]:
+    """Locks the project and finishes any interrupted run. Make the plan inside the block."""
+    with ExitStack() as stack:
+        with refusing(root):
+            stack.enter_context(locked(root))
+        writer = Writer(root)
+        if recover:
+            writer.recover()
+        yield writer
+
+
+@contextmanager
+def readable(run: Run) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable:
+        raise Refusal(
+            "the record of this run is damaged, or comes from a newer syncd",
+            "Upgrade syncd, or move the folder away. It holds the files that the run replaced.",
+            run.path,
+        ) from None
+
+
+def _finish(run: Run, progress: Callable[[], None], resumed: bool) -> tuple[list[str], list[str]]:
+    """Gives the raced paths, and notices."""
+    with refusing(run.path, midway=True):
+        if run.summary.undoes:  # What it reverses may have been interrupted, and must stay so.
+            for earlier in state.folders(run.root):
+                if earlier.name == run.summary.undoes:
+                    journal.end(earlier)
+        raced = steps.carry_out(run, progress, resumed)
+        saves = history.rescue_saves(run)
+        journal.end(run)
+    raced = list(dict.fromkeys([*raced, *(path for path, _ in saves)]))
+    return raced, [history.late_save(*save) for save in saves]
