@@ -44,6 +44,7 @@ class Finding:
     diff: str = ""
     ceiling: Severity = "error"  # Lowered where the fault is not the team's, or has no cure.
     level: Severity | None = None  # The config's choice for this code.
+    blocks: bool = False  # Nothing is written while it stands, whatever the config says.
 
     @property
     def severity(self) -> Severity:
@@ -54,7 +55,7 @@ def graded(findings: Iterable[Finding], levels: Mapping[str, Level]) -> list[Fin
     """The findings at the config's levels, each once, worst first."""
     kept = []
     for finding in dict.fromkeys(findings):
-        level = levels.get(finding.code)
+        level = None if finding.blocks else levels.get(finding.code)
         if level != "off":
             kept.append(replace(finding, level=level) if level else finding)
     return sorted(kept, key=lambda f: (SEVERITIES.index(f.severity), f.path, f.line or 0))

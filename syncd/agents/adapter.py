@@ -1,8 +1,8 @@
 """What the core needs to know about an agent."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from syncd.agents.loading import Load, Session
@@ -22,6 +22,7 @@ class Slot:
     suffix: str = ""  # If given, `path` is a folder, and each such file below it is a rule.
     twin: bool = False  # syncd fills it with the same text as the shared file beside it.
     personal: bool = False  # Its text is one person's, even where git would add the file.
+    replaces: bool = False  # The agent reads it instead of the shared file beside it.
     common: bool = False  # Written for no agent in particular: its text is everyone's.
     option: str = ""  # An option that `init` turns on where the root has this file.
 
@@ -35,6 +36,14 @@ class Reading:
     when: str = ""
     description: str = ""
     remarks: tuple[str, ...] = ()  # What the source cannot say the same way.
+    fault: str = ""  # How the agent misreads the front matter, as in "always loads this rule".
+
+    def scoped(self, patterns: Sequence[str], to_source: Callable[[str], list[str]]) -> "Reading":
+        """With the agent's patterns as its paths. Without a negation the scope only widens."""
+        negations = [each for each in patterns if each.startswith("!")]
+        globs = [glob for each in patterns if each not in negations for glob in to_source(each)]
+        remarks = tuple(f"the source has no negation, so `{n}` is dropped" for n in negations)
+        return replace(self, paths=tuple(dict.fromkeys(globs)), remarks=self.remarks + remarks)
 
 
 class Adapter(ABC):
@@ -42,9 +51,10 @@ class Adapter(ABC):
     title: ClassVar[str]  # In messages.
     measured: ClassVar[str | None]  # The version that the model was checked against, if any.
     slots: ClassVar[tuple[Slot, ...]] = ()  # The files that are this agent's own.
-    signs: ClassVar[tuple[str, ...]] = ()  # Other paths which show that a project uses it.
+    signs: ClassVar[tuple[str, ...]] = ()  # Its settings files, which show that a project uses it.
     defaults: ClassVar[Mapping[str, int | bool]] = {}  # The keys of its table in the config.
     fixed_files: ClassVar[Mapping[str, bytes]] = {}  # Outputs that cannot carry markers.
+    expands_imports: ClassVar[bool] = False  # It loads the file that an `@path` names.
     standard: ClassVar[bool] = False  # Enabled even where the project shows no sign of it.
 
     def __init__(self, options: Mapping[str, int | bool] | None = None) -> None:

@@ -38,6 +38,12 @@ class Rule:
         return list(dict.fromkeys(expanded))
 
     @property
+    def scope(self) -> list[str]:
+        """The globs of the files that it comes with; none if that is all, or left to the task."""
+        whole_folder = self.always and self.folder
+        return [f"{globs.escape(self.folder)}/**"] if whole_folder else self.globs
+
+    @property
     def always(self) -> bool:
         """Whether it applies to all work in its folder."""
         return not self.paths and not self.when

@@ -12,7 +12,9 @@ _REFORMATTED = re.compile(
     r"(?:[cm]?[jt]sx?|javascript|typescript|json[c5]?|s?css|less|ya?ml|graphql|gql|html|vue)\b"
 )
 _RULER = re.compile(r"^[ \t>|:*_=-]*$", re.MULTILINE)  # Also under a heading or a table's head.
-_HEADING = re.compile(r"^[ \t]*#+[ \t]*(.*?)[ \t#.,;:!\u3002\uff0c\uff1b\uff1a\uff01]*$", re.MULTILINE)
+_HEADING = re.compile(
+    r"^[ \t]*#+[ \t]*(.*?)[ \t#.,;:!\u3002\uff0c\uff1b\uff1a\uff01]*$", re.MULTILINE
+)
 _LINE_START = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)*", re.MULTILINE)
 _CODE_SPAN = re.compile(r"`+([^`]+)`+")
 _AUTOLINK = re.compile(r"<([^\s<>]+)>")

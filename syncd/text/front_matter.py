@@ -90,7 +90,9 @@ def _read_yaml(text: str, path: str, top: int) -> tuple[dict[str, Value], dict[s
 def scalar(text: str) -> str:
     """A quoted YAML string that reads back as `text`."""
     quoted = json.dumps(text, ensure_ascii=False)
-    return re.sub("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda m: json.dumps(m[0])[1:-1], quoted)
+    return re.sub(
+        "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda m: json.dumps(m[0])[1:-1], quoted
+    )
 
 
 def compose(values: Mapping[str, str | int | bool | Sequence[str]]) -> str:

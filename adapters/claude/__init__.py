@@ -1,0 +1,78 @@
+"""Claude Code."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from syncd.agents.adapter import Adapter, Reading, Slot
+from syncd.agents.loading import Load, Session
+from syncd.files import paths
+from syncd.files.tree import Tree
+from syncd.outputs.model import Output
+from syncd.text.front_matter import compose
+
+from ..common.front_matter import as_text, fields
+
+if TYPE_CHECKING:
+    from syncd.outputs.layout import Layout
+
+TWIN = "CLAUDE.md"
+RULES = ".claude/rules"
+# Copilot reads this folder too, and would get each rule twice, or one that is not meant for it.
+_NOT_FOR_COPILOT = {"excludeAgent": "cloud-agent"}
+
+
+class Claude(Adapter):
+    name = "claude"
+    title = "Claude Code"
+    measured = "2.1.358"
+    standard = True
+    expands_imports = True
+    slots = (
+        Slot(TWIN, twin=True),
+        Slot(".claude/CLAUDE.md"),
+        Slot("CLAUDE.local.md", personal=True),
+        Slot(RULES, ".md"),
+    )
+    signs = (".claude/settings.json", ".claude/settings.local.json")
+
+    def load(self, tree: Tree, session: Session) -> Load:
+        from .loader import load
+
+        return load(tree, session)
+
+    def outputs(self, layout: "Layout") -> Iterator[Output]:
+        from .globs import translate
+
+        for folder in layout.folders:
+            yield layout.twin(folder, TWIN, link=layout.config.twin == "link")
+        for rule in layout.beyond_shared(self):
+            if rule.when and not rule.paths:
+                continue
+            path = paths.join("" if rule.paths else rule.folder, f"{RULES}/{rule.name}.md")
+            scope = {"paths": [each for glob in rule.globs for each in translate(glob)]}
+            yield Output(path, (layout.block(rule, path),), compose(scope | _NOT_FOR_COPILOT))
+        # Started in one folder, Claude Code loads nothing for the files of another.
+        pointers, pages = layout.own_index(self)
+        yield from pages
+        if pointers:
+            yield Output(f"{RULES}/syncd-index.md", pointers, compose(_NOT_FOR_COPILOT))
+
+    def read_rule(self, text: str) -> Reading:
+        from syncd.text.globs import split_commas
+
+        from .front_matter import rule_paths
+        from .globs import to_source
+
+        values, body = fields(text.lstrip())
+        reading = Reading(body, description=as_text(values.get("description")))
+        patterns = rule_paths(text.lstrip())
+        meant = split_commas(as_text(values.get("paths") or values.get("globs")))
+        if patterns is None and set(meant) - {"**"}:
+            key = "`paths`" if values.get("paths") else "`globs`; the key is `paths`"
+            patterns = meant
+            reading = replace(reading, fault=f"always loads this rule: it does not read its {key}")
+        elif patterns and rule_paths(text) is None:
+            fault = "always loads this rule: its front matter is not on line 1"
+            reading = replace(reading, fault=fault)
+        return reading.scoped(patterns or [], to_source)

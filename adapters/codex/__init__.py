@@ -1,0 +1,36 @@
+"""Codex CLI."""
+
+from collections.abc import Iterator
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from syncd.agents.adapter import Adapter, Slot
+from syncd.agents.loading import Load, Session
+from syncd.files.tree import Tree
+from syncd.findings import Finding
+from syncd.outputs.model import Output
+
+if TYPE_CHECKING:
+    from syncd.outputs.layout import Layout
+
+OVERRIDE = "AGENTS.override.md"
+
+
+class Codex(Adapter):
+    name = "codex"
+    title = "Codex"
+    measured = "0.177.4"
+    standard = True
+    slots = (Slot(OVERRIDE, replaces=True),)
+    signs = (".codex/config.toml",)
+    defaults = MappingProxyType({"budget": 32768})
+
+    def load(self, tree: Tree, session: Session) -> Load:
+        from .loader import load
+
+        return load(tree, session, budget=self.options["budget"])
+
+    def outputs(self, layout: "Layout") -> Iterator[Output | Finding]:
+        from .outputs import outputs
+
+        return outputs(layout, self)

@@ -1,0 +1,94 @@
+"""Overrides: Codex's own version of a folder, where the shared file will not do."""
+
+from collections.abc import Iterator, Sequence
+
+from syncd import wording
+from syncd.agents.adapter import Adapter
+from syncd.files import paths
+from syncd.findings import Finding
+from syncd.outputs.layout import Layout
+from syncd.outputs.model import SHARED, Block, Output
+
+from . import OVERRIDE
+from .chains import Link, linked
+from .fitting import Fitting, cost, fit
+
+
+def outputs(layout: Layout, codex: Adapter) -> Iterator[Output | Finding]:
+    budget = codex.options["budget"]
+    own, pages = layout.own_blocks(codex, OVERRIDE)
+    yield from pages
+    ours = {*layout.folders, *own}
+    fixed = _handwritten_sizes(layout)
+    sizes = dict(fixed)
+    wholes = {folder: _whole(layout, folder, own.get(folder, ())) for folder in ours}
+    for folder, whole in wholes.items():
+        if folder in own:
+            sizes.setdefault(folder, cost(layout.text_of(whole)))
+        else:
+            text = layout.text_of(layout.shared[folder], layout.carried_in(folder))
+            sizes.setdefault(folder, cost(text))
+    # A handwritten file below all of ours is the guard's to protect: it does not shape an output.
+    above_ours = {each for folder in ours for each in paths.lineage(folder)}
+    links = linked({folder: size for folder, size in sizes.items() if folder in above_ours})
+    tight = [link for link in links if link.longest > budget]
+    if tight and layout.config.overflow == "refuse":
+        hint = 'Shorten the rules, scope some with `paths` or `when`, or set overflow = "pointer".'
+        yield _too_large(tight, budget, "its rules", hint)
+        tight = []
+    fittings = {
+        link.folder: Fitting(layout, link, wholes[link.folder], budget)
+        for link in tight
+        if link.folder not in fixed
+    }
+    fit(list(fittings.values()))
+    # Where a handwritten file takes the room, the fault is that file's, and the guard judges it.
+    over = [link for link in tight if sum(each.size for each in link.chain) > budget]
+    if over := [link for link in over if not any(each.folder in fixed for each in link.chain)]:
+        hint = "Unpin or shorten a rule, or raise `budget` if the whole team has raised Codex's."
+        yield _too_large(over, budget, "its pinned rules and pointers", hint)
+    for folder, whole in wholes.items():
+        if folder in fittings and not fittings[folder].whole:
+            yield from fittings[folder].outputs()
+        elif folder in own:
+            yield whole
+
+
+def _handwritten_sizes(layout: Layout) -> dict[str, int]:
+    """The cost of each folder in which Codex reads a file of the team's that is not ours."""
+    sizes = {}
+    files = [file for file in layout.existing.all_files if file.slot.path in (SHARED, OVERRIDE)]
+    for file in sorted(files, key=lambda file: file.slot.path == OVERRIDE):
+        if file.path in layout.project.files:
+            elsewhere = file.path not in layout.existing.files
+            if elsewhere or layout.existing.document(file.path).unmanaged:
+                data = layout.project.read(file.path) or b""
+                sizes[file.folder] = len(data) + data.count(b"\n") - data.count(b"\r\n")
+    return sizes
+
+
+def _whole(layout: Layout, folder: str, own: Sequence[Block]) -> Output:
+    """The override that would carry everything."""
+    path = paths.join(folder, OVERRIDE)
+    shared = layout.shared[folder].blocks if folder in layout.shared else (layout.header(folder),)
+    there = layout.existing.document(path).foreign if path in layout.project.files else {}
+    guests = _guests(layout, folder)
+    carried = [Block("part", f"carried:{n}", text) for n, text in guests.items() if n not in there]
+    return Output(path, (*shared, *own, *carried), replaces=paths.join(folder, SHARED))
+
+
+def _guests(layout: Layout, folder: str) -> dict[str, str]:
+    carried = layout.carried_in(folder)
+    kept = layout.existing.document(paths.join(folder, SHARED)).foreign
+    blocks = carried.blocks | {name: kept[name] for name in carried.diverged if name in kept}
+    return {name: block.text for name, block in blocks.items()}
+
+
+def _too_large(tight: Sequence[Link], budget: int, what: str, hint: str) -> Finding:
+    last = max(tight, key=lambda link: (link.longest, len(link.folder)))
+    sizes = ", ".join(f"{wording.folder(link.folder)} {link.size:,}" for link in last.chain)
+    message = (
+        f"Codex, started in {wording.folder(last.folder)}, has room for {budget:,} bytes, "
+        f"and {what} take {last.longest:,} ({sizes})"
+    )
+    return Finding("truncated", paths.join(last.folder, SHARED), message, hint, blocks=True)

@@ -1,0 +1,74 @@
+"""GitHub Copilot. The model is of its CLI."""
+
+from collections.abc import Iterator
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from syncd.agents.adapter import Adapter, Reading, Slot
+from syncd.agents.loading import Load, Session
+from syncd.files.tree import Tree
+from syncd.outputs.model import Output
+from syncd.text import globs
+from syncd.text.front_matter import compose
+
+from ..common.front_matter import as_text, fields
+
+if TYPE_CHECKING:
+    from syncd.outputs.layout import Layout
+
+ROOT_FILE = ".github/copilot-instructions.md"
+RULES = ".github/instructions"
+_SUFFIX = ".instructions.md"
+_EVERYTHING = {"**", "**/*", "*"}
+
+
+class Copilot(Adapter):
+    name = "copilot"
+    title = "Copilot"
+    measured = "1.0.102"
+    expands_imports = True
+    slots = (Slot(ROOT_FILE, twin=True, option="root_file"), Slot(RULES, _SUFFIX))
+    defaults = MappingProxyType({"root_file": False})
+
+    def load(self, tree: Tree, session: Session) -> Load:
+        from .loader import load
+
+        return load(tree, session)
+
+    def outputs(self, layout: "Layout") -> Iterator[Output]:
+        from .globs import translate
+
+        if self.options["root_file"]:
+            yield _root_file(layout)
+        for rule in layout.beyond_shared(self):
+            if rule.paths or not rule.when:
+                path = f"{RULES}/{rule.name}{_SUFFIX}"
+                patterns = ",".join(each for glob in rule.scope for each in translate(glob))
+                front = compose({"description": rule.description, "applyTo": patterns or "**"})
+                yield Output(path, (layout.block(rule, path),), front)
+        pointers, pages = layout.own_index(self, lambda rule: bool(rule.when) and not rule.paths)
+        yield from pages
+        if pointers:
+            yield Output(f"{RULES}/syncd-index{_SUFFIX}", pointers, compose({"applyTo": "**"}))
+
+    def read_rule(self, text: str) -> Reading:
+        from .globs import to_source
+
+        values, body = fields(text.lstrip())
+        patterns = globs.split_commas(as_text(values.get("applyTo") or values.get("paths")))
+        fault = ""
+        if not patterns and values.get("globs"):
+            patterns = globs.split_commas(as_text(values["globs"]))
+            fault = "always loads this rule: it does not read its `globs`; the key is `applyTo`"
+        remarks = ("`excludeAgent` is dropped",) if values.get("excludeAgent") else ()
+        description = as_text(values.get("description"))
+        reading = Reading(body, description=description, remarks=remarks, fault=fault)
+        return reading if _EVERYTHING & set(patterns) else reading.scoped(patterns, to_source)
+
+
+def _root_file(layout: "Layout") -> Output:
+    """For the surfaces that read nothing else. The CLI drops it if it repeats the shared file.
+
+    A link in it is one folder off. To mend that would change the bytes, and double every rule.
+    """
+    return layout.twin("", ROOT_FILE, link=layout.config.twin == "link")

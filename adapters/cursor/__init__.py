@@ -1,0 +1,64 @@
+"""Cursor, as its documentation describes it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from syncd.agents.adapter import Adapter, Reading, Slot
+from syncd.agents.loading import Load, Session
+from syncd.files.tree import Tree
+from syncd.outputs.model import Output
+from syncd.text import globs
+from syncd.text.front_matter import scalar
+
+from ..common.front_matter import as_text, fields, split
+
+if TYPE_CHECKING:
+    from syncd.outputs.layout import Layout
+
+RULES = ".cursor/rules"
+
+
+class Cursor(Adapter):
+    name = "cursor"
+    title = "Cursor"
+    measured = None
+    slots = (Slot(RULES, ".mdc"), Slot(".cursorrules", common=True))
+
+    def load(self, tree: Tree, session: Session) -> Load:
+        from .loader import load
+
+        return load(tree, session)
+
+    def outputs(self, layout: "Layout") -> Iterator[Output]:
+        from .globs import translate
+
+        for rule in layout.beyond_shared(self):
+            path = f"{RULES}/{rule.name}.mdc"
+            patterns = ",".join(each for glob in rule.scope for each in translate(glob))
+            label = rule.when or rule.description
+            if rule.when and rule.folder and not rule.paths:
+                label += f" (in {rule.folder}/)"
+            lines = [
+                f"description: {scalar(label)}" if label else "",
+                f"globs: {patterns}" if patterns else "",  # Quotes would become part of a pattern.
+                f"alwaysApply: {str(rule.always and not rule.folder).lower()}",
+            ]
+            front = "\n".join(["---", *filter(None, lines), "---"])
+            yield Output(path, (layout.block(rule, path),), front)
+
+    def read_rule(self, text: str) -> Reading:
+        from .globs import to_source
+
+        values, body = fields(text.lstrip())
+        reading = Reading(body, description=as_text(values.get("description")))
+        patterns = globs.split_commas(as_text(values.get("globs")))
+        if as_text(values.get("alwaysApply")).lower() == "true":
+            return reading
+        if patterns:
+            head = split(text.lstrip())[0] or ""
+            if f"globs: {as_text(values['globs'])}" not in " ".join(head.split()):
+                fault = "is reported to match nothing with quoted or listed `globs`"
+                reading = replace(reading, fault=fault)
+            return reading.scoped([each.strip("\"'") for each in patterns], to_source)
+        return Reading(body, when=reading.description or "the user asks for this rule")

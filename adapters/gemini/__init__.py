@@ -1,0 +1,42 @@
+"""Gemini CLI."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from syncd.agents.adapter import Adapter, Slot
+from syncd.agents.loading import Load, Session
+from syncd.files import paths
+from syncd.files.tree import Tree
+from syncd.outputs.model import SHARED, Block, Output
+
+if TYPE_CHECKING:
+    from syncd.outputs.layout import Layout
+
+SHIM = "GEMINI.md"
+# Copilot reads GEMINI.md but not its imports, so Gemini's own rules stand in another file.
+OWN = ".gemini/rules.md"
+
+
+class Gemini(Adapter):
+    name = "gemini"
+    title = "Gemini CLI"
+    measured = "0.72.0"
+    expands_imports = True
+    slots = (Slot(SHIM), Slot(OWN))
+    signs = (".gemini/settings.json",)
+
+    def load(self, tree: Tree, session: Session) -> Load:
+        from .loader import load
+
+        return load(tree, session)
+
+    def outputs(self, layout: "Layout") -> Iterator[Output]:
+        own, pages = layout.own_blocks(self, OWN)
+        yield from pages
+        for folder in sorted({*layout.folders, *own}):
+            imports = [SHARED] * (folder in layout.shared) + [OWN] * (folder in own)
+            text = "\n\n".join(f"@{name}" for name in imports)
+            yield Output(paths.join(folder, SHIM), (Block("part", "imports", text),))
+            if folder in own:
+                header = () if folder in layout.shared else (layout.header(folder),)
+                yield Output(paths.join(folder, OWN), header + own[folder])

@@ -1,0 +1,31 @@
+"""Pi. It has no file of its own that adds to the shared one from every folder."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from syncd.agents.adapter import Adapter
+from syncd.agents.loading import Load, Session
+from syncd.files.tree import Tree
+from syncd.findings import Finding
+
+if TYPE_CHECKING:
+    from syncd.outputs.layout import Layout
+
+
+class Pi(Adapter):
+    name = "pi"
+    title = "Pi"
+    measured = "0.73.1"
+    signs = (".pi/settings.json", ".pi/SYSTEM.md", ".pi/APPEND_SYSTEM.md")
+
+    def load(self, tree: Tree, session: Session) -> Load:
+        from .loader import load
+
+        return load(tree, session)
+
+    def outputs(self, layout: "Layout") -> Iterator[Finding]:
+        message = "Pi has no file of its own, so it only gets a pointer to this rule, in the index"
+        hint = "Remove `agents` if every agent may read the rule."
+        for rule in layout.own(self):
+            if rule.always:
+                yield Finding("undeliverable", rule.path, message, hint)

@@ -1,0 +1,1 @@
+"""What the source renders to, and how such files are read back."""

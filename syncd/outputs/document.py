@@ -1,0 +1,135 @@
+"""An instruction file as a run of blocks, with whatever stands before and after the run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, cast
+from urllib.parse import unquote
+
+from syncd.outputs import foreign, markers
+from syncd.outputs.foreign import Foreign, Segment
+from syncd.outputs.model import Block, BlockKind, Output
+from syncd.text import front_matter, markdown
+
+Key = tuple[Literal["rule", "part", "front"], str]
+
+
+def key(block: "Block | Marked") -> Key:
+    """A block's identity within its file. A rule keeps it when it is cut to an excerpt."""
+    return "rule" if block.kind == "excerpt" else block.kind, block.name
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A block with the checksum that its marker states."""
+
+    kind: BlockKind
+    name: str
+    text: str
+    checksum: str
+    line: int = 1  # Of the marker.
+
+    @classmethod
+    def of(cls, block: Block) -> "Marked":
+        return cls(block.kind, block.name, block.text, markers.checksum(block.text))
+
+    @property
+    def intact(self) -> bool:
+        """Whether it still says what syncd wrote."""
+        return markers.same_gist(self.checksum, markers.checksum(self.text))
+
+
+@dataclass(frozen=True)
+class Fault:
+    cause: str
+    line: int | None = None
+    code: str = "edited"
+
+
+@dataclass(frozen=True)
+class Document:
+    blocks: tuple[Marked, ...] = ()  # Generated front matter, if any, is the first.
+    before: tuple[Segment, ...] = ()  # All the text of a file without markers.
+    after: tuple[Segment, ...] = ()
+    records: Mapping[str, str] = field(default_factory=dict)
+    marked: bool = False
+    fault: Fault | None = None  # Why the blocks cannot be told apart.
+    flaw: str = ""  # Why it must be written anew even if every block is right.
+
+    @property
+    def loose(self) -> list[str]:
+        """The text outside the run that is no other tool's."""
+        return [part for part in self.before + self.after if isinstance(part, str)]
+
+    @property
+    def foreign(self) -> dict[str, Foreign]:
+        return {p.name: p for p in self.before + self.after if isinstance(p, Foreign)}
+
+    @property
+    def unmanaged(self) -> bool:
+        return not self.marked and bool(self.loose or self.fault)
+
+
+def wanted_blocks(output: Output) -> tuple[Block, ...]:
+    return (Block("front", "", output.front), *output.blocks) if output.front else output.blocks
+
+
+def compose(document: Document) -> str:
+    head: list[str] = []
+    run: list[str] = []
+    for block in document.blocks:
+        marker = markers.opening(block.kind, block.name, block.checksum)
+        if block.kind == "front":
+            head += [block.text, marker]
+        else:
+            run += [marker, markers.escape(block.text)]
+    if document.blocks:
+        run.append(markers.closing(document.records))
+    parts = [*head, foreign.joined(document.before), *run, foreign.joined(document.after)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def parse(text: str) -> Document:
+    if not markers.has_run(text):
+        return Document(before=foreign.segments(text))
+    lines = list(markers.LINE.finditer(text))
+    before, blocks, flaw = text[: lines[0].start()], [], ""
+    number, at = 1, 0
+    for line, following in zip(lines, [*lines[1:], None], strict=True):
+        number, at = number + text.count("\n", at, line.start()), line.start()
+        below = text[line.end() : following.start() if following else None]
+        form = markers.FORM.fullmatch(line[0])
+        if not form or (form["kind"] == "front" and blocks):
+            return _broken("this marker is damaged", number)
+        if form["kind"] == "front":
+            parts = front_matter.split(before)
+            head = parts.head.strip()
+            flaw = "its front matter is not on line 1" if not before.startswith(head) else ""
+            blocks.append(Marked("front", "", head, form["sum"], number))
+            before = parts.body + below
+        elif form["kind"]:
+            kind, body = cast(BlockKind, form["kind"]), markers.unescape(markdown.trim(below))
+            blocks.append(Marked(kind, unquote(form["name"] or ""), body, form["sum"], number))
+        elif following:
+            return _broken("more markers follow this end marker", number)
+        else:
+            records = dict(record.split("=", 1) for record in form["records"].split())
+            outside = foreign.segments(before), foreign.segments(below)
+            return _without_guests(Document(tuple(blocks), *outside, records, True, None, flaw))
+    return _broken(f"the `{markers.closing({})}` line after this block is gone", number)
+
+
+def _broken(cause: str, line: int) -> Document:
+    return Document(marked=True, fault=Fault(cause, line))
+
+
+def _without_guests(document: Document) -> Document:
+    """Takes a block that another tool put inside one of ours as standing after the run."""
+    blocks, guests = list(document.blocks), []
+    for place, block in enumerate(blocks):
+        if "<" in block.text and not block.intact:
+            parts = foreign.segments(block.text)
+            own = replace(block, text=foreign.joined(tuple(p for p in parts if isinstance(p, str))))
+            if own.intact:
+                blocks[place] = own
+                guests += [part for part in parts if isinstance(part, Foreign)]
+    return replace(document, blocks=tuple(blocks), after=(*guests, *document.after))

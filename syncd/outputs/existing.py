@@ -1,0 +1,78 @@
+"""The instruction files that are there now, and whose each of them is."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from syncd.agents.inventory import InstructionFile, instruction_files
+from syncd.errors import InputError
+from syncd.files import paths
+from syncd.files.project import CONFIG, Project
+from syncd.outputs import markers
+from syncd.outputs.document import Document, Fault, parse
+from syncd.outputs.merged import settle
+from syncd.source.config import Config
+from syncd.text import conflicts
+from syncd.text.decoding import decode
+
+
+class Existing:
+    def __init__(self, project: Project, config: Config) -> None:
+        self.project, self.config = project, config
+        self._documents: dict[str, Document] = {}
+        self._owners: dict[str, str | None] = {"": None}
+
+    @cached_property
+    def all_files(self) -> list[InstructionFile]:
+        return instruction_files(self.project)
+
+    @cached_property
+    def files(self) -> dict[str, InstructionFile]:
+        """Those that are this project's to manage, ignored ones included."""
+        return {file.path: file for file in self.all_files if not self.is_elsewhere(file.path)}
+
+    def is_elsewhere(self, path: str) -> bool:
+        return self.config.excludes(path) or self.other_project(paths.parent(path)) is not None
+
+    def is_the_teams(self, path: str) -> bool:
+        """Whether a fault that involves this file is one that the team can mend."""
+        file = self.files.get(path)
+        personal = file and file.slot.personal and path not in self.project.listing.tracked
+        return path in self.project.files and not personal and not self.is_elsewhere(path)
+
+    def other_project(self, folder: str) -> str | None:
+        """The submodule, nested repository or project with its own source that holds `folder`."""
+        if folder not in self._owners:
+            project = self.project
+            is_one = folder in project.nested_repositories or paths.join(folder, CONFIG) in (
+                project.files
+            )
+            is_one = is_one or project.kind(paths.join(folder, ".git")) is not None
+            above = self.other_project(paths.parent(folder))
+            self._owners[folder] = above or (folder if is_one else None)
+        return self._owners[folder]
+
+    def document(self, path: str) -> Document:
+        """An empty document stands for no file, and for a link."""
+        if path not in self._documents:
+            self._documents[path] = self._read(path)
+        return self._documents[path]
+
+    def _read(self, path: str) -> Document:
+        data = self.project.content(path)
+        if not isinstance(data, bytes):
+            return Document()
+        try:
+            text = decode(data, path)
+        except InputError as error:
+            fault = Fault(error.message, error.line)
+            return Document(marked=markers.OPENING.encode() in data, fault=fault)
+        document = parse(text)
+        untouched = not document.fault and all(block.intact for block in document.blocks)
+        if document.marked and not (untouched and not document.loose and not document.foreign):
+            # An output's fences prove nothing: git may have put a conflict inside one.
+            line = conflicts.first_marker(text, path in self.project.listing.unmerged)
+            if line or conflicts.sides(text)[0] != text:
+                document = settle(self.project, path, text, line) or document
+        if document.marked and b"\0" in data:
+            return replace(document, flaw="it is saved as UTF-16, which agents cannot read")
+        return document

@@ -1,0 +1,67 @@
+"""The comments that open each block of an output and close the run.
+
+Outputs are committed, so a change to what this module writes is a change of format.
+"""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from urllib.parse import quote
+
+from syncd.text import formatting, markdown
+
+OPENING = "<!-- syncd:"
+LINE = re.compile(rf"^{OPENING}.*", re.MULTILINE)
+FORM = re.compile(
+    OPENING + r"(?:(?P<kind>rule|excerpt|part|front)(?: (?P<name>\S+))? (?P<sum>[0-9a-f]{12})"
+    r"|end(?P<records>(?: \S+=[0-9a-f]{12})*)) -->\s*"
+)
+
+
+@lru_cache(maxsize=2**15)
+def checksum(text: str) -> str:
+    """Four digits for the exact text, then eight for what it says however it is formatted."""
+    return _digest(text)[:4] + _digest(formatting.gist(text))[:8]
+
+
+def same_gist(one: str, other: str) -> bool:
+    """Whether two checksums are of texts that differ at most in formatting."""
+    return one[4:] == other[4:]
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def opening(kind: str, name: str, checksum: str) -> str:
+    spelled = re.sub(r"[^\w./:+-]", lambda match: quote(match[0], safe=""), name)
+    return f"{OPENING}{' '.join(filter(None, [kind, spelled, checksum]))} -->"
+
+
+def closing(records: Mapping[str, str]) -> str:
+    """`records` has the checksum of each other tool's block, as it was last carried."""
+    return f"{OPENING}end{''.join(f' {name}={records[name]}' for name in sorted(records))} -->"
+
+
+def escape(text: str) -> str:
+    """Indents each line that looks like a marker, so that it stays text."""
+    return re.sub(rf"(?m)^(?= *{OPENING})", " ", text) if OPENING in text else text
+
+
+def unescape(text: str) -> str:
+    return re.sub(rf"(?m)^ (?= *{OPENING})", "", text) if OPENING in text else text
+
+
+def has_run(text: str) -> bool:
+    """Markers that only appear in a code fence are someone's example."""
+    first = LINE.search(text)
+    if not first:
+        return False
+    above = text[: first.start()].split("\n")
+    if len(above) - 1 not in markdown.fenced_lines(above):
+        return True
+    lines = text.split("\n")
+    fenced = markdown.fenced_lines(lines)
+    left_open = len(lines) in fenced
+    return left_open or any(n not in fenced and LINE.match(line) for n, line in enumerate(lines))

@@ -1,0 +1,33 @@
+"""The files that syncd wants to exist."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from syncd.source.rule import Rule
+
+SHARED = "AGENTS.md"
+INDEX_FOLDER = ".agents/syncd"
+
+# An excerpt is a rule that was cut to fit. A part is text of syncd's own, such as the index.
+BlockKind = Literal["rule", "excerpt", "part", "front"]
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: BlockKind
+    name: str
+    text: str
+    rule: "Rule | None" = None
+
+
+@dataclass(frozen=True)
+class Output:
+    path: str
+    blocks: tuple[Block, ...] = ()
+    front: str = ""  # Front matter, with its `---` lines.
+    twin_of: str = ""  # The shared file whose bytes this one repeats.
+    link: bool = False  # A twin that is a symlink.
+    replaces: str = ""  # The shared file that an agent skips because of this one.
+    left_out: str = ""  # Text that this file names by a pointer instead of holding it.
+    fixed: bytes | None = None  # The whole content of a file that cannot carry markers.
