@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from conformance import real
@@ -5,6 +8,7 @@ from conformance.case import agents, comparable, recorded
 from conformance.generating.layouts import generate
 from conformance.model import predict
 from conformance.probes import probe
+from syncd.adapters import ADAPTERS
 
 needs_programs = pytest.mark.skipif(not real.installed(), reason="run conformance/install.sh")
 
@@ -37,3 +41,13 @@ def test_random_layouts_repeat_with_their_seed_and_the_model_reads_them(agent):
 
     assert cases == [generate(agent, vocabulary, 1, number) for number in range(20)]
     assert sum(bool(predict(case)) for case in cases) >= 10
+
+
+@pytest.mark.parametrize("agent", agents())
+def test_the_measured_version_is_the_one_installed_and_documented(agent):
+    root, version = Path(__file__).parent.parent, ADAPTERS[agent].measured
+    rows = re.findall(r"\| `(\S+)` \| ([\d.]+) \|", (root / "docs/conformance.md").read_text())
+    installed = re.findall(r"([@\w/-]+)@([\d.]+)", (root / "conformance/install.sh").read_text())
+
+    assert version in dict(rows).values()
+    assert sorted(rows) == sorted(installed)
