@@ -1,0 +1,79 @@
+"""`syncd explain`: what an agent started here loads, what it skips, and why."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+
+from syncd import terminal
+from syncd.agents.loading import Session
+from syncd.errors import UsageError
+from syncd.explaining.account import account
+from syncd.explaining.as_json import as_json
+from syncd.explaining.as_text import as_text
+from syncd.explaining.cost import USUAL_DAY, Day
+from syncd.explaining.explanation import Explainer
+from syncd.explaining.places import Places
+from syncd.explaining.setting import Setting, read_setting
+from syncd.files import paths
+from syncd.files.project import SOURCE, Project, find_repository, find_root
+from syncd.files.tree import Disk, Tree
+from syncd.source.validation import Unknown, known_agent
+
+
+def run(
+    start: str,
+    files: Sequence[str],
+    agent: str | None,
+    text: bool,
+    format: str,
+    day: Day = USUAL_DAY,
+) -> int:
+    if text and agent is None:
+        raise UsageError("--text prints what one agent loads", "Name it with --agent.")
+    if text and format == "json":
+        raise UsageError("--text and --format json are two different outputs", "Choose one.")
+    tree, root, home = Disk(), find_root(start), paths.resolve(start, os.path.expanduser("~"))
+    session = Session(start, home, dict(os.environ), _reads(tree, start, files))
+    places = Places(root, home, find_repository(start) or root)
+    # Opening a project lists its files, which only a source calls for.
+    has_source = tree.exists(paths.join(root, SOURCE))
+    setting = read_setting(Project.open(root)) if has_source else Setting()
+    adapters = setting.adapters if agent is None else [setting.adapter(_agent_name(agent))]
+
+    if text:
+        loaded = account(adapters[0], tree, session, places).text
+        terminal.raw(
+            terminal.inert(loaded.replace("\r\n", "\n")) if sys.stdout.isatty() else loaded
+        )
+        return 0
+    if setting.fault:
+        _note(setting.fault)
+    explanation = Explainer(adapters, setting.rules, tree, places).explain(session)
+    if format == "json":
+        terminal.raw(json.dumps(as_json(explanation, day), indent=2) + "\n")
+    else:
+        print("\n".join(as_text(explanation, day, one_agent=agent is not None)))
+    return 0
+
+
+def _agent_name(typed: str) -> str:
+    try:
+        return known_agent(typed)
+    except Unknown as error:
+        raise UsageError(str(error), error.hint) from None
+
+
+def _reads(tree: Tree, start: str, files: Sequence[str]) -> tuple[str, ...]:
+    reads = tuple(paths.resolve(start, file) for file in files)
+    for typed, path in zip(files, reads, strict=True):
+        if tree.is_folder(path):
+            hint = f"Name a file in it, or start there: syncd -C {typed} explain"
+            raise UsageError("this is a folder, and agents read files", hint, typed)
+        if not tree.exists(path):
+            _note(f"{typed} does not exist; this is what reading it would load.")
+    return reads
+
+
+def _note(message: str) -> None:
+    print(terminal.paint("note:", "note", sys.stderr), terminal.inert(message), file=sys.stderr)

@@ -1,0 +1,1 @@
+"""What each agent loads in one session, what it skips, and what that costs."""

@@ -1,0 +1,144 @@
+"""A loader's result, by file: the form in which it is shown."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from syncd.agents.adapter import Adapter
+from syncd.agents.inventory import classify
+from syncd.agents.loading import Budget, Cut, Piece, Reason, Role, Scope, Session, Skip
+from syncd.explaining.places import Places
+from syncd.files.tree import Tree
+
+BYTES_PER_TOKEN = 4
+
+
+def utf8_size(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
+
+
+def estimate_tokens(size: int) -> int:
+    return -(-size // BYTES_PER_TOKEN)
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """One arrival of one file. Its sizes are those of the text that is sent."""
+
+    path: str  # For people.
+    real: str
+    text: str
+    scope: Scope
+    role: Role
+    trigger: str | None
+    importer: str | None
+    cut: Cut | None
+
+    @cached_property
+    def size(self) -> int:
+        return utf8_size(self.text)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.role is not Role.LISTING and not self.cut
+
+    @property
+    def lines(self) -> int:
+        return self.text.rstrip("\n").count("\n") + bool(self.text)
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(self.size)
+
+
+@dataclass(frozen=True)
+class Skipped:
+    path: str
+    real: str
+    scope: Scope
+    reason: Reason
+    cause: str
+
+
+@dataclass(frozen=True)
+class Account:
+    adapter: Adapter
+    pieces: list[Piece]
+    loaded: list[Loaded]
+    skipped: list[Skipped]
+    budget: Budget | None
+
+    @property
+    def text(self) -> str:
+        return "".join(_ended(piece.text) for piece in self.pieces)
+
+    @property
+    def always_tokens(self) -> int:
+        return sum(each.tokens for each in self.loaded if each.trigger is None)
+
+    @property
+    def on_demand_tokens(self) -> int:
+        return sum(each.tokens for each in self.loaded if each.trigger is not None)
+
+
+def account(adapter: Adapter, tree: Tree, session: Session, places: Places) -> Account:
+    load = adapter.load(tree, session)
+    pieces = [piece for piece in load.pieces if _instructs(tree, piece)]
+    loaded = [_loaded(group, tree, places) for group in _arrivals(pieces)]
+    whole = {tree.read(each.real) for each in loaded if each.is_whole}
+    skipped = dict.fromkeys(_skipped(skip, whole, tree, places) for skip in load.skips)
+    return Account(adapter, pieces, loaded, list(skipped), load.budget)
+
+
+def _skipped(skip: Skip, whole: set[bytes | None], tree: Tree, places: Places) -> Skipped:
+    reason = skip.reason
+    cause = skip.cause.replace("{by}", places.name(skip.by) if skip.by else "another file")
+    if reason is Reason.HIDDEN and (data := tree.read(skip.path)) and data in whole:
+        reason, cause = Reason.REPEAT, f"{cause}; the same text loads anyway"
+    return Skipped(places.name(skip.path), tree.real(skip.path), skip.scope, reason, cause)
+
+
+def _instructs(tree: Tree, piece: Piece) -> bool:
+    """An ordinary file that the agent reads is its work, and no instruction."""
+    return piece.role is not Role.READ or any(map(classify, (piece.path, tree.real(piece.path))))
+
+
+def _arrivals(pieces: Iterable[Piece]) -> list[list[Piece]]:
+    """Joins the parts of each file that its imports have split."""
+    arrivals: list[list[Piece]] = []
+    unfinished: list[list[Piece]] = []  # The latest file, below the chain of its importers.
+    for piece in pieces:
+        same = [at for at, group in enumerate(unfinished) if _origin(group[0]) == _origin(piece)]
+        if same and same[-1] < len(unfinished) - 1:
+            del unfinished[same[-1] + 1 :]
+            unfinished[-1].append(piece)
+            continue
+        if piece.importer is None:
+            unfinished.clear()
+        elif same:
+            unfinished.pop()
+        arrivals.append([piece])
+        unfinished.append(arrivals[-1])
+    return arrivals
+
+
+def _origin(piece: Piece) -> tuple[str | None, ...]:
+    return piece.path, piece.scope, piece.role, piece.trigger, piece.importer
+
+
+def _loaded(parts: list[Piece], tree: Tree, places: Places) -> Loaded:
+    first = parts[0]
+    return Loaded(
+        places.name(first.path),
+        tree.real(first.path),
+        "".join(part.text for part in parts),
+        first.scope,
+        first.role,
+        places.name(first.trigger) if first.trigger else None,
+        places.name(first.importer) if first.importer else None,
+        next((part.cut for part in parts if part.cut), None),
+    )
+
+
+def _ended(text: str) -> str:
+    return text if text.endswith("\n") or not text else text + "\n"

@@ -1,0 +1,56 @@
+"""What instructions cost. They are sent again with every request, mostly from a prompt cache."""
+
+import math
+from dataclasses import dataclass
+
+from syncd.errors import UsageError
+from syncd.wording import count
+
+# Multiples of the base price for input.
+CACHE_READ = 0.1
+SHORT_CACHE_WRITE = 1.25  # Kept for five minutes.
+LONG_CACHE_WRITE = 2.0  # Kept for an hour.
+
+
+@dataclass(frozen=True)
+class Day:
+    """One person's working day with one agent."""
+
+    requests: int = 200
+    cache_writes: int = 10  # Requests that find the cache cold. At most all of them count.
+    price: float = 3.0  # Dollars for a million input tokens.
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if not 0 <= value <= 10**9 or math.isnan(value):
+                option = "--" + name.replace("_", "-")
+                raise UsageError(
+                    f"{option} cannot be {value}", "Give a number from 0 to a billion."
+                )
+
+    @property
+    def writes(self) -> int:
+        return min(self.cache_writes, self.requests)
+
+    def cost(self, tokens: int, write_rate: float) -> float:
+        """In dollars, if every request carries the tokens."""
+        sends = self.writes * write_rate + (self.requests - self.writes) * CACHE_READ
+        return tokens * sends * self.price / 1e6
+
+    def costs(self, tokens: int) -> tuple[float, float]:
+        """With the short-lived cache, and with the long-lived one."""
+        return self.cost(tokens, SHORT_CACHE_WRITE), self.cost(tokens, LONG_CACHE_WRITE)
+
+    def __str__(self) -> str:
+        return (
+            f"A day is {count(self.requests, 'request')} at ${self.price:g} a million tokens: "
+            f"{count(self.writes, 'cache write')} at {SHORT_CACHE_WRITE:g} times that (5 min) or "
+            f"{LONG_CACHE_WRITE:g} times (1 hour), and cache reads at {CACHE_READ:g} times."
+        )
+
+
+USUAL_DAY = Day()
+
+
+def dollars(amount: float) -> str:
+    return "<$0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"

@@ -1,0 +1,50 @@
+"""Puts the same question to several agents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from syncd.agents.adapter import Adapter
+from syncd.agents.loading import Session
+from syncd.explaining.account import Account, account
+from syncd.explaining.grid import Grid, Reach, file_grid
+from syncd.explaining.nearby import nearby_files
+from syncd.explaining.places import Places
+from syncd.explaining.rules import Tracer
+from syncd.files.tree import Tree
+from syncd.source.rule import Rule
+
+
+@dataclass(frozen=True)
+class Explanation:
+    start: str
+    reads: list[str]
+    accounts: list[Account]
+    files: Grid
+    rules: Grid | None
+
+    @property
+    def grid(self) -> Grid:
+        return self.rules or self.files
+
+    def unread(self, column: int) -> list[str]:
+        """Instruction files that an agent does not even consider."""
+        return [row.label for row in self.files.rows if row.cells[column] is Reach.NONE]
+
+
+class Explainer:
+    def __init__(
+        self, adapters: Sequence[Adapter], rules: Sequence[Rule], tree: Tree, places: Places
+    ) -> None:
+        self.adapters, self.tree, self.places = adapters, tree, places
+        self._tracer = Tracer(rules, tree, places.root) if rules else None
+
+    def explain(self, session: Session) -> Explanation:
+        tree, places = self.tree, self.places
+        accounts = [account(adapter, tree, session, places) for adapter in self.adapters]
+        return Explanation(
+            places.name(session.cwd),
+            [places.name(path) for path in session.reads],
+            accounts,
+            file_grid(accounts, nearby_files(tree, places.top, session), tree, places),
+            self._tracer.grid(accounts, session) if self._tracer else None,
+        )
