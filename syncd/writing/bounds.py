@@ -4,7 +4,8 @@ import errno
 import os
 import re
 import stat
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 
 from syncd.errors import Refusal
 from syncd.files import paths
@@ -12,6 +13,7 @@ from syncd.files.change import Change
 from syncd.writing import disk
 from syncd.writing.failures import refusal
 
+_LONGEST_NAME = 255
 # macOS skips these characters in a name. Windows skips a stream name, and final dots and spaces.
 _SKIPPED = re.compile("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]")
 _FORBIDDEN = re.compile(
@@ -48,40 +50,56 @@ def survey(root: str, changes: Sequence[Change]) -> dict[str, int]:
 
     A folder that does not exist yet is left out.
     """
-    modes = {"": 0}
-    absent: set[str] = set()
-    deleted: set[str] = set()
+    modes: dict[str, int] = {}
+    deleted: set[str] = set()  # So far: a later change may use the name for something else.
     written = {change.path for change in changes if change.after is not None}
 
+    @cache
     def nearest(folder: str) -> str:
-        if folder in modes:
+        """The folder itself if it exists, else the closest above it that does."""
+        if not folder:
             return folder
-        if folder in written:
-            raise Refusal("this would have to be both a file and a folder", "Rename one.", folder)
-        above = nearest(paths.parent(folder))
-        if folder not in absent and above == paths.parent(folder):
-            found = disk.status(paths.join(root, folder))
-            if found and stat.S_ISDIR(found.st_mode):
-                modes[folder] = stat.S_IMODE(found.st_mode)
-                return folder
-            if found and folder not in deleted:
-                raise not_a_folder(root, folder)
-        absent.add(folder)
+        if (above := nearest(paths.parent(folder))) != paths.parent(folder):
+            return above
+        found = disk.status(paths.join(root, folder))
+        if found and stat.S_ISDIR(found.st_mode):
+            modes[folder] = stat.S_IMODE(found.st_mode)
+            return folder
+        if found and folder not in deleted:
+            raise not_a_folder(root, folder)
         return above
 
-    writable: set[str] = set()
+    @cache
+    def check_folder(folder: str, filled: bool) -> None:
+        if not os.access(paths.join(root, nearest(folder)), os.W_OK):
+            raise OSError(errno.EACCES, "the folder is read-only")
+        if filled and (both := written.intersection(paths.lineage(folder))):
+            raise Refusal("this would be both a file and a folder", "Rename one.", min(both))
+
     for change in changes:
-        if not is_allowed(change.path):
+        path, folder = change.path, paths.parent(change.path)
+        if not is_allowed(path):
             message = "syncd writes only inside the project, and never into .git or its own history"
-            raise Refusal(message, "Correct the rule or setting that leads here.", change.path)
+            raise Refusal(message, "Correct the rule or setting that leads here.", path)
         try:
-            folder = nearest(paths.parent(change.path))
-            if folder not in writable and not os.access(paths.join(root, folder), os.W_OK):
-                raise OSError(errno.EACCES, "the folder is read-only")
+            if max(map(len, os.fsencode(path).split(b"/"))) > _LONGEST_NAME:
+                raise OSError(errno.ENAMETOOLONG, "the name is too long")
+            check_folder(folder, change.after is not None)
+            if nearest(folder) == folder:
+                _check_file(root, path, deleted)
         except OSError as error:
-            raise refusal(error, change.path) from error
-        writable.add(folder)
+            raise refusal(error, path) from error
         if change.after is None:
-            deleted.add(change.path)
-    del modes[""]
+            deleted.add(path)
     return modes
+
+
+def _check_file(root: str, path: str, deleted: Iterable[str]) -> None:
+    found = disk.status(paths.join(root, path))
+    if not found or stat.S_ISLNK(found.st_mode):
+        return
+    if stat.S_ISREG(found.st_mode):
+        if not os.access(paths.join(root, path), os.R_OK):
+            raise Refusal("this file cannot be read", "Give yourself read access to it.", path)
+    elif not any(paths.is_within(each, path) for each in deleted):
+        raise Refusal("this is not a file, and syncd needs one here", "Move it away.", path)

@@ -15,10 +15,10 @@ def versions(root: str, path: str) -> Iterator[bytes]:
     seen = set()
     for run in state.runs(root):
         try:
-            changes = [change for change in run.record.changes if change.path == path]
+            changes = run.record.changes if run.may_touch(path) else []
         except Unreadable:
             continue
-        for content in (each for change in changes for each in (change.after, change.before)):
+        for content in (each for c in changes if c.path == path for each in (c.after, c.before)):
             if isinstance(content, bytes) and content not in seen:
                 seen.add(content)
                 yield content

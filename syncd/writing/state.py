@@ -1,5 +1,6 @@
 """The layout of `.syncd/.state`. Anything in it may have come with a stranger's commit."""
 
+import json
 import os
 import re
 import shutil
@@ -7,6 +8,7 @@ import stat
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from syncd.files import paths
 from syncd.files.git import Git
@@ -48,13 +50,21 @@ class Run:
     def pending_file(self) -> str:
         return f"{self.folder}/pending"
 
+    @property
+    def is_unfinished(self) -> bool:
+        return os.path.lexists(self.pending_file)
+
     @cached_property
     def summary(self) -> Summary:
-        return decode_summary(self._read(whole=False))
+        return decode_summary(self._read(lines=1))
 
     @cached_property
     def record(self) -> Record:
-        return decode(self._read(whole=True))
+        return decode(self._read())
+
+    def may_touch(self, path: str) -> bool:
+        """A quick look that spares decoding the record."""
+        return json.dumps(path).encode() in self._read(lines=2)
 
     def staged(self, step: int) -> str:
         return f"{self.folder}/{step}"
@@ -63,24 +73,34 @@ class Run:
         """Named so that a person can tell the file, and no agent takes it for instructions."""
         return f"{self.folder}/{step}-{re.sub(r'[^A-Za-z0-9.-]', '_', path[-80:])}.old"
 
+    def near(self, step: int, path: str) -> str:
+        """Where a step stages its file if the target is on another mount."""
+        return paths.join(paths.parent(f"{self.root}/{path}"), f".syncd-{self.name}-{step}")
+
     def made(self) -> list[int]:
         """The steps that were carried out, as opposed to those skipped or not yet reached."""
-        return [
-            step
-            for step, change in enumerate(self.record.changes)
-            if os.path.lexists(self.displaced(step, change.path))
-            or (change.after is not None and disk.read(self.staged(step)) != change.after)
-        ]
+        return [step for step in range(len(self.record.changes)) if self._is_made(step)]
 
     def delete(self) -> None:
         os.rename(self.folder, self.folder + SCRAP)
         shutil.rmtree(self.folder + SCRAP)
 
-    def _read(self, whole: bool) -> bytes:
+    def _is_made(self, step: int) -> bool:
+        change = self.record.changes[step]
+        if os.path.lexists(self.displaced(step, change.path)):
+            return True
+        if self.is_unfinished:  # The run may have stopped inside this step.
+            if os.path.lexists(f"{self.near(step, change.path)}.old"):
+                return True
+            if change.after is not None and disk.read(f"{self.root}/{change.path}") == change.after:
+                return True
+        return change.after is not None and disk.read(self.staged(step)) != change.after
+
+    def _read(self, lines: int | None = None) -> bytes:
         with suppress(OSError):
             if stat.S_ISREG(os.lstat(self.record_file).st_mode):
                 with open(self.record_file, "rb") as file:
-                    return file.read() if whole else file.readline()
+                    return b"".join(islice(file, lines)) if lines else file.read()
         raise Unreadable
 
 
@@ -133,6 +153,8 @@ def sweep(root: str) -> None:
         shutil.rmtree(run.folder, ignore_errors=True)
     state = paths.join(root, STATE)
     with suppress(OSError):
-        if not bounds.obstacle(root, KEPT) and os.listdir(state) in ([], [".gitignore"]):
+        if bounds.obstacle(root, KEPT):
+            return
+        if os.path.isdir(state) and os.listdir(state) in ([], [".gitignore"]):
             shutil.rmtree(state)
-            os.rmdir(paths.join(root, SOURCE))
+        os.rmdir(paths.join(root, SOURCE))

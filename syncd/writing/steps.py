@@ -3,7 +3,7 @@
 import errno
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from syncd.files import paths
@@ -15,8 +15,12 @@ from syncd.writing.state import Run
 
 def carry_out(run: Run, progress: Callable[[], None], resumed: bool) -> list[str]:
     """Gives the paths that were left alone because they are no longer as the plan saw them."""
-    folders, raced = _Folders(run), []
-    for step, change in enumerate(run.record.changes):
+    changes, raced = run.record.changes, []
+    filled = {paths.parent(change.path) for change in changes if change.after is not None}
+    needed = {each for folder in filled for each in paths.lineage(folder)}
+    were_there = run.record.restored.keys() - {change.path for change in changes}
+    folders = _Folders(run, spared=needed | were_there)
+    for step, change in enumerate(changes):
         try:
             if not _step(run, step, change, folders, resumed):
                 raced.append(change.path)
@@ -26,13 +30,21 @@ def carry_out(run: Run, progress: Callable[[], None], resumed: bool) -> list[str
     return raced
 
 
+def abandon(run: Run) -> None:
+    """Removes what an unfinished run has left in the project apart from its finished steps."""
+    folders = _Folders(run, spared=run.record.modes)
+    for step, change in enumerate(run.record.changes):
+        if folders.enter(paths.parent(change.path)):
+            _bring_home(run, step, change)
+        folders.leave(paths.parent(change.path))
+
+
 def _step(run: Run, step: int, change: Change, folders: "_Folders", resumed: bool) -> bool:
     folder, target = paths.parent(change.path), paths.join(run.root, change.path)
     staged, displaced = run.staged(step), run.displaced(step, change.path)
-    near = paths.join(paths.parent(target), f".syncd-{run.name}-{step}")
     if resumed:
         if folders.enter(folder):
-            _bring_home(near, staged, displaced)
+            _bring_home(run, step, change)
         if change.after is None and os.path.lexists(displaced):
             folders.leave(folder)
             return True
@@ -48,12 +60,13 @@ def _step(run: Run, step: int, change: Change, folders: "_Folders", resumed: boo
         if error.errno != errno.EXDEV:
             raise
         # No rename crosses a mount point, so the step takes place beside its target.
+        near = run.near(step, change.path)
         try:
             if change.after is not None:
                 shutil.copy2(staged, near, follow_symlinks=False)
             done = _put(change, target, near, f"{near}.old")
         finally:
-            _bring_home(near, staged, displaced)
+            _bring_home(run, step, change)
         if done and change.after is not None:
             os.unlink(staged)
     if change.after is None:
@@ -95,33 +108,35 @@ def _put(change: Change, target: str, staged: str, displaced: str) -> bool:
     return change.after is None or disk.move(staged, target)
 
 
-def _bring_home(near: str, staged: str, displaced: str) -> None:
+def _bring_home(run: Run, step: int, change: Change) -> None:
     """Moves what a step left beside its target into the run's folder."""
+    near = run.near(step, change.path)
     for leftover in (near, f"{near}.old"):
         if (content := disk.read(leftover)) is None:
             continue
-        ours = disk.read(staged)
+        ours = change.after
         if leftover == near and isinstance(ours, bytes) and isinstance(content, bytes):
             ours = ours[: len(content)]  # The copy may have been cut short.
         if content != ours:
-            home = displaced
+            home = run.displaced(step, change.path)
             while disk.read(home) not in (None, content):
                 home += "~"
             if not os.path.lexists(home):
-                disk.create(home, content)
+                draft = f"{run.folder}/draft"
+                with suppress(FileNotFoundError):
+                    os.unlink(draft)
+                disk.create(draft, content)
+                os.rename(draft, home)
         os.unlink(leftover)
 
 
 class _Folders:
     """Makes and removes the folders around a run's files, and enters none through a link."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, spared: Iterable[str]) -> None:
         self._root, self._restored = run.root, run.record.restored
         self._real = {""}
-        filled = {paths.parent(c.path) for c in run.record.changes if c.after is not None}
-        self._needed = {"", *(each for folder in filled for each in paths.lineage(folder))}
-        files = {change.path for change in run.record.changes}
-        self._needed |= self._restored.keys() - files
+        self._spared = {"", *spared}
 
     def enter(self, folder: str, make: bool = False) -> bool:
         if folder in self._real:
@@ -141,7 +156,7 @@ class _Folders:
     def leave(self, folder: str) -> None:
         """Removes the folder, and those above it, as far as they are empty."""
         with suppress(OSError):
-            while folder not in self._needed:
+            while folder not in self._spared:
                 if self.enter(folder):
                     os.rmdir(paths.join(self._root, folder))
                     self._real.remove(folder)

@@ -42,13 +42,16 @@ class Writer:
         changes = [change for change in changes if change.before != change.after]
         if not changes and not undoes:
             return Outcome()
+        if undoes and undoes.is_unfinished:
+            with refusing(undoes.path):
+                steps.abandon(undoes)
         earlier = state.runs(self.root)
         run = state.new_run(self.root, earlier)
         journal.begin(run, command, changes, undoes)
         raced, notices = _finish(run, progress, resumed=False)
         with suppress(OSError):  # The work is done, and the next run tidies again.
-            notices += pruning.prune(self.root, [run, *earlier])
-            notices += pruning.clear_if_unused(self.root, state.runs(self.root)) if undoes else []
+            tidy = pruning.clear_if_unused if undoes else pruning.prune
+            notices += tidy(self.root, [run, *earlier])
         replaced = any(each.before is not None and each.path not in raced for each in changes)
         return Outcome(raced, notices, run.path if replaced and not undoes else None)
 
@@ -98,12 +101,13 @@ def readable(run: Run) -> Iterator[None]:
 def _finish(run: Run, progress: Callable[[], None], resumed: bool) -> tuple[list[str], list[str]]:
     """Gives the raced paths, and notices."""
     with refusing(run.path, midway=True):
-        if run.summary.undoes:  # What it reverses may have been interrupted, and must stay so.
-            for earlier in state.folders(run.root):
-                if earlier.name == run.summary.undoes:
-                    journal.end(earlier)
+        saves = []
+        for undone in state.folders(run.root):
+            if undone.name == run.summary.undoes and undone.is_unfinished:
+                saves += history.rescue_saves(undone)
+                journal.end(undone)
         raced = steps.carry_out(run, progress, resumed)
-        saves = history.rescue_saves(run)
+        saves += history.rescue_saves(run)
         journal.end(run)
     raced = list(dict.fromkeys([*raced, *(path for path, _ in saves)]))
     return raced, [history.late_save(*save) for save in saves]
