@@ -63,7 +63,9 @@ def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, s
             "options": {"baseURL": f"{url}/v1", "apiKey": "made-up"},
             "models": {"model": {}},
         }
-        config = {"provider": {"stand-in": provider}, "snapshot": False}
+        # With nobody to ask, a read beyond the project would end the run.
+        permission = {"external_directory": "allow"}
+        config = {"provider": {"stand-in": provider}, "snapshot": False, "permission": permission}
         env = {**OFFLINE, "OPENCODE_CONFIG_CONTENT": json.dumps(config), **env}
         command = [str(agents / "node_modules/.bin/opencode"), "run"]
         command += ["--model", "stand-in/model", "--title", "probe", "hello"]

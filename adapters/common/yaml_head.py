@@ -1,0 +1,61 @@
+"""Front matter for agents that parse it as YAML, and so treat a faulty block differently."""
+
+import re
+from typing import Any
+
+# Values that are strings to every YAML parser. Most heads hold no others, and need no parser.
+_QUOTED = r'"[ !#-\[\]-~]*"'
+_WORDS = r"(?!(?i:true|false|null)$)[A-Za-z][\w.,/()'-]*(?: [\w.,/()'-]+)*"
+_SIMPLE = re.compile(rf"([A-Za-z][\w-]*):(?: ({_QUOTED}|{_WORDS})$|((?:\n  - {_QUOTED})+)$)", re.M)
+_CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
+_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|0x[\da-fA-F]+")
+
+
+def parse(head: str) -> dict[str, Any] | None:
+    """The top-level keys, typed as in YAML 1.2; None if `head` is not valid.
+
+    Anything deeper than a list of scalars is read as None.
+    """
+    simple = _simple(head)
+    return _parsed(head) if simple is None else simple
+
+
+def _simple(head: str) -> dict[str, Any] | None:
+    keys: dict[str, Any] = {}
+    position = 0
+    while position < len(head):
+        entry = _SIMPLE.match(head, position)
+        if not entry or entry[1] in keys:
+            return None
+        keys[entry[1]] = entry[2].strip('"') if entry[2] else entry[3].split('"')[1::2]
+        position = entry.end() + 1
+    return keys
+
+
+def _parsed(head: str) -> dict[str, Any] | None:
+    import yaml
+
+    # The C parser recurses without a limit, so it gets only heads too short to nest deeply.
+    fast = len(head) < 2000 and yaml.__with_libyaml__
+    try:
+        root = yaml.compose(head, yaml.CBaseLoader if fast else yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError, UnicodeError):
+        return None
+    if not isinstance(root, yaml.MappingNode):
+        return {}
+    entries = [(key.value, node) for key, node in root.value if isinstance(key.value, str)]
+    keys = {
+        key: [_scalar(item) for item in node.value] if node.id == "sequence" else _scalar(node)
+        for key, node in entries
+    }
+    return keys if len(keys) == len(entries) else None
+
+
+def _scalar(node: Any) -> object:
+    if not isinstance(node.value, str):
+        return None
+    if node.style:
+        return node.value
+    if _NUMBER.fullmatch(node.value):
+        return 0.0  # No caller needs the value, only that it is no string.
+    return _CONSTANTS.get(node.value.lower(), node.value)

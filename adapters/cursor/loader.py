@@ -1,0 +1,82 @@
+"""What Cursor loads, by its documentation: the program was not measured."""
+
+from dataclasses import replace
+
+from syncd.agents.loading import Load, Piece, Reason, Scope, Session, Skip
+from syncd.files import paths
+from syncd.files.tree import Tree, per_tree
+
+from ..common.choices import extend, holding, one_per_name
+from ..common.git import folders_between, git_root
+from ..common.names import near_misses
+from ..common.skills import find_skills
+from ..common.text import read_pieces, read_text
+from .rules import read_rules
+
+NAMES = ("AGENTS.md", "CLAUDE.md")
+SKILL_FOLDERS = (".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills")
+
+
+def load(tree: Tree, session: Session) -> Load:
+    root = git_root(tree, session.cwd) or session.cwd
+    result = Load()
+    matched: dict[
+        str, set[int]
+    ] = {}  # The folders entered, each with its path rules that are sent.
+    for folder in folders_between(root, session.cwd):
+        matched[folder] = set()
+        extend(result, _folder(tree, folder, folder == root))
+    extend(result, _skills(tree, root, session.home))
+    for path in session.reads:
+        result.pieces += read_pieces(tree, path)
+        for folder in folders_between(root, paths.parent(path)):
+            if folder not in matched:
+                matched[folder] = set()
+                found = _folder(tree, folder, False)
+                result.pieces += [replace(piece, trigger=path) for piece in found.pieces]
+                result.skips += found.skips
+            result.pieces += _path_rules(tree, root, folder, path, matched[folder])
+    for folder, sent in matched.items():
+        skips = read_rules(tree, folder).unmatched
+        result.skips += [s for at, s in enumerate(skips) if at not in sent] if sent else skips
+    return result
+
+
+@per_tree
+def _folder(tree: Tree, folder: str, is_root: bool) -> Load:
+    found = Load(skips=list(near_misses(tree, folder, NAMES)))
+    for name in (*NAMES, ".cursorrules") if is_root else NAMES:
+        text = read_text(tree, path := paths.join(folder, name))
+        if text and text.strip():
+            found.pieces.append(Piece(path, text))
+        elif text is not None:
+            found.skips.append(Skip(path, Reason.EMPTY, "empty"))
+    extend(found, read_rules(tree, folder).start)
+    return found
+
+
+def _path_rules(tree: Tree, root: str, folder: str, path: str, sent: set[int]) -> list[Piece]:
+    """A nested folder's patterns are tried from that folder and from the root."""
+    rules = read_rules(tree, folder)
+    new = {
+        position
+        for spelled in {paths.relative(path, root), paths.relative(path, folder)}
+        for position in rules.index.candidates(spelled)
+        if position not in sent and rules.by_path[position].matches(spelled)
+    }
+    sent |= new
+    chosen = (rules.by_path[position] for position in sorted(new))
+    return [Piece(rule.path, rule.body, trigger=path) for rule in chosen]
+
+
+@per_tree
+def _skills(tree: Tree, root: str, home: str) -> Load:
+    chosen, skips = one_per_name(
+        skill
+        for base, scope in ((root, Scope.PROJECT), (home, Scope.USER))
+        for name in SKILL_FOLDERS
+        for folder in holding(tree, [base], name)
+        for skill in find_skills(tree, folder, scope)
+    )
+    shown = [each for each in chosen if each.keys.get("disable-model-invocation") != "true"]
+    return Load([skill.listing for skill in shown], skips)

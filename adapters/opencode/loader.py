@@ -1,0 +1,142 @@
+"""What OpenCode loads: a user file, one name along the chain, listed files, then nested ones."""
+
+from dataclasses import replace
+
+from syncd.agents.loading import Load, Piece, Reason, Scope, Session, Skip
+from syncd.files import paths
+from syncd.files.tree import Tree, per_tree
+
+from ..common.choices import extend, passed_over
+from ..common.names import near_misses
+from ..common.text import read_pieces, read_text
+from .search import search
+from .settings import Settings, claude_switch, from_home, read_settings
+from .skills import listed_skills
+
+NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+
+
+def load(tree: Tree, session: Session) -> Load:
+    run = _Run(tree, session, read_settings(tree, session))
+    run.user_file()
+    run.chain()
+    run.listed_files()
+    extend(run.load, listed_skills(tree, session, run.settings))
+    for path in session.reads:
+        run.read(path)
+    # An `instructions` entry may bring in a file that the choice of a name passed over.
+    run.load.skips += [skip for skip in dict.fromkeys(run.passed) if skip.path not in run.sent]
+    return run.load
+
+
+class _Run:
+    def __init__(self, tree: Tree, session: Session, settings: Settings) -> None:
+        self.tree, self.session, self.settings = tree, session, settings
+        self.load = Load()
+        self.sent: set[str] = set()
+        self.passed: list[Skip] = []
+        self.claude_off = claude_switch(session, "PROMPT")
+
+    def user_file(self) -> None:
+        own = paths.join(self.settings.user_folder, "AGENTS.md")
+        files = self.present([own, paths.join(self.session.home, ".claude/CLAUDE.md")], Scope.USER)
+        if files:
+            self.send(files[0], Scope.USER)
+            self.passed += passed_over(self.tree, files, files[0], Scope.USER)
+
+    def chain(self) -> None:
+        """The first name that any folder has is the only one for all of them."""
+        found = [self.in_folder(folder) for folder in self.settings.chain]
+        if self.settings.project_off:
+            cause = "turned off by OPENCODE_DISABLE_PROJECT_CONFIG"
+            self.passed += [Skip(path, Reason.SETTING, cause) for files in found for path in files]
+            return
+        firsts = [files[0] for files in found if files]
+        if not firsts:
+            return
+        winner = min(firsts, key=lambda path: NAMES.index(paths.name(path)))
+        for files in filter(None, found):
+            taken = paths.name(files[0]) == paths.name(winner)
+            if taken:
+                self.send(files[0], Scope.PROJECT)
+            self.passed += passed_over(self.tree, files, files[0] if taken else winner)
+
+    def listed_files(self) -> None:
+        off = self.settings.project_off
+        folders = [self.settings.user_folder] if off else self.settings.chain
+        for entry in self.settings.instructions:
+            if entry.text.startswith(("http://", "https://")):
+                continue
+            pattern = from_home(self.session, entry.text)
+            if pattern.startswith("/"):
+                scope = entry.scope if pattern == entry.text else Scope.USER
+                folder = paths.resolve("/", paths.parent(pattern))
+                self.send_matches(folder, paths.name(pattern), scope, dots=False)
+            else:
+                for folder in folders:
+                    self.send_matches(folder, pattern, Scope.PROJECT, dots=True)
+
+    def read(self, path: str) -> None:
+        tree, cwd = self.tree, self.session.cwd
+        if tree.is_folder(path):
+            return
+        self.load.pieces += read_pieces(tree, path)
+        for folder in reversed(paths.lineage(paths.parent(path))):
+            if paths.is_within(cwd, folder):
+                break
+            if not (files := self.in_folder(folder)):
+                continue
+            if not folder.startswith(cwd):  # The program's own test: `ab` passes for `a`.
+                self.passed.append(Skip(files[0], Reason.OUTSIDE, "not below the start folder"))
+                continue
+            if files[0] != path:
+                self.send(files[0], Scope.PROJECT, path)
+            self.passed += passed_over(tree, files, files[0])
+
+    def in_folder(self, folder: str) -> list[str]:
+        self.passed += near_misses(self.tree, folder, NAMES)
+        return self.present([paths.join(folder, name) for name in NAMES], Scope.PROJECT)
+
+    def present(self, candidates: list[str], scope: Scope) -> list[str]:
+        """Those that exist and are not turned off. A folder of that name counts too."""
+        files = []
+        for path in filter(self.tree.exists, candidates):
+            if self.claude_off and paths.name(path) == "CLAUDE.md":
+                cause = f"turned off by {self.claude_off}"
+                self.passed.append(Skip(path, Reason.SETTING, cause, scope=scope))
+            else:
+                files.append(path)
+        return files
+
+    def send(self, path: str, scope: Scope, trigger: str | None = None) -> None:
+        if path not in self.sent:
+            self.sent.add(path)
+            found = _whole(self.tree, path, scope)
+            self.load.pieces += [
+                replace(p, trigger=trigger) if trigger else p for p in found.pieces
+            ]
+            self.load.skips += found.skips
+
+    def send_matches(self, folder: str, pattern: str, scope: Scope, *, dots: bool) -> None:
+        files = search(self.tree, folder, pattern, dots)
+        if files and self.sent.isdisjoint(files):
+            self.sent.update(files)
+            extend(self.load, _matches(self.tree, folder, pattern, scope, dots))
+        else:
+            for path in files:
+                self.send(path, scope)
+
+
+@per_tree
+def _matches(tree: Tree, folder: str, pattern: str, scope: Scope, dots: bool) -> Load:
+    found = Load()
+    for path in search(tree, folder, pattern, dots):
+        extend(found, _whole(tree, path, scope))
+    return found
+
+
+@per_tree
+def _whole(tree: Tree, path: str, scope: Scope) -> Load:
+    if text := (read_text(tree, path) or "").removeprefix("\ufeff"):
+        return Load([Piece(path, text, scope)])
+    return Load(skips=[Skip(path, Reason.EMPTY, "empty", scope=scope)])

@@ -1,0 +1,111 @@
+"""Where OpenCode's config files are, and what they and its variables say."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from syncd.agents.loading import Scope, Session
+from syncd.files import paths
+from syncd.files.tree import Tree
+
+from ..common.choices import holding
+from ..common.git import folders_between, git_root
+from ..common.settings import lookup, read_json, strings
+
+CONFIG_NAMES = ("opencode.json", "opencode.jsonc")
+MANAGED_FOLDERS = ("/etc/opencode", "/Library/Application Support/opencode")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One item of an `instructions` list."""
+
+    text: str
+    config: str
+    scope: Scope
+
+
+@dataclass(frozen=True)
+class Settings:
+    chain: list[str]  # From the start folder up to the root, or to the top without git.
+    user_folder: str  # Holds the user's AGENTS.md.
+    folders: tuple[tuple[str, Scope], ...]  # Those that may hold skills.
+    instructions: list[Entry]
+    skill_paths: tuple[str, ...]
+    project_off: bool
+
+
+def is_on(session: Session, variable: str) -> bool:
+    return session.env.get(variable, "").lower() in ("1", "true", "yes", "on", "y")
+
+
+def claude_switch(session: Session, part: str) -> str | None:
+    """The variable that turns off Claude Code's `PROMPT` files or its `SKILLS`, if one does."""
+    variables = ("OPENCODE_DISABLE_CLAUDE_CODE", f"OPENCODE_DISABLE_CLAUDE_CODE_{part}")
+    return next((variable for variable in variables if is_on(session, variable)), None)
+
+
+def config_folder(session: Session) -> str:
+    """The user's config folder. `OPENCODE_CONFIG_DIR` adds another, and moves `AGENTS.md` there."""
+    return paths.resolve(
+        session.env.get("XDG_CONFIG_HOME") or f"{session.home}/.config", "opencode"
+    )
+
+
+def user_folder(session: Session) -> str:
+    moved = session.env.get("OPENCODE_CONFIG_DIR")
+    return paths.resolve(session.cwd, moved) if moved else config_folder(session)
+
+
+def read_settings(tree: Tree, session: Session) -> Settings:
+    chain = folders_between(git_root(tree, session.cwd) or "/", session.cwd)[::-1]
+    project_off = is_on(session, "OPENCODE_DISABLE_PROJECT_CONFIG")
+    project = [] if project_off else chain
+    extra = dict.fromkeys(holding(tree, project, ".opencode"), Scope.PROJECT)
+    extra[paths.join(session.home, ".opencode")] = Scope.USER
+    if session.env.get("OPENCODE_CONFIG_DIR"):
+        extra[user_folder(session)] = Scope.USER
+    entries: dict[str, Entry] = {}
+    skill_paths: list[str] = []
+    for path, scope in _config_files(tree, session, project, extra):
+        if not (config := read_json(tree, path)):
+            continue
+        for text in strings(config.get("instructions")):
+            text = re.sub(r"\{env:([^}]+)\}", lambda name: _variable(session, name[1]), text)
+            entries.setdefault(text, Entry(text, path, scope))
+        if (named := lookup(config, "skills", "paths")) is not None:
+            skill_paths = strings(named)
+    return Settings(
+        chain,
+        user_folder(session),
+        ((config_folder(session), Scope.USER), *extra.items()),
+        list(entries.values()),
+        tuple(paths.resolve(session.cwd, from_home(session, each)) for each in skill_paths),
+        project_off,
+    )
+
+
+def from_home(session: Session, path: str) -> str:
+    return session.home + path[1:] if path.startswith("~/") else path
+
+
+def _variable(session: Session, name: str) -> str:
+    return session.home if name == "HOME" else session.env.get(name, "")
+
+
+def _config_files(
+    tree: Tree, session: Session, project: list[str], extra: dict[str, Scope]
+) -> Iterator[tuple[str, Scope]]:
+    # Within the user's folder a later list replaces an earlier one. Everywhere else it adds.
+    own = [f"{config_folder(session)}/{name}" for name in ("config.json", *CONFIG_NAMES)]
+    last = [path for path in own if "instructions" in read_json(tree, path)][-1:]
+    for path in own:
+        if path in last or "instructions" not in read_json(tree, path):
+            yield path, Scope.USER
+    if named := session.env.get("OPENCODE_CONFIG"):
+        yield paths.resolve(session.cwd, named), Scope.USER
+    folders = [(folder, Scope.PROJECT) for folder in reversed(project)]
+    folders += [*extra.items(), *((folder, Scope.MANAGED) for folder in MANAGED_FOLDERS)]
+    for folder, scope in folders:
+        for name in CONFIG_NAMES:
+            yield paths.join(folder, name), scope
