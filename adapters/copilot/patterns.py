@@ -3,10 +3,11 @@
 import re
 from functools import lru_cache
 
+from ..common.rule_index import fixed_folder
+
 _CLASS = r"\[[!^]?+\]?+[^\]]*\]"
 _LIST_TOKEN = re.compile(rf"\\.|{_CLASS}|.", re.DOTALL)
 _TOKEN = re.compile(rf"\\.|{_CLASS}|(?<![^/{{,])\*\*(?:/|(?![^}},]))|.", re.DOTALL)
-_HEAD = re.compile(r"[^*?\[{\\]*")
 _WILD = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
@@ -26,21 +27,18 @@ def split(value: str) -> list[str]:
 
 def head(pattern: str) -> str:
     """The folder that every match lies in; "" if it could be anywhere."""
-    if pattern.startswith("!"):
-        return ""
-    plain = _HEAD.match(pattern.removeprefix("./"))
-    return plain[0].rpartition("/")[0] if plain else ""
+    return "" if pattern.startswith("!") else fixed_folder(pattern.removeprefix("./"))
 
 
 def matches(pattern: str, path: str) -> bool:
-    """`!` turns a pattern round, so that it matches every other file."""
+    """Tries the path, then the name alone. After `!`, either one failing to match is a match."""
     positive = pattern.lstrip("!")
     regex = _compiled(positive.removeprefix("./"))
     if regex is None:
         return False
     path = _bytewise(path)
-    found = any(regex.fullmatch(each) for each in (path, path.rpartition("/")[2]))
-    return found == ((len(pattern) - len(positive)) % 2 == 0)
+    negated = (len(pattern) - len(positive)) % 2 == 1
+    return any(bool(regex.fullmatch(each)) != negated for each in (path, path.rpartition("/")[2]))
 
 
 def _bytewise(text: str) -> str:

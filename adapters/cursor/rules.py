@@ -72,7 +72,9 @@ def _add(rules: Rules, path: str, text: str) -> None:
         rules.start.skips.append(Skip(path, Reason.SETTING, cause))
     elif patterns:
         rules.by_path.append(PathRule(path, body, _source_globs(patterns)))
-        rules.unmatched.append(Skip(path, Reason.UNMATCHED, "no file read so far matches its globs"))
+        rules.unmatched.append(
+            Skip(path, Reason.UNMATCHED, "no file read so far matches its globs")
+        )
     elif description:
         rules.start.pieces.append(Piece(path, description, role=Role.LISTING))
     else:

@@ -1,0 +1,132 @@
+"""A context file of Gemini CLI with its `@` imports spliced in."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+
+from syncd.agents.loading import Piece, Reason, Scope, Skip
+from syncd.files import paths
+from syncd.files.tree import Tree, per_tree
+
+from ..common.text import read_text
+from .settings import project_root
+
+MAX_DEPTH = 5
+# Ours, not the program's: a few files that each import the others many times would never end.
+MAX_PIECES = 20_000
+
+_IMPORT = re.compile(r"(?<![^ \t\r\n])@([A-Za-z./][^ \t\r\n]*)")
+_CODE = re.compile(r"(`+).*?\1", re.DOTALL)
+_URL = re.compile(r"(?:file|https?)://")
+
+
+@dataclass(frozen=True)
+class Span:
+    """A piece, with what is needed to say where a cut falls in its file."""
+
+    piece: Piece
+    line: int = 1
+    framing: int = 0  # Bytes of the program's own comments before it.
+
+
+@dataclass
+class Document:
+    spans: list[Span] = field(default_factory=list)
+    skips: list[Skip] = field(default_factory=list)
+
+
+@per_tree
+def read_document(
+    tree: Tree, path: str, scope: Scope, markers: tuple[str, ...], flat: bool = False
+) -> Document:
+    reader = _Reader(tree, project_root(tree, paths.parent(path), markers), scope)
+    text = read_text(tree, path)
+    if text is None:
+        return reader.document
+    if not text.strip().strip("\ufeff"):
+        return Document(skips=[Skip(path, Reason.EMPTY, "empty", scope=scope)])
+    if flat:
+        reader.append(path)
+    else:
+        reader.splice(path, None, ())
+    return reader.document
+
+
+@per_tree
+def _imports(tree: Tree, path: str) -> tuple[str, list[re.Match[str]]]:
+    """A file's text, and its imports outside backticks."""
+    text = read_text(tree, path) or ""
+    found = list(_IMPORT.finditer(text))
+    edges = [edge for code in _CODE.finditer(text) for edge in code.span()] if found else []
+    return text, [each for each in found if bisect_right(edges, each.start()) % 2 == 0]
+
+
+class _Reader:
+    def __init__(self, tree: Tree, root: str, scope: Scope) -> None:
+        self.tree, self.root, self.scope = tree, tree.real(root), scope
+        self.document = Document()
+        self.framing = 0
+
+    def splice(self, path: str, importer: str | None, chain: tuple[str, ...]) -> None:
+        """Each import gives way to its file, or to a comment that says why not."""
+        text, imports = _imports(self.tree, path)
+        parts: list[str] = []
+        position, line, first_line = 0, 1, 1
+        for match in imports:
+            word, target = match[1], paths.resolve(paths.parent(path), match[1])
+            parts.append(text[position : match.start()])
+            position, line = match.end(), line + parts[-1].count("\n")
+            if len(chain) >= MAX_DEPTH or len(self.document.spans) > MAX_PIECES:
+                parts.append(match[0])
+                self.skip(target, Reason.BAD_IMPORT, "too deep in a chain of imports", path)
+            elif error := self.fault(word, target, path):
+                parts.append(f"<!-- Import failed: {word} - {error} -->")
+            elif target in chain:
+                parts.append(f"<!-- File already processed: {word} -->")
+                self.skip(target, Reason.REPEAT, "{by} imports it in a loop", path)
+            else:
+                self.add(path, "".join(parts), importer, first_line)
+                self.framing += len(f"<!-- Imported from: {word} -->\n".encode())
+                self.splice(target, path, (*chain, target))
+                self.framing += len(f"\n<!-- End of import from: {word} -->".encode())
+                parts, first_line = [], line
+        self.add(path, "".join([*parts, text[position:]]), importer, first_line)
+
+    def append(self, top: str) -> None:
+        """The flat format: each file once and whole, its imports after it, the last one first."""
+        waiting: list[tuple[str, str | None]] = [(top, None)]
+        seen = set()  # The program does not count the top file, so it can arrive again.
+        while waiting:
+            path, importer = waiting.pop()
+            if path in seen:
+                continue
+            if importer:
+                seen.add(path)
+            text, imports = _imports(self.tree, path)
+            self.add(path, text, importer, 1)
+            for match in imports:
+                target = paths.resolve(paths.parent(path), match[1])
+                if not self.fault(match[1], target, path):
+                    waiting.append((target, path))
+
+    def fault(self, word: str, target: str, importer: str) -> str | None:
+        """The program's message, if it cannot import `target`."""
+        if _URL.match(word) or not paths.is_within(self.tree.real(target), self.root):
+            self.skip(target, Reason.OUTSIDE, "{by} imports it from outside its project", importer)
+            return "Path traversal attempt"
+        if self.tree.is_file(target):
+            return None
+        cause = "{by} imports it, but there is no such file, so an error replaces the word"
+        self.skip(target, Reason.BAD_IMPORT, cause, importer)
+        if self.tree.is_folder(target):
+            return "EISDIR: illegal operation on a directory, read"
+        return f"ENOENT: no such file or directory, access '{target}'"
+
+    def add(self, path: str, text: str, importer: str | None, line: int) -> None:
+        if text:
+            piece = Piece(path, text, self.scope, importer=importer)
+            self.document.spans.append(Span(piece, line, self.framing))
+            self.framing = 0
+
+    def skip(self, path: str, reason: Reason, cause: str, by: str) -> None:
+        self.document.skips.append(Skip(path, reason, cause, by, self.scope))

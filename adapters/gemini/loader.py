@@ -1,0 +1,129 @@
+"""What Gemini CLI loads: the user's files, the chain to the start folder, then nested ones."""
+
+from collections.abc import Iterable
+
+from syncd.agents.loading import Load, Reason, Scope, Session, Skip
+from syncd.files import paths
+from syncd.files.tree import Tree, per_tree
+
+from ..common.choices import extend
+from ..common.git import folders_between
+from ..common.names import near_misses
+from ..common.settings import lookup, read_json, strings
+from . import reading
+from .imports import read_document
+from .settings import DEFAULT_NAME, Settings, project_root, read_settings
+from .skills import listed_skills
+
+
+def load(tree: Tree, session: Session) -> Load:
+    run = _Run(tree, read_settings(tree, session))
+    run.start()
+    for path in session.reads:
+        run.read(path)
+    arrived = {tree.real(piece.path) for piece in run.load.pieces} if run.passed else set()
+    run.load.skips += [s for s in dict.fromkeys(run.passed) if tree.real(s.path) not in arrived]
+    return run.load
+
+
+class _Run:
+    def __init__(self, tree: Tree, settings: Settings) -> None:
+        self.tree, self.settings = tree, settings
+        self.load = Load()
+        self.sent: dict[str, str] = {}  # Each real file, and the path that it was loaded by.
+        self.passed: list[Skip] = []  # They hold unless the file arrives some other way.
+
+    def start(self) -> None:
+        tree, settings = self.tree, self.settings
+        extend(self.load, listed_skills(tree, settings))
+        user = self.new(self.in_folder(settings.user_folder, Scope.USER), Scope.USER)
+        extensions = self.new(_extension_files(tree, settings.user_folder), Scope.USER)
+        chains = (path for top in settings.workspace for path in self.chain(top, top))
+        project = sorted(self.new(chains, Scope.PROJECT))
+        memory = self.new(self.memory_files(), Scope.MEMORY)
+        for files, scope in (
+            (user, Scope.USER),
+            (memory, Scope.MEMORY),
+            (extensions, Scope.USER),
+            (project, Scope.PROJECT),
+        ):
+            for path in files:
+                document = read_document(tree, path, scope, settings.markers, settings.flat_imports)
+                self.load.pieces += [span.piece for span in document.spans]
+                self.load.skips += document.skips
+
+    def read(self, path: str) -> None:
+        tree, settings = self.tree, self.settings
+        real = tree.real(path)
+        if tree.is_folder(real):
+            return
+        within = [folder for folder in settings.workspace if paths.is_within(real, folder)]
+        files = self.chain(max(within, key=len, default=settings.workspace[0]), paths.parent(real))
+        if refusal := reading.refusal(tree, settings, real):
+            self.passed += [Skip(f, *refusal) for f in files if tree.real(f) not in self.sent]
+            return
+        found = {
+            file: read_document(tree, file, Scope.PROJECT, settings.markers)
+            for file in self.new(files, Scope.PROJECT)
+        }
+        extend(self.load, reading.result(tree, settings, path, found))
+
+    def chain(self, top: str, folder: str) -> list[str]:
+        """The context files from the root of `top` down to `folder`."""
+        folders = folders_between(project_root(self.tree, top, self.settings.markers), folder)
+        if self.settings.user_folder in folders:
+            folders = folders[folders.index(self.settings.user_folder) + 1 :]
+        return [path for each in folders for path in self.in_folder(each, Scope.PROJECT)]
+
+    def in_folder(self, folder: str, scope: Scope) -> tuple[str, ...]:
+        files, skips = _context_files(self.tree, folder, self.settings.names, scope)
+        self.passed += skips
+        return files
+
+    def memory_files(self) -> tuple[str, ...]:
+        """What the program noted for itself about this start folder."""
+        own = self.settings.user_folder
+        registry = read_json(self.tree, f"{own}/projects.json")
+        name = lookup(registry, "projects", self.settings.workspace[0])
+        if not isinstance(name, str):
+            return ()
+        index = f"{own}/tmp/{name}/memory/MEMORY.md"
+        if self.tree.exists(index):
+            return (index,)
+        return self.in_folder(paths.parent(index), Scope.MEMORY)
+
+    def new(self, files: Iterable[str], scope: Scope) -> list[str]:
+        """Those that are not loaded yet. A link and its target are one file."""
+        fresh = []
+        for path in files:
+            first = self.sent.get(real := self.tree.real(path))
+            if first is None:
+                self.sent[real] = path
+                fresh.append(path)
+            elif first != path:
+                skip = Skip(path, Reason.REPEAT, "the same file as {by}", first, scope)
+                self.load.skips += [] if skip in self.load.skips else [skip]
+        return fresh
+
+
+@per_tree
+def _context_files(
+    tree: Tree, folder: str, names: tuple[str, ...], scope: Scope
+) -> tuple[tuple[str, ...], tuple[Skip, ...]]:
+    files = tuple(path for name in names if tree.is_file(path := paths.resolve(folder, name)))
+    skips = near_misses(tree, folder, names, scope)
+    if not files and tree.is_file(shared := paths.join(folder, "AGENTS.md")):
+        skips += (Skip(shared, Reason.NAME, f"no {DEFAULT_NAME} imports it", scope=scope),)
+    return files, skips
+
+
+@per_tree
+def _extension_files(tree: Tree, user_folder: str) -> list[str]:
+    files = []
+    for name in tree.children(f"{user_folder}/extensions"):
+        folder = f"{user_folder}/extensions/{name}"
+        manifest = read_json(tree, f"{folder}/gemini-extension.json")
+        if manifest.get("name") and manifest.get("version"):
+            names = strings(manifest.get("contextFileName")) or [DEFAULT_NAME]
+            files += [paths.resolve(folder, each) for each in names]
+    return sorted(filter(tree.is_file, files))

@@ -1,0 +1,109 @@
+"""Gemini CLI's read tool: what it refuses, and how much of a result it keeps."""
+
+import re
+from dataclasses import replace
+
+from syncd.agents.loading import Cut, Load, Piece, Reason, Role, Skip
+from syncd.files import paths
+from syncd.files.tree import Tree
+
+from ..common.git import git_root
+from ..common.ignores import ignored_by
+from ..common.text import read_text
+from .imports import Document
+from .settings import Settings
+
+MAX_RESULT = 64 * 1024
+MAX_LINES = MAX_LINE_LENGTH = 2000
+# Lengths in bytes of the program's own wording, without the paths in it.
+_CUT_NOTICE = 182
+_SHORTENED_NOTICE = 329
+_RESULT_OPENING, _RESULT_CLOSING = 43, 28
+_FILE_OPENING, _FILE_CLOSING = 23, 30
+
+_BLOCKED = re.compile(
+    r"(?:^|/)(?:\.git|node_modules|\.env(?!\.(?:example|sample|template|dist)$)(?:\.[^/]*)?)(?:/|$)",
+    re.IGNORECASE,
+)
+
+
+def refusal(tree: Tree, settings: Settings, path: str) -> tuple[Reason, str, str | None] | None:
+    """Why the tool will not read a real path, and the file to blame."""
+    within = [folder for folder in settings.workspace if paths.is_within(path, folder)]
+    if not within:
+        return Reason.OUTSIDE, "not below the start folder", None
+    if _BLOCKED.search(paths.relative(path, within[0])) or '"' in path or "..." in path:
+        return Reason.SETTING, "Gemini refuses to read the file that would bring it in", None
+    top = within[0]
+    by_git = settings.respects_git_ignore and git_root(tree, top)
+    file = ignored_by(
+        tree,
+        top,
+        path,
+        (".gitignore",) if by_git else (),
+        (".git/info/exclude",) if by_git else (),
+        (".geminiignore",) if settings.respects_own_ignore else (),
+    )
+    return (Reason.SETTING, "{by} ignores the file that would bring it in", file) if file else None
+
+
+def result(tree: Tree, settings: Settings, path: str, found: dict[str, Document]) -> Load:
+    """The file's content, then the context files that the read found, cut to the limit."""
+    content, used = _content(read_text(tree, path) or "")
+    load = Load([Piece(path, content, role=Role.READ, trigger=path)] if tree.is_file(path) else [])
+    used += _RESULT_OPENING
+    placed: list[tuple[Piece, int, int]] = []  # Each with its first line and its offset.
+    for file, document in found.items():
+        load.skips += document.skips
+        if document.spans:
+            used += _FILE_OPENING + _size(file)
+            for span in document.spans:
+                placed.append((replace(span.piece, trigger=path), span.line, used + span.framing))
+                used += span.framing + _size(span.piece.text)
+            last = document.spans[-1].piece.text
+            used += _FILE_CLOSING + _size(file) + len("\n\n") - (len(last) - len(last.rstrip()))
+    room = MAX_RESULT
+    if used - len("\n\n") + _RESULT_CLOSING > MAX_RESULT:
+        room -= _CUT_NOTICE + _size(settings.home) + _size(paths.name(settings.workspace[0]))
+        load.pieces = [replace(each, text=_start(each.text, room)) for each in load.pieces]
+    _fit(load, placed, room, path)
+    return load
+
+
+def _fit(load: Load, placed: list[tuple[Piece, int, int]], room: int, read: str) -> None:
+    cause = "a read's result is cut at 64 KiB"
+    latest: dict[str, int] = {}  # Where each file's last piece is in the load.
+    for piece, line, offset in placed:
+        kept = _start(piece.text, room - offset)
+        if kept:
+            latest[piece.path] = len(load.pieces)
+            load.pieces.append(replace(piece, text=kept))
+        if not (lost := piece.text[len(kept) :]).strip():
+            continue
+        if piece.path in latest:
+            last = load.pieces[latest[piece.path]]
+            cut = last.cut or Cut(line + kept.count("\n"), 0, cause)
+            cut = replace(cut, lost=cut.lost + _size(lost))
+            load.pieces[latest[piece.path]] = replace(last, cut=cut)
+        else:
+            skip = Skip(piece.path, Reason.NO_ROOM, f"no room after {{by}}: {cause}", read)
+            load.skips += [] if skip in load.skips[-1:] else [skip]
+
+
+def _content(text: str) -> tuple[str, int]:
+    """A file as the tool shortens it, and the bytes that it takes."""
+    lines = text.removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
+    shown = [
+        line if len(line) <= MAX_LINE_LENGTH else line[:MAX_LINE_LENGTH] + "... [truncated]"
+        for line in lines[:MAX_LINES]
+    ]
+    content = "\n".join(shown)
+    return content, _size(content) + (_SHORTENED_NOTICE if shown != lines else 0)
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def _start(text: str, size: int) -> str:
+    return text.encode()[: max(size, 0)].decode(errors="ignore")
