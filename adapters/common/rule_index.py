@@ -1,26 +1,34 @@
 """Finds the path rules that a file matches without trying every rule."""
 
+import re
 from collections.abc import Iterable
 
 from syncd.files import paths
 
+_PLAIN_START = re.compile(r"[^*?\[{\\]*")
+
 
 class RuleIndex:
-    """The positions of rules, by the folders that their patterns start with."""
+    """The positions of rules, by the folder and the extension that their globs spell out."""
 
-    def __init__(self, heads: Iterable[Iterable[str]]) -> None:
-        self._by_folder: dict[str, list[int]] = {}
-        for position, folders in enumerate(heads):
-            for folder in folders:
-                self._by_folder.setdefault(folder, []).append(position)
+    def __init__(self, globs_by_rule: Iterable[Iterable[str]]) -> None:
+        self._positions: dict[tuple[str, str], list[int]] = {}
+        for position, globs in enumerate(globs_by_rule):
+            for glob in globs:
+                start = _PLAIN_START.match(glob)
+                folder = start[0].rpartition("/")[0] if start else ""
+                self._positions.setdefault((folder, _extension(glob)), []).append(position)
 
     def candidates(self, path: str) -> list[int]:
         """In order, the rules that could match a project path."""
-        folders = paths.lineage(paths.parent(path))
-        return sorted({each for folder in folders for each in self._by_folder.get(folder, ())})
+        keys = (
+            (folder, extension)
+            for folder in paths.lineage(paths.parent(path))
+            for extension in ("", _extension(path))
+        )
+        return sorted({position for key in keys for position in self._positions.get(key, ())})
 
 
-def fixed_folder(pattern: str) -> str:
-    """The folder that a pattern spells out before its first special character."""
-    end = min((at for mark in "*?[{\\" if (at := pattern.find(mark)) >= 0), default=len(pattern))
-    return pattern[:end].rpartition("/")[0]
+def _extension(path: str) -> str:
+    _, dot, extension = path.rpartition(".")
+    return extension if dot and extension.isalnum() else ""

@@ -3,8 +3,6 @@
 import re
 from functools import lru_cache
 
-from ..common.rule_index import fixed_folder
-
 _CLASS = r"\[[!^]?+\]?+[^\]]*\]"
 _LIST_TOKEN = re.compile(rf"\\.|{_CLASS}|.", re.DOTALL)
 _TOKEN = re.compile(rf"\\.|{_CLASS}|(?<![^/{{,])\*\*(?:/|(?![^}},]))|.", re.DOTALL)
@@ -25,9 +23,9 @@ def split(value: str) -> list[str]:
     return [each.strip() for each in found if each.strip()]
 
 
-def head(pattern: str) -> str:
-    """The folder that every match lies in; "" if it could be anywhere."""
-    return "" if pattern.startswith("!") else fixed_folder(pattern.removeprefix("./"))
+def outline(pattern: str) -> str:
+    """A glob whose plain start and end every match shares."""
+    return "**" if pattern.startswith("!") else pattern.removeprefix("./")
 
 
 def matches(pattern: str, path: str) -> bool:

@@ -74,7 +74,7 @@ class Rules:
 
     @cached_property
     def _index(self) -> RuleIndex:
-        return RuleIndex(map(patterns.head, rule.patterns) for rule in self.by_path)
+        return RuleIndex(map(patterns.outline, rule.patterns) for rule in self.by_path)
 
     def candidates(self, path: str) -> list[Rule]:
         return [self.by_path[position] for position in self._index.candidates(path)]

@@ -12,7 +12,7 @@ from syncd.files.tree import Tree, per_tree
 from syncd.text.globs import expand_braces, matcher, split_commas
 
 from ..common.front_matter import as_text, fields, split
-from ..common.rule_index import RuleIndex, fixed_folder
+from ..common.rule_index import RuleIndex
 from ..common.text import read_text
 from .globs import to_source
 
@@ -41,7 +41,7 @@ class Rules:
 
     @cached_property
     def index(self) -> RuleIndex:
-        return RuleIndex(map(fixed_folder, rule.globs) for rule in self.by_path)
+        return RuleIndex(rule.globs for rule in self.by_path)
 
 
 @per_tree

@@ -29,6 +29,13 @@ VOCABULARY = Vocabulary(
         "excludeAgent: [coding-agent]",
         "excludeAgent: code-review",
     ),
+    skills=(
+        ".agents/skills",
+        ".github/skills",
+        ".claude/skills",
+        "~/.agents/skills",
+        "~/.copilot/skills",
+    ),
     moves={
         "COPILOT_HOME": "~/.copilot",
         "COPILOT_CUSTOM_INSTRUCTIONS_DIRS": "~/.copilot/instructions",

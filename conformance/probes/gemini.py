@@ -20,8 +20,21 @@ VOCABULARY = Vocabulary(
                 for names in ("AGENTS.md", ["AGENTS.md", "GEMINI.md"], ["CONTEXT.md", "AGENTS.md"])
             ),
         ),
-    )
-    * 2,
+        Setting(
+            (".gemini/settings.json", "~/.gemini/settings.json"),
+            tuple(
+                json.dumps({"context": context})
+                for context in (
+                    {"fileName": ["CONTEXT.md", "AGENTS.md"]},
+                    {"importFormat": "flat"},
+                    {"includeDirectories": ["{top}"]},
+                    {"memoryBoundaryMarkers": ["AGENTS.md"]},
+                )
+            ),
+        ),
+        Setting((".geminiignore",), ("*.ts\n", "src/\n!*.py\n")),
+    ),
+    skills=(".agents/skills", ".gemini/skills", "~/.agents/skills", "~/.gemini/skills"),
     moves={"GEMINI_CLI_HOME": "~"},
     limits=(65_536,),
     imports=True,
