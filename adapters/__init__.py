@@ -1,8 +1,11 @@
 """All that syncd knows about each agent. A loader is imported only when its agent is asked."""
 
-from syncd.agents.adapter import Adapter
+from syncd.agents.adapter import Adapter, Slot
 
 from . import claude, codex, copilot, cursor, gemini, opencode, pi
+from .common.settings import read_json
+
+__all__ = ["ADAPTERS", "ONLOOKERS", "OTHER_SLOTS", "read_json"]
 
 ADAPTERS: dict[str, Adapter] = {
     adapter.name: adapter
@@ -15,4 +18,18 @@ ADAPTERS: dict[str, Adapter] = {
         opencode.OpenCode(),
         pi.Pi(),
     )
+}
+
+# Files of agents that read AGENTS.md as well, so that their text can move there.
+OTHER_SLOTS = (Slot(".windsurfrules", common=True),)
+
+# Agents that need no adapter, but prefer other files to AGENTS.md: for each, the path that shows
+# that a project uses it, and those files in its order. From their documentation.
+ONLOOKERS: dict[str, tuple[str, tuple[str, ...]]] = {
+    "Zed": (
+        ".zed",
+        (".rules", ".cursorrules", ".windsurfrules", ".clinerules", copilot.ROOT_FILE, "AGENT.md"),
+    ),
+    "Junie": (".junie", (".junie/AGENTS.md",)),
+    "Warp": ("WARP.md", ("WARP.md",)),
 }

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
@@ -44,14 +44,15 @@ def place(path: str, line: int | None) -> str:
     return f"{path}:{line}" if line else path
 
 
-def show_findings(findings: Iterable[Finding], stream: TextIO | None = None) -> None:
-    for finding in findings:
+def show_findings(findings: Sequence[Finding], stream: TextIO | None = None) -> None:
+    """A fix that a row of findings share is given once, after the last."""
+    for finding, following in zip(findings, [*findings[1:], None], strict=False):
         label = paint(f"{finding.severity}[{finding.code}]", finding.severity, stream)
         where = paint(place(finding.path, finding.line), "bold", stream)
         print(f"{label} {where}: {inert(finding.message)}", file=stream)
         for line in finding.diff.splitlines():
             print("    " + paint(line, line[:1], stream), file=stream)
-        if finding.hint:
+        if finding.hint and not (following and following.hint == finding.hint):
             print("  " + paint(f"fix: {finding.hint}", "dim", stream), file=stream)
 
 

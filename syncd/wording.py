@@ -25,6 +25,10 @@ def folder(path: str) -> str:
     return path or "the root"
 
 
+def place(path: str) -> str:
+    return f"in {path}" if path else "at the root"
+
+
 def quote(text: str, width: int = 60) -> str:
     text = " ".join(text.split())
     return f'"{text if len(text) <= width else text[: width - 3] + "..."}"'

@@ -10,6 +10,7 @@ from syncd.files import paths
 from syncd.files.tree import Tree
 from syncd.outputs.model import Output
 from syncd.text.front_matter import compose
+from syncd.text.globs import split_commas
 
 from ..common.front_matter import as_text, fields
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 TWIN = "CLAUDE.md"
 RULES = ".claude/rules"
+OWN = f"{RULES}/claude-only.md"  # One file, since the files of that folder load in no set order.
 # Copilot reads this folder too, and would get each rule twice, or one that is not meant for it.
 _NOT_FOR_COPILOT = {"excludeAgent": "cloud-agent"}
 
@@ -25,12 +27,13 @@ _NOT_FOR_COPILOT = {"excludeAgent": "cloud-agent"}
 class Claude(Adapter):
     name = "claude"
     title = "Claude Code"
+    aliases = ("claudecode", "claude code")
     measured = "2.1.358"
     standard = True
-    expands_imports = True
     slots = (
         Slot(TWIN, twin=True),
         Slot(".claude/CLAUDE.md"),
+        Slot(".claude/AGENTS.md"),
         Slot("CLAUDE.local.md", personal=True),
         Slot(RULES, ".md"),
     )
@@ -47,20 +50,16 @@ class Claude(Adapter):
         for folder in layout.folders:
             yield layout.twin(folder, TWIN, link=layout.config.twin == "link")
         for rule in layout.beyond_shared(self):
-            if rule.when and not rule.paths:
-                continue
-            path = paths.join("" if rule.paths else rule.folder, f"{RULES}/{rule.name}.md")
-            scope = {"paths": [each for glob in rule.globs for each in translate(glob)]}
-            yield Output(path, (layout.block(rule, path),), compose(scope | _NOT_FOR_COPILOT))
-        # Started in one folder, Claude Code loads nothing for the files of another.
-        pointers, pages = layout.own_index(self)
+            if rule.paths:
+                path = f"{RULES}/{rule.name}.md"
+                scope = {"paths": [each for glob in rule.globs for each in translate(glob)]}
+                yield Output(path, (layout.block(rule, path),), compose(scope | _NOT_FOR_COPILOT))
+        own, pages = layout.own_blocks(self, OWN)
         yield from pages
-        if pointers:
-            yield Output(f"{RULES}/syncd-index.md", pointers, compose(_NOT_FOR_COPILOT))
+        for folder, blocks in own.items():
+            yield Output(paths.join(folder, OWN), blocks, compose(_NOT_FOR_COPILOT))
 
     def read_rule(self, text: str) -> Reading:
-        from syncd.text.globs import split_commas
-
         from .front_matter import rule_paths
         from .globs import to_source
 

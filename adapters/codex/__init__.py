@@ -19,6 +19,7 @@ OVERRIDE = "AGENTS.override.md"
 class Codex(Adapter):
     name = "codex"
     title = "Codex"
+    aliases = ("codexcli",)
     measured = "0.177.4"
     standard = True
     slots = (Slot(OVERRIDE, replaces=True),)

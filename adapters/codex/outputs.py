@@ -88,7 +88,7 @@ def _too_large(tight: Sequence[Link], budget: int, what: str, hint: str) -> Find
     last = max(tight, key=lambda link: (link.longest, len(link.folder)))
     sizes = ", ".join(f"{wording.folder(link.folder)} {link.size:,}" for link in last.chain)
     message = (
-        f"Codex, started in {wording.folder(last.folder)}, has room for {budget:,} bytes, "
+        f"Codex, started {wording.place(last.folder)}, has room for {budget:,} bytes, "
         f"and {what} take {last.longest:,} ({sizes})"
     )
     return Finding("truncated", paths.join(last.folder, SHARED), message, hint, blocks=True)

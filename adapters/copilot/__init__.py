@@ -1,20 +1,22 @@
 """GitHub Copilot. The model is of its CLI."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from syncd.agents.adapter import Adapter, Reading, Slot
 from syncd.agents.loading import Load, Session
 from syncd.files.tree import Tree
-from syncd.outputs.model import Output
-from syncd.text import globs
+from syncd.outputs.model import SHARED, Output
+from syncd.outputs.parts import part
 from syncd.text.front_matter import compose
+from syncd.text.globs import split_commas
 
 from ..common.front_matter import as_text, fields
 
 if TYPE_CHECKING:
     from syncd.outputs.layout import Layout
+    from syncd.source.rule import Rule
 
 ROOT_FILE = ".github/copilot-instructions.md"
 RULES = ".github/instructions"
@@ -25,8 +27,8 @@ _EVERYTHING = {"**", "**/*", "*"}
 class Copilot(Adapter):
     name = "copilot"
     title = "Copilot"
+    aliases = ("copilotcli",)
     measured = "1.0.102"
-    expands_imports = True
     slots = (Slot(ROOT_FILE, twin=True, option="root_file"), Slot(RULES, _SUFFIX))
     defaults = MappingProxyType({"root_file": False})
 
@@ -38,10 +40,12 @@ class Copilot(Adapter):
     def outputs(self, layout: "Layout") -> Iterator[Output]:
         from .globs import translate
 
+        at_root = []
         if self.options["root_file"]:
-            yield _root_file(layout)
+            at_root = [rule for rule in layout.own(self) if rule.always and not rule.folder]
+            yield _root_file(layout, at_root)
         for rule in layout.beyond_shared(self):
-            if rule.paths or not rule.when:
+            if (rule.paths or not rule.when) and rule not in at_root:
                 path = f"{RULES}/{rule.name}{_SUFFIX}"
                 patterns = ",".join(each for glob in rule.scope for each in translate(glob))
                 front = compose({"description": rule.description, "applyTo": patterns or "**"})
@@ -55,10 +59,10 @@ class Copilot(Adapter):
         from .globs import to_source
 
         values, body = fields(text.lstrip())
-        patterns = globs.split_commas(as_text(values.get("applyTo") or values.get("paths")))
+        patterns = split_commas(as_text(values.get("applyTo") or values.get("paths")))
         fault = ""
         if not patterns and values.get("globs"):
-            patterns = globs.split_commas(as_text(values["globs"]))
+            patterns = split_commas(as_text(values["globs"]))
             fault = "always loads this rule: it does not read its `globs`; the key is `applyTo`"
         remarks = ("`excludeAgent` is dropped",) if values.get("excludeAgent") else ()
         description = as_text(values.get("description"))
@@ -66,9 +70,13 @@ class Copilot(Adapter):
         return reading if _EVERYTHING & set(patterns) else reading.scoped(patterns, to_source)
 
 
-def _root_file(layout: "Layout") -> Output:
-    """For the surfaces that read nothing else. The CLI drops it if it repeats the shared file.
+def _root_file(layout: "Layout", own: Sequence["Rule"]) -> Output:
+    """For the surfaces that read nothing else.
 
-    A link in it is one folder off. To mend that would change the bytes, and double every rule.
+    The CLI drops it only if it repeats the shared file to the byte, links included. So with rules
+    of Copilot's own it holds just those, and a pointer.
     """
-    return layout.twin("", ROOT_FILE, link=layout.config.twin == "link")
+    if not own:
+        return layout.twin("", ROOT_FILE, link=layout.config.twin == "link")
+    rules = (layout.block(rule, ROOT_FILE) for rule in own)
+    return Output(ROOT_FILE, (layout.header(""), part("pointer", "also_read", path=SHARED), *rules))

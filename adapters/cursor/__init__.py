@@ -8,8 +8,8 @@ from syncd.agents.adapter import Adapter, Reading, Slot
 from syncd.agents.loading import Load, Session
 from syncd.files.tree import Tree
 from syncd.outputs.model import Output
-from syncd.text import globs
 from syncd.text.front_matter import scalar
+from syncd.text.globs import split_commas
 
 from ..common.front_matter import as_text, fields, split
 
@@ -52,7 +52,7 @@ class Cursor(Adapter):
 
         values, body = fields(text.lstrip())
         reading = Reading(body, description=as_text(values.get("description")))
-        patterns = globs.split_commas(as_text(values.get("globs")))
+        patterns = split_commas(as_text(values.get("globs")))
         if as_text(values.get("alwaysApply")).lower() == "true":
             return reading
         if patterns:

@@ -20,8 +20,8 @@ OWN = ".gemini/rules.md"
 class Gemini(Adapter):
     name = "gemini"
     title = "Gemini CLI"
+    aliases = ("geminicli", "gemini-cli")
     measured = "0.72.0"
-    expands_imports = True
     slots = (Slot(SHIM), Slot(OWN))
     signs = (".gemini/settings.json",)
 

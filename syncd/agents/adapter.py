@@ -49,12 +49,12 @@ class Reading:
 class Adapter(ABC):
     name: ClassVar[str]  # In the config and on the command line.
     title: ClassVar[str]  # In messages.
+    aliases: ClassVar[tuple[str, ...]] = ()  # What other generators call it.
     measured: ClassVar[str | None]  # The version that the model was checked against, if any.
     slots: ClassVar[tuple[Slot, ...]] = ()  # The files that are this agent's own.
     signs: ClassVar[tuple[str, ...]] = ()  # Its settings files, which show that a project uses it.
     defaults: ClassVar[Mapping[str, int | bool]] = {}  # The keys of its table in the config.
     fixed_files: ClassVar[Mapping[str, bytes]] = {}  # Outputs that cannot carry markers.
-    expands_imports: ClassVar[bool] = False  # It loads the file that an `@path` names.
     standard: ClassVar[bool] = False  # Enabled even where the project shows no sign of it.
 
     def __init__(self, options: Mapping[str, int | bool] | None = None) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from syncd.adapters import ADAPTERS
+from syncd.adapters import ADAPTERS, OTHER_SLOTS
 from syncd.agents.adapter import Slot
 from syncd.files import paths
 from syncd.files.project import SOURCE, Project
@@ -27,7 +27,7 @@ class InstructionFile:
 @cache
 def slots() -> dict[str, tuple[Slot, str | None]]:
     own = {slot.path: (slot, name) for name, each in ADAPTERS.items() for slot in each.slots}
-    return {SHARED: (SHARED_SLOT, None), INDEX_FOLDER: (INDEX_SLOT, None), **own}
+    return {slot.path: (slot, None) for slot in (SHARED_SLOT, INDEX_SLOT, *OTHER_SLOTS)} | own
 
 
 @cache
@@ -54,6 +54,37 @@ def instruction_files(project: Project) -> list[InstructionFile]:
     listed = {*_unlisted(project), *(path for path in project.files if path.endswith(endings))}
     found = filter(None, map(classify, sorted(listed)))
     return [file for file in found if _is_there(project, file.path)]
+
+
+def misnamed_files(project: Project) -> list[InstructionFile]:
+    """The team's files, such as `claude.md`, that only their letter case keeps from loading."""
+    names = {path.lower(): path for path in slots() if path.split(".")[0].isupper()}
+    found = []
+    for path in sorted(path for path in project.files if path[-3:].lower() == ".md"):
+        folder, name = paths.parent(path), paths.name(path)
+        if name.lower() in names and not classify(path) and SOURCE not in folder:
+            proper = names[name.lower()]
+            if name != proper and _is_there(project, path) and not _is_page(project, path):
+                found.append(InstructionFile(path, folder, *slots()[proper]))
+    return found
+
+
+def _is_page(project: Project, path: str) -> bool:
+    """Whether it is documentation about agents, such as `docs/agents.md`."""
+    folder = paths.parent(path)
+    pages = [name for name in project.tree.names(project.absolute(folder)) if ".md" in name]
+    in_docs = re.search(r"(?i)(^|/)(\.\w+|docs?|documentation|(web)?site|content|wiki)/", path)
+    return bool(folder and (in_docs or sum(name.islower() for name in pages) > 2))
+
+
+def agents_in_use(project: Project, files: Iterable[InstructionFile]) -> list[str]:
+    """The standard agents, and those whose files or settings the team has."""
+    seen = {file.agent for file in files if file.path in project.files}
+    return [
+        name
+        for name, each in ADAPTERS.items()
+        if each.standard or name in seen or any(sign in project.files for sign in each.signs)
+    ]
 
 
 def _is_there(project: Project, path: str) -> bool:

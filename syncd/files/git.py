@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -49,6 +49,16 @@ class Git:
         found = self.run("check-ignore", "-z", "--stdin", "--no-index", stdin=asked, fine=(0, 1))
         return {name.removeprefix("./") for name in _names(found)}
 
+    def ignored_folders(self, folders: Collection[str]) -> set[str]:
+        """Those of the folders that git would not enter. They need not exist."""
+        asked = os.fsencode("".join(f"./{folder}/\0" for folder in folders))
+        arguments = ("check-ignore", "-z", "--stdin", "--no-index", "--verbose")
+        found = _names(self.run(*arguments, stdin=asked, fine=(0, 1))) if asked else []
+        # Asked about `a/`, git also answers with `a/*`, which leaves the folder itself open.
+        matches = zip(found[2::4], found[3::4], strict=True)
+        shut = {name[2:-1] for pattern, name in matches if re.fullmatch("[^!].*/", pattern)}
+        return shut | self.ignored(folders)
+
     def blobs(self, names: Sequence[str]) -> list[bytes | None]:
         """The contents of objects such as `HEAD:./path`; None for each that is not a blob."""
         if not self.in_repository or not names:
@@ -62,6 +72,13 @@ class Git:
             at = start + int(header[2]) + 1 if header else start
             blobs.append(answer[start : at - 1] if header and header[1] == b"blob" else None)
         return blobs
+
+    def commits_changing(self, path: str, most: int) -> list[str]:
+        """The latest ones, newest first. A branch with no commit yet has none."""
+        if not self.in_repository:
+            return []
+        log = ("rev-list", f"--max-count={most}", "--full-history", "--ignore-missing", "HEAD")
+        return self.run("--literal-pathspecs", *log, "--", path).decode().split()
 
     def index(self) -> dict[str, tuple[str, str]]:
         """The mode and object name of each staged file."""

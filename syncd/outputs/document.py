@@ -54,6 +54,11 @@ class Document:
     marked: bool = False
     fault: Fault | None = None  # Why the blocks cannot be told apart.
     flaw: str = ""  # Why it must be written anew even if every block is right.
+    text: str = ""  # That it was read from.
+
+    def line_of(self, loose: str) -> int:
+        at = self.text.find(loose) if loose in self.before else self.text.rfind(loose)
+        return self.text.count("\n", 0, max(at, 0)) + 1
 
     @property
     def loose(self) -> list[str]:
@@ -90,7 +95,7 @@ def compose(document: Document) -> str:
 
 def parse(text: str) -> Document:
     if not markers.has_run(text):
-        return Document(before=foreign.segments(text))
+        return Document(before=foreign.segments(text), text=text)
     lines = list(markers.LINE.finditer(text))
     before, blocks, flaw = text[: lines[0].start()], [], ""
     number, at = 1, 0
@@ -114,7 +119,8 @@ def parse(text: str) -> Document:
         else:
             records = dict(record.split("=", 1) for record in form["records"].split())
             outside = foreign.segments(before), foreign.segments(below)
-            return _without_guests(Document(tuple(blocks), *outside, records, True, None, flaw))
+            document = Document(tuple(blocks), *outside, records, True, None, flaw, text)
+            return _without_guests(document)
     return _broken(f"the `{markers.closing({})}` line after this block is gone", number)
 
 

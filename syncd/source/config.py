@@ -94,6 +94,10 @@ _WithTables = create_model(
 )
 
 
+def make_config(**values: Any) -> Config:
+    return _WithTables(**values)
+
+
 def parse_config(text: str) -> Config:
     try:
         values = tomllib.loads(text)

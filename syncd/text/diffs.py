@@ -11,13 +11,13 @@ SHORT = 8
 WIDTH = 120
 
 
-def short(old: str, new: str) -> str:
+def short(old: str, new: str, most: int = SHORT) -> str:
     """The first few lines that differ."""
     before, after = ([line for line in text.split("\n") if line.strip()] for text in (old, new))
     diff = list(unified_diff(before, after, n=0, lineterm=""))[2:]
     lines = [line for line in diff if not line.startswith("@@")]
-    shown = [line if len(line) <= WIDTH else line[: WIDTH - 3] + "..." for line in lines[:SHORT]]
-    return "\n".join(shown + [f"... {len(lines) - SHORT:,} more"] * (len(lines) > SHORT))
+    shown = [line if len(line) <= WIDTH else line[: WIDTH - 3] + "..." for line in lines[:most]]
+    return "\n".join(shown + [f"... {len(lines) - most:,} more"] * (len(lines) > most))
 
 
 def patch(change: Change, prefix: str = "") -> str:

@@ -81,12 +81,18 @@ def names_file(reference: Reference, folder: str, exists: Callable[[str], bool])
     return not reference.is_import or bool(spelled_as_path) or exists(reference.target(folder))
 
 
-def rebase(text: str, old: str, new: str, exists: Callable[[str], bool]) -> str:
+def rebase(
+    text: str,
+    old: str,
+    new: str,
+    exists: Callable[[str], bool],
+    wanted: Callable[[Reference], bool] = lambda reference: True,
+) -> str:
     """`text`, written for the folder `old`, as it must read in the folder `new`."""
 
     def respell(reference: Reference) -> str | None:
         target = reference.target(old)
-        if not names_file(reference, old, exists):
+        if not names_file(reference, old, exists) or not wanted(reference):
             return None
         if paths.escapes(target):
             way = paths.join(paths.relative("", new), target)

@@ -1,0 +1,129 @@
+"""Finds what was changed in the outputs, in the source's terms."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from syncd.adopting import merging
+from syncd.adopting.past import Past
+from syncd.files import paths
+from syncd.outputs import markers
+from syncd.outputs.document import Document, Marked, key, wanted_blocks
+from syncd.outputs.model import Block
+from syncd.planning.drift import State, state
+from syncd.planning.plan import Plan
+from syncd.source.rule import Rule
+from syncd.text import references
+
+
+@dataclass(frozen=True)
+class RuleEdit:
+    """Texts are as they would read in the rule's own file."""
+
+    path: str
+    line: int | None
+    name: str
+    rule: Rule | None  # None if the source no longer has it.
+    base: str | None  # None if the version that was edited cannot be found.
+    text: str  # Empty for a rule that was deleted.
+
+
+@dataclass(frozen=True)
+class ScopeEdit:
+    path: str
+    rule: Rule | None
+    old: str  # Front matter, as the source gives it now.
+    new: str
+    source_changed: bool
+
+
+@dataclass(frozen=True)
+class NewText:
+    path: str
+    text: str
+    on_top: bool = False
+
+
+Edit = RuleEdit | ScopeEdit | NewText
+
+
+class Finder:
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._layout = plan, plan.layout
+        self._existing, self._past = plan.layout.existing, Past(plan.layout.project)
+        self._rules = {rule.name: rule for rule in plan.layout.rules}
+
+    def edits(self, path: str) -> Iterator[Edit]:
+        found, output = self._existing.document(path), self._plan.outputs.get(path)
+        unseen = {key(block): block for block in wanted_blocks(output)} if output else {}
+        for block in found.blocks:
+            wanted = unseen.pop(key(block), None)
+            if state(block, wanted) is State.EDITED:
+                yield from self._edited(path, found, block, wanted)
+        for name, wanted in unseen.items():
+            if wanted.kind == "rule" and (rule := wanted.rule):
+                elsewhere = any(other != path for other in self._holders.get(rule.name, ()))
+                old = self._past.deleted(path, name, rule.path, elsewhere)
+                if old and old.kind == "rule":
+                    base = self._speller(rule, path)(old.text)
+                    yield RuleEdit(path, None, rule.name, rule, base, "")
+        yield from (NewText(path, text, text in found.before) for text in found.loose)
+
+    def _edited(
+        self, path: str, found: Document, block: Marked, wanted: Block | None
+    ) -> Iterator[Edit]:
+        base = self._base(path, block, wanted)
+        rule = self._rules.get(block.name)
+        if block.kind == "front":
+            only = [self._rules.get(each.name) for each in found.blocks if each.kind == "rule"]
+            old = wanted.text if wanted else ""
+            yield ScopeEdit(path, only[0] if len(only) == 1 else None, old, block.text, base != old)
+        elif block.kind == "part":
+            if text := merging.added(base or (wanted.text if wanted else ""), block.text):
+                yield NewText(path, text, on_top=block.name == "header")
+        elif not rule:
+            yield RuleEdit(path, block.line, block.name, None, base, block.text)
+        else:
+            spell = self._speller(rule, path)
+            base, text = base and spell(base), spell(block.text)
+            if block.kind == "excerpt":
+                base, text = self._as_whole(rule, base, text)
+            yield RuleEdit(path, block.line, rule.name, rule, base, text)
+
+    @staticmethod
+    def _as_whole(rule: Rule, excerpt: str | None, edited: str) -> tuple[str | None, str]:
+        """An edit of an excerpt as one of the whole rule, so that what was cut is not deleted."""
+        if excerpt is not None and not merging.added(rule.body, excerpt):
+            return rule.body, merging.widened(excerpt, edited, rule.body)
+        return None, "\n\n".join(filter(None, [rule.body, merging.added(rule.body, edited)]))
+
+    def _base(self, path: str, block: Marked, wanted: Block | None) -> str | None:
+        if wanted and markers.same_gist(markers.checksum(wanted.text), block.checksum):
+            return wanted.text
+        others = [each for each in self._holders.get(block.name, ()) if each != path]
+        for other in others:
+            for copy in self._existing.document(other).blocks:
+                if key(copy) == key(block) and markers.checksum(copy.text) == block.checksum:
+                    return copy.text
+        return self._past.base(block, [path, *others])
+
+    @cached_property
+    def _holders(self) -> dict[str, list[str]]:
+        """The files that have each rule now."""
+        holders: dict[str, list[str]] = {}
+        for path in self._existing.files:
+            for block in self._existing.document(path).blocks:
+                if block.kind == "rule":
+                    holders.setdefault(block.name, []).append(path)
+        return holders
+
+    def _speller(self, rule: Rule, path: str) -> Callable[[str], str]:
+        """Turns the rule's text in an output back into the source's spelling of its links."""
+        layout, folder = self._layout, paths.parent(path)
+
+        def back(text: str) -> str:
+            return references.rebase(text, folder, rule.base, layout.is_shared_file)
+
+        rendered = back(layout.block(rule, path).text).split("\n")
+        as_written = dict(zip(rendered, rule.body.split("\n"), strict=False))
+        return lambda text: "\n".join(as_written.get(x, x) for x in back(text).split("\n"))

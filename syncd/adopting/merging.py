@@ -1,0 +1,52 @@
+"""Three-way merges of a rule's text."""
+
+import tempfile
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from syncd.files.git import Git
+from syncd.text import markdown
+
+_SIDES = {None: (), "source": ("--ours",), "output": ("--theirs",)}
+
+
+def merge(git: Git, base: str, source: str, output: str, keep: str | None) -> str | None:
+    """None on a conflict, unless `keep` names the side that wins it."""
+    if source in (base, output) or output == base:
+        return source if output == base else output
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, name) for name in ("source", "base", "output")]
+        for file, text in zip(files, (source, base, output), strict=True):
+            file.write_bytes(f"{text}\n".encode())
+        size = "--marker-size=41"  # Longer than any marker that a rule quotes.
+        arguments = ("merge-file", "--stdout", size, *_SIDES[keep], *map(str, files))
+        merged = git.run(*arguments, fine=range(128)).decode()
+    return None if "<" * 41 in merged else markdown.trim(merged)
+
+
+def widened(excerpt: str, edited: str, whole: str) -> str:
+    """`edited`, with each line of `whole` that the excerpt never had put back in its place."""
+    cut, new, full = (text.split("\n") for text in (excerpt, edited, whole))
+    after: dict[int, list[str]] = {}  # The lines left out, by how many of the excerpt's precede.
+    for _, start, end, low, high in _differences(cut, full):
+        after.setdefault(end if start < end else start, []).extend(full[low:high])
+    lines = after.pop(0, [])
+    for _, start, end, low, high in SequenceMatcher(None, cut, new, False).get_opcodes():
+        for offset in range(max(end - start, high - low)):
+            if start + offset < end:
+                lines += after.pop(start + offset, [])
+            lines += new[low + offset : min(high, low + offset + 1)]
+    return markdown.trim("\n".join([*lines, *(line for rest in after.values() for line in rest)]))
+
+
+def added(base: str, edited: str) -> str:
+    """The runs of lines that `edited` has and `base` has not."""
+    old, new = base.split("\n"), edited.split("\n")
+    runs = ("\n".join(new[low:high]) for _, _, _, low, high in _differences(old, new))
+    return "\n\n".join(filter(None, map(markdown.trim, runs)))
+
+
+def _differences(old: list[str], new: list[str]) -> list[tuple[str, int, int, int, int]]:
+    return [
+        step for step in SequenceMatcher(None, old, new, False).get_opcodes() if step[0] != "equal"
+    ]

@@ -1,0 +1,122 @@
+"""Asks the loader models what each agent gets, from every folder that could make a difference."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import TypeVar
+
+from syncd.agents.adapter import Adapter
+from syncd.agents.inventory import InstructionFile
+from syncd.agents.loading import Load, Role, Session
+from syncd.files import paths
+from syncd.files.project import Project
+from syncd.files.tree import Kind
+from syncd.outputs import markers
+
+T = TypeVar("T")
+
+NO_HOME = "/nonexistent"  # A verdict is about the project, and the same for everyone.
+PROBE = "any-file"
+
+
+@lru_cache(maxsize=2**14)
+def lines(text: str) -> frozenset[str]:
+    """The lines of `text` that say something, without their indent."""
+    stripped = (line.strip(" \t\r\ufeff") for line in text.split("\n"))
+    wordy = (line for line in stripped if any(map(str.isalnum, line)))
+    return frozenset(line for line in wordy if not line.startswith(markers.OPENING))
+
+
+def arrived(load: Load) -> frozenset[str]:
+    texts = (piece.text for piece in load.pieces if piece.role is Role.INSTRUCTIONS)
+    return frozenset().union(*map(lines, texts))
+
+
+class Survey:
+    """Sessions over one project: each starts in a folder and reads a file in each one below."""
+
+    def __init__(
+        self,
+        project: Project,
+        files: Sequence[InstructionFile],
+        adapters: Sequence[Adapter],
+        plain: Collection[str] = (),
+    ) -> None:
+        """`plain` has the files that hold only what syncd rendered."""
+        self.project, self.adapters, self._plain = project, adapters, plain
+        self.all_files = files
+        self.files: dict[str, list[InstructionFile]] = {"": []}
+        for file in files:
+            self.files.setdefault(file.folder, []).append(file)
+        self._loads: dict[tuple[int, str, str], Load] = {}
+
+    def load(self, adapter: Adapter, start: str, project: Project | None = None) -> Load:
+        """`project` is another state of the same project."""
+        project = project or self.project
+        key = (id(project.tree), adapter.name, start)
+        if key not in self._loads:
+            reads = (paths.join(folder, PROBE) for folder in self._below.get(start, ()))
+            session = Session(
+                project.absolute(start), NO_HOME, {}, (*map(project.absolute, reads),)
+            )
+            self._loads[key] = adapter.load(project.tree, session)
+        return self._loads[key]
+
+    def faults(self, find: Callable[[Adapter, str], Iterable[T]]) -> Iterator[T]:
+        """All that `find` says of any agent in any start folder.
+
+        Folders that differ only in the size of plain outputs load alike. If the heaviest of them
+        has no fault, the others are not asked.
+        """
+        for adapter in self.adapters:
+            for heaviest, *others in self._alike:
+                if found := list(find(adapter, heaviest)):
+                    yield from found
+                    yield from (fault for start in others for fault in find(adapter, start))
+
+    @cached_property
+    def _below(self) -> dict[str, list[str]]:
+        below = defaultdict(list)
+        for folder in sorted(self.files):
+            for above in paths.lineage(folder)[:-1]:
+                below[above].append(folder)
+        return below
+
+    @cached_property
+    def _alike(self) -> list[list[str]]:
+        shapes = {folder: self._shape(folder) for folder in self.files}
+        weights = {
+            folder: sum(len(self.project.read(f.path) or b"") for f in files if not f.slot.suffix)
+            for folder, files in self.files.items()
+        }
+        groups: dict[object, list[tuple[int, str]]] = defaultdict(list)
+        for folder in sorted(self.files):
+            chain = [each for each in paths.lineage(folder) if each in self.files]
+            shape = folder if folder in self._below else tuple(shapes[each] for each in chain)
+            groups[shape].append((-sum(weights[each] for each in chain), folder))
+        alike = [[folder for _, folder in sorted(group)] for group in groups.values()]
+        odd = (folder for folder, shape in shapes.items() if shape == folder)
+        return alike + [[child] for child in map(self._bare_child, odd) if child]
+
+    def _shape(self, folder: str) -> object:
+        """The kinds of file in a folder; its own name if it has anything out of the ordinary."""
+        files = self.files[folder]
+        signs = (paths.join(folder, sign) for each in self.adapters for sign in each.signs)
+        if any(file.path not in self._plain for file in files) or any(map(self._has, signs)):
+            return folder
+        return frozenset(file.slot.path for file in files)
+
+    def _has(self, path: str) -> bool:
+        return path in self.project.files or (
+            self.project.kind(paths.parent(path)) is Kind.FOLDER and bool(self.project.kind(path))
+        )
+
+    def _bare_child(self, folder: str) -> str | None:
+        """A subfolder with no instructions, from which its parent's files may load otherwise."""
+        for name in self.project.tree.names(self.project.absolute(folder)):
+            child = paths.join(folder, name)
+            hidden = name.startswith(".") or f"{child}/" in self.project.listing.ignored
+            if not hidden and child not in self.files and self.project.kind(child) is Kind.FOLDER:
+                if not self.project.kind(paths.join(child, ".git")):
+                    return child
+        return None

@@ -1,0 +1,94 @@
+"""Faults in how far a text reaches that show in the file itself, without a session."""
+
+from collections.abc import Iterator, Sequence
+
+from syncd import wording
+from syncd.adapters import ONLOOKERS
+from syncd.agents.adapter import Adapter
+from syncd.agents.loading import Session
+from syncd.agents.survey import NO_HOME
+from syncd.files import paths
+from syncd.findings import Finding
+from syncd.outputs.existing import Existing
+from syncd.outputs.model import SHARED
+from syncd.source.rule import Rule
+from syncd.text import references
+
+
+def findings(
+    existing: Existing, adapters: Sequence[Adapter], rules: Sequence[Rule] | None = None
+) -> Iterator[Finding]:
+    yield from _misread_front_matter(existing, adapters)
+    yield from _hidden_from_onlookers(existing)
+    if rules is None:
+        yield from _only_for_some(existing, adapters)
+    for rule in rules or ():
+        yield from _partial_imports(existing, rule)
+
+
+def _misread_front_matter(existing: Existing, adapters: Sequence[Adapter]) -> Iterator[Finding]:
+    enabled = {adapter.name: adapter for adapter in adapters}
+    for path, file in existing.files.items():
+        if file.slot.suffix and file.agent in enabled and existing.document(path).unmanaged:
+            adapter = enabled[file.agent]
+            if fault := adapter.read_rule(existing.document(path).text).fault:
+                hint = "Mend the front matter, or let syncd write it."
+                yield Finding("bad-front-matter", path, f"{adapter.title} {fault}", hint, 1)
+
+
+def _hidden_from_onlookers(existing: Existing) -> Iterator[Finding]:
+    project = existing.project
+    for title, (settings, preferred) in ONLOOKERS.items():
+        first = next((path for path in preferred if project.kind(path)), None)
+        if first and project.kind(settings) and project.read(SHARED):
+            if _plain(project.read(first)) != _plain(project.read(SHARED)):
+                message = f"{title} reads only {first}, and not this file"
+                hint = f"Remove {first}, or make it say the same."
+                yield Finding("hidden", SHARED, message, hint, ceiling="warning")
+
+
+def _plain(data: bytes | None) -> list[bytes]:
+    return (data or b"").split()
+
+
+def _only_for_some(existing: Existing, adapters: Sequence[Adapter]) -> Iterator[Finding]:
+    """Folders whose only instructions are in a file that other agents never read."""
+    with_shared = {file.folder for file in existing.files.values() if file.slot.path == SHARED}
+    lone: dict[str, list[str]] = {}
+    for path, file in existing.files.items():
+        main = not file.slot.suffix and not file.slot.personal and existing.is_the_teams(path)
+        if main and file.agent and file.folder not in with_shared:
+            if existing.document(path).unmanaged:
+                lone.setdefault(file.agent, []).append(path)
+    for files in lone.values():
+        first = min(files, key=lambda path: path.count("/"))
+        blind = [each.title for each in adapters if not _reads(existing, each, first)]
+        if blind:
+            also = f", nor {wording.count(len(files) - 1, 'other')} like it" if files[1:] else ""
+            verb = "reads" if len(blind) == 1 else "read"
+            message = f"{wording.listing(blind)} never {verb} this file{also}"
+            message += f", and no {SHARED} stands in for it"
+            yield Finding("diverged", first, message, "Run `syncd init` to give it to every agent.")
+
+
+def _reads(existing: Existing, adapter: Adapter, path: str) -> bool:
+    project = existing.project
+    load = adapter.load(
+        project.tree, Session(project.absolute(existing.files[path].folder), NO_HOME)
+    )
+    real = project.tree.real(project.absolute(path))
+    return any(project.tree.real(each.path) == real for each in (*load.pieces, *load.skips))
+
+
+def _partial_imports(existing: Existing, rule: Rule) -> Iterator[Finding]:
+    for reference in references.references(rule.body) if "@" in rule.body else ():
+        target = reference.target(rule.base)
+        if reference.is_import and not paths.escapes(target) and target in existing.project.files:
+            message = (
+                f"only some agents expand @{reference.spelling}, and only from some folders; "
+                "the others see just the path"
+            )
+            hint = f'To give all of them the text, make a rule with include: "{target}".'
+            yield Finding(
+                "partial-import", rule.text_path, message, hint, rule.line + reference.line
+            )

@@ -1,0 +1,56 @@
+"""All that `check` finds, with or without a source."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from syncd.adapters import ADAPTERS
+from syncd.agents.adapter import Adapter
+from syncd.agents.inventory import agents_in_use
+from syncd.agents.survey import Survey
+from syncd.checks import delivery, reach
+from syncd.files.project import Project
+from syncd.findings import Finding, graded
+from syncd.importing.bystanders import bystanders
+from syncd.outputs.existing import Existing
+from syncd.planning.decision import decide
+from syncd.source.config import Config, make_config
+from syncd.source.rule import Rule
+
+
+@dataclass(frozen=True)
+class Verdict:
+    findings: list[Finding]  # Worst first.
+    adapters: list[Adapter]
+    existing: Existing
+    rules: list[Rule] | None  # None where there is no source.
+
+
+def verdict(project: Project, agents: Sequence[str] | None = None) -> Verdict:
+    """`agents` limits whose loading is judged. Drift is always judged for all."""
+    if not project.has_source:
+        return _audit(project, audit_config(project, agents))
+    decision = decide(project)
+    config, plan = decision.source.config, decision.plan
+    existing, standing, adapters = plan.layout.existing, decision.standing, config.adapters
+    if agents:
+        adapters = [config.adapter(name) for name in ADAPTERS if name in agents]
+        survey = Survey(decision.after, decision.survey.all_files, adapters, plan.plain)
+        standing = [each for each in standing if each not in decision.faults]
+        standing += delivery.findings(survey, existing, plan.outputs)
+    found = [*plan.mended, *standing, *reach.findings(existing, adapters, decision.source.rules)]
+    return Verdict(graded(found, config.findings), adapters, existing, decision.source.rules)
+
+
+def audit_config(project: Project, agents: Sequence[str] | None = None) -> Config:
+    """The config that `init` would write."""
+    exclude = list(bystanders(project))
+    existing = Existing(project, make_config(exclude=exclude))
+    used = agents or agents_in_use(project, existing.files.values())
+    return make_config(agents=list(used), exclude=exclude)
+
+
+def _audit(project: Project, config: Config) -> Verdict:
+    existing = Existing(project, config)
+    survey = Survey(project, existing.all_files, config.adapters)
+    found = [*delivery.findings(survey, existing, {}), *reach.findings(existing, config.adapters)]
+    return Verdict(graded(found, {}), config.adapters, existing, None)

@@ -1,0 +1,154 @@
+"""The command line. Each command imports what it needs, so that the others start fast."""
+
+import io
+import os
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+from typer import Argument, Context, Exit, Option
+
+from syncd.errors import SyncdError, UsageError
+
+app = typer.Typer(
+    help="One source of rules for every coding agent, checked against how each really loads.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+DryRun = Annotated[bool, Option("--dry-run", help="Print the changes as a patch; write nothing.")]
+Agents = Annotated[str | None, Option(metavar="A,B", help="These agents, such as claude,codex.")]
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+class Keep(StrEnum):
+    SOURCE = "source"
+    OUTPUT = "output"
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"syncd {version('syncd')}")
+        raise Exit
+
+
+@app.callback()
+def options(
+    context: Context,
+    folder: Annotated[str, Option("-C", metavar="DIR", help="Run as if started in DIR.")] = ".",
+    version: Annotated[
+        bool, Option("--version", help="Print the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    if not os.path.isdir(folder):
+        raise UsageError("this is not a folder", "Give -C a folder that exists.", folder)
+    context.obj = os.path.realpath(folder).replace(os.sep, "/")
+
+
+def _names(agents: str | None) -> list[str] | None:
+    from syncd.source.validation import Unknown, known_agent
+
+    try:
+        return None if agents is None else list(dict.fromkeys(map(known_agent, agents.split(","))))
+    except Unknown as error:
+        raise UsageError(str(error), error.hint) from None
+
+
+@app.command()
+def init(context: Context, agents: Agents = None, dry_run: DryRun = False) -> None:
+    """Import the instruction files into .syncd/, then render."""
+    from syncd.commands.init import run
+
+    raise Exit(run(context.obj, _names(agents), dry_run))
+
+
+@app.command()
+def render(
+    context: Context,
+    dry_run: DryRun = False,
+    force: Annotated[bool, Option("--force", help="Discard edits, into the history.")] = False,
+) -> None:
+    """Write every agent's files from the source."""
+    from syncd.commands.render import run
+
+    raise Exit(run(context.obj, dry_run, force))
+
+
+@app.command()
+def check(
+    context: Context,
+    format: Annotated[Format, Option(help="How to print the findings.")] = Format.TEXT,
+    strict: Annotated[bool, Option("--strict", help="Fail on warnings too.")] = False,
+    agents: Agents = None,
+) -> None:
+    """Report drift, and text that an agent does not get."""
+    from syncd.commands.check import run
+
+    raise Exit(run(context.obj, format, strict, _names(agents)))
+
+
+@app.command()
+def explain(
+    context: Context,
+    files: Annotated[
+        list[str] | None, Argument(metavar="[FILE]...", help="Files it reads.")
+    ] = None,
+    agent: Annotated[str | None, Option(metavar="A", help="One agent, in detail.")] = None,
+    text: Annotated[bool, Option("--text", help="Print only the text that it loads.")] = False,
+    format: Annotated[Format, Option(help="How to print it.")] = Format.TEXT,
+) -> None:
+    """Show what each agent loads here, what it skips, and why."""
+    from syncd.commands.explain import run
+
+    raise Exit(run(context.obj, files or [], agent, text, format))
+
+
+@app.command()
+def adopt(
+    context: Context,
+    files: Annotated[list[str] | None, Argument(metavar="[FILE]...", help="Only these.")] = None,
+    keep: Annotated[Keep | None, Option(help="The side that wins a conflict.")] = None,
+    dry_run: DryRun = False,
+) -> None:
+    """Take edits and handwritten files into the source, then render."""
+    from syncd.commands.adopt import run
+
+    raise Exit(run(context.obj, files or [], keep, dry_run))
+
+
+@app.command()
+def undo(context: Context, dry_run: DryRun = False) -> None:
+    """Reverse the last init, render, adopt or eject."""
+    from syncd.commands.undo import run
+
+    raise Exit(run(context.obj, dry_run))
+
+
+@app.command()
+def eject(context: Context, dry_run: DryRun = False) -> None:
+    """Leave plain instruction files, and remove the source."""
+    from syncd.commands.eject import run
+
+    raise Exit(run(context.obj, dry_run))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="syncd")
+    except SyncdError as error:
+        from syncd.terminal import show_error
+
+        show_error(error)
+        sys.exit(error.status)

@@ -1,0 +1,57 @@
+"""`syncd adopt`: takes edits and handwritten files into the source, then renders."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from syncd import terminal
+from syncd.adopting.adoption import adoption
+from syncd.agents.inventory import misnamed_files
+from syncd.commands import applying
+from syncd.errors import UsageError
+from syncd.files import paths
+from syncd.files.project import find_root
+from syncd.outputs.existing import Existing
+from syncd.planning.decision import decide
+
+
+def run(start: str, files: Sequence[str], keep: str | None, dry_run: bool) -> int:
+    with applying.opened(find_root(start), "adopt", dry_run) as (project, apply):
+        now = decide(project)
+        if now.source.conflicts:
+            return applying.refuse(now.refusals)
+        only = {_named(now.plan.layout.existing, start, typed) for typed in files}
+        taken = adoption(now.plan, only, keep)
+        if taken.conflicts:
+            return applying.refuse(taken.conflicts)
+        decision = decide(project, taken.edits, taken.settled.__contains__)
+        if decision.refusals:
+            return applying.refuse(decision.refusals)
+        outcome = apply(decision.changes)
+    for path, remark in taken.remarks:
+        print(terminal.inert(f"{path} {remark}."), file=sys.stderr)
+    if not dry_run:
+        for line in taken.done:
+            terminal.say(f"{line}.")
+        if not taken.done and not taken.edits and not taken.settled:
+            terminal.say("Nothing to adopt.")
+        sources = {change.path for change in taken.edits if change.after is not None}
+        sources -= decision.plan.outputs.keys()
+        applying.list_changes([c for c in decision.changes if c.path not in sources], outcome)
+    status = applying.conclude(decision.graded(decision.standing), outcome, dry_run)
+    return status or int(bool(only & taken.declined))
+
+
+def _named(existing: Existing, start: str, typed: str) -> str:
+    """A link is named for itself, not for its target."""
+    folder, name = os.path.split(paths.resolve(start, typed))
+    path = existing.project.relative(paths.join(os.path.realpath(folder), name))
+    if path in existing.files or any(f.path == path for f in misnamed_files(existing.project)):
+        return path
+    if existing.project.kind(path) is None:
+        raise UsageError("there is no such file in this project", "Check the path.", typed)
+    if existing.is_elsewhere(path):
+        hint = "Take it out of `exclude`, or run syncd in the project that holds it."
+        raise UsageError("this file is excluded, or belongs to another project", hint, typed)
+    hint = f'To give it to the agents, make a rule with include: "{path}".'
+    raise UsageError("this is not an instruction file", hint, typed)

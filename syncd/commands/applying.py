@@ -1,0 +1,74 @@
+"""What `init`, `render`, `adopt` and `eject` share: refuse, preview, or write and report."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from syncd import terminal, wording
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.files.project import Project, find_repository
+from syncd.findings import Finding
+from syncd.text import diffs
+from syncd.writing.writer import Outcome, writing
+
+LISTED = 12
+
+Apply = Callable[[Sequence[Change]], Outcome]
+
+
+@contextmanager
+def opened(root: str, command: str, dry_run: bool) -> Iterator[tuple[Project, Apply]]:
+    """The project, read under the lock, and the way to change it. A dry run prints a patch."""
+    if dry_run:
+        yield Project.open(root), lambda changes: _preview(root, changes)
+        return
+    with writing(root) as writer:
+        tell(writer.recovered)
+
+        def apply(changes: Sequence[Change]) -> Outcome:
+            with terminal.progress(f"Writing {len(changes):,} files", len(changes)) as advance:
+                outcome = writer.apply(command, changes, advance)
+            tell(outcome.notices)
+            tell([f"{path} was saved meanwhile. Run the command again." for path in outcome.raced])
+            return outcome
+
+        yield Project.open(root), apply
+
+
+def _preview(root: str, changes: Sequence[Change]) -> Outcome:
+    prefix = paths.relative(root, find_repository(root) or root)
+    text = "".join(diffs.patch(change, prefix and f"{prefix}/") for change in changes)
+    if sys.stdout.isatty():
+        for line in text.splitlines():
+            terminal.say(line, line[:1])
+    else:
+        terminal.raw(text)
+    return Outcome()
+
+
+def refuse(refusals: Sequence[Finding]) -> int:
+    terminal.show_findings(refusals, sys.stderr)
+    print(terminal.paint("Nothing was written.", "error", sys.stderr), file=sys.stderr)
+    return 1
+
+
+def list_changes(changes: Sequence[Change], outcome: Outcome) -> None:
+    done = [change for change in changes if change.path not in outcome.raced]
+    for change in done[:LISTED]:
+        verb = "removed" if change.after is None else "updated" if change.before else "created"
+        terminal.say(f"{verb} {change.path}")
+    if done[LISTED:]:
+        terminal.say(f"... and {wording.count(len(done) - LISTED, 'more file')}")
+
+
+def tell(notices: Sequence[str]) -> None:
+    for notice in notices:
+        terminal.say(notice, "note")
+
+
+def conclude(findings: Sequence[Finding], outcome: Outcome, dry_run: bool) -> int:
+    """Shows what is still wrong, and gives the exit status. A dry run's stdout is its patch."""
+    shown = [finding for finding in findings if finding.severity != "note"]
+    terminal.show_findings(shown, sys.stderr if dry_run else None)
+    return int(bool(outcome.raced) or any(each.severity == "error" for each in findings))

@@ -1,0 +1,22 @@
+"""`syncd eject`: leaves plain instruction files, and removes the source."""
+
+from syncd import terminal
+from syncd.commands import applying
+from syncd.files.project import SOURCE, find_root
+from syncd.findings import graded
+from syncd.planning.ejection import ejection
+
+
+def run(start: str, dry_run: bool) -> int:
+    with applying.opened(find_root(start), "eject", dry_run) as (project, apply):
+        decision = ejection(project)
+        if decision.refusals:
+            return applying.refuse(decision.refusals)
+        outcome = apply(decision.changes)
+    if not dry_run:
+        applying.list_changes(decision.changes, outcome)
+    status = applying.conclude(graded(decision.standing, {}), outcome, dry_run)
+    if not dry_run:
+        terminal.say("The instruction files are plain files now, and yours to edit.", "good")
+        terminal.say(f"`syncd undo` brings the source back, for as long as you keep {SOURCE}/.")
+    return status

@@ -1,0 +1,105 @@
+"""`syncd init`: imports what the project has, then renders."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from syncd import terminal, wording
+from syncd.adapters import ADAPTERS
+from syncd.agents.survey import Survey
+from syncd.checks import delivery
+from syncd.commands import applying
+from syncd.errors import UsageError
+from syncd.files.project import CONFIG, RULES, SOURCE, find_root
+from syncd.files.tree import Kind
+from syncd.importing.ignores import GITIGNORE
+from syncd.importing.start import Start, start
+
+
+def run(folder: str, agents: Sequence[str] | None, dry_run: bool) -> int:
+    with applying.opened(find_root(folder), "init", dry_run) as (project, apply):
+        if project.has_source:
+            hint = "Run `syncd adopt` to take in new handwritten files, or `syncd render`."
+            raise UsageError(f"{project.root} already has a {SOURCE} folder", hint)
+        if project.kind(SOURCE) not in (None, Kind.FOLDER):
+            raise UsageError("this is not a real folder", "Move it out of the way.", SOURCE)
+        begun = start(project, agents)
+        decision = begun.decision
+        if decision.refusals:
+            return applying.refuse(decision.refusals)
+        mended = [] if dry_run else list(_mended(begun))
+        outcome = apply(decision.changes)
+    if not dry_run:
+        _report(begun, mended)
+    findings = [each for each in decision.graded(decision.standing) if each.severity != "note"]
+    if findings and not dry_run:
+        terminal.say()
+    status = applying.conclude(findings, outcome, dry_run)
+    if not dry_run:
+        _section("Next", _next_steps(begun))
+    return status
+
+
+def _report(begun: Start, mended: Sequence[str]) -> None:
+    drafts, decision = begun.intake.drafts, begun.decision
+    origins = [each.path for each in begun.intake.cleared] + [d.origin for d in drafts if d.origin]
+    if origins:
+        files = f"{wording.count(len(set(origins)), 'file')} ({wording.listing(origins, 3)})"
+        terminal.say(f"Imported {files} as {wording.count(len(drafts), 'rule')} in {RULES}/.")
+    else:
+        terminal.say(f"Found no instructions, and wrote a starter rule: {drafts[0].path}")
+    titles = wording.listing((each.title for each in decision.source.config.adapters), 9)
+    terminal.say(f"Wrote {wording.count(len(decision.plan.outputs), 'output')} for {titles}.")
+    if any(change.path == GITIGNORE for change in decision.changes):
+        terminal.say(f"Added lines to {GITIGNORE}, so that every clone gets these files.")
+    _section("Mended", mended)
+    own = Counter((draft.origin, draft.agents) for draft in drafts if draft.agents)
+    homes = {(draft.origin, draft.agents): draft.path for draft in reversed(drafts)}
+    _section(
+        "To review: text that only some agents get. Remove `agents` from a rule to share it",
+        (
+            f"{wording.listing(ADAPTERS[name].title for name in key[1])}, from {key[0]}: "
+            f"{homes[key]}" + f" and {count - 1} more" * (count > 1)
+            for key, count in own.items()
+        ),
+    )
+    _section(f"Excluded in {CONFIG}", (f"{glob} ({why})" for glob, why in begun.excluded.items()))
+    _section("Also", (f"{path} {remark}" for path, remark in begun.intake.remarks))
+
+
+def _mended(begun: Start) -> Iterator[str]:
+    existing, decision = begun.existing, begun.decision
+    survey = Survey(existing.project, existing.all_files, existing.config.adapters)
+    left = {finding.path for finding in decision.faults if finding.severity != "note"}
+    losses: dict[tuple[str, str], dict[str, dict[str, int]]] = {}
+    for fault in delivery.faults(survey, existing, {}):
+        if fault.path not in left and fault.code != "diverged":
+            starts = losses.setdefault((fault.agent.title, fault.code), {})
+            starts.setdefault(fault.start, {})[fault.path] = fault.size
+    for (title, code), starts in losses.items():
+        worst = max(starts, key=lambda start: (sum(starts[start].values()), -len(start)))
+        size, files = wording.size(sum(starts[worst].values())), wording.listing(starts[worst], 3)
+        where = wording.place(worst)
+        more = {path for each in starts.values() for path in each} - starts[worst].keys()
+        others = f", and text of {wording.count(len(more), 'other file')}" * bool(more)
+        if code == "duplicated":
+            yield f"{title} was getting {size} twice ({files})"
+        elif code == "truncated":
+            yield f"{title} was losing {size} {where} to its size limit" + others
+        else:
+            yield f"{title} was missing {size} {where} ({files})" + others
+
+
+def _next_steps(begun: Start) -> Iterator[str]:
+    yield f"Commit {SOURCE}/ and the outputs, and run `syncd check` in CI."
+    yield f"From now on, edit {RULES}/ and run `syncd render`."
+    for peer in begun.peers:
+        yield f"Stop {peer.name} from generating rules: it would overwrite the outputs."
+    yield "`syncd undo` puts everything back as it was."
+
+
+def _section(title: str, lines: Iterable[str]) -> None:
+    items = list(lines)
+    if items:
+        terminal.say(f"\n{title}:", "bold")
+        for item in items:
+            terminal.say(f"  {item}")

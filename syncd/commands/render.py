@@ -1,0 +1,34 @@
+"""`syncd render`: writes the outputs."""
+
+from syncd import terminal, wording
+from syncd.commands import applying
+from syncd.files.project import find_root
+from syncd.planning.decision import Decision, decide
+from syncd.writing.writer import Outcome
+
+
+def run(start: str, dry_run: bool, force: bool) -> int:
+    with applying.opened(find_root(start), "render", dry_run) as (project, apply):
+        decision = decide(project, discard=lambda path: force)
+        if decision.refusals:
+            return applying.refuse(decision.refusals)
+        outcome = apply(decision.changes)
+    standing = decision.graded(decision.standing)
+    if not dry_run:
+        _report(decision, outcome)
+    status = applying.conclude(standing, outcome, dry_run)
+    if not dry_run and not status:
+        files = wording.count(len(decision.plan.outputs), "output")
+        terminal.say(f"{files} {'now ' if decision.changes else ''}in sync.", "good")
+    return status
+
+
+def _report(decision: Decision, outcome: Outcome) -> None:
+    applying.list_changes(decision.changes, outcome)
+    rewritten = {change.path for change in decision.changes if change.before}
+    gaps = [each for each in decision.plan.mended if each.code == "missing"]
+    gaps = [each for each in gaps if each.path in rewritten]
+    applying.tell([f"{each.path}: {each.message}; added." for each in gaps[: applying.LISTED]])
+    if discarded := [each.path for each in decision.plan.discarded]:
+        where = f"The text is kept in {outcome.kept_in}, and `syncd undo` brings it back."
+        applying.tell([f"Discarded the edits in {wording.listing(discarded)}. {where}"])

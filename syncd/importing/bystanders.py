@@ -1,0 +1,49 @@
+"""Instruction files that are not meant for work on this project."""
+
+import re
+
+from syncd.agents.inventory import instruction_files, misnamed_files
+from syncd.files import paths
+from syncd.files.project import Project
+from syncd.text import globs
+
+_KINDS = {
+    "another tool's source": r"\.ruler|\.rulesync|\.ai-rulez",
+    "test fixtures": r"_*(test[-_]?)?(fixtures?|snapshots?)_*|test[-_]?data|goldens?",
+    "vendored code": r"_?vendor(ed)?|third[-_]?party|node_modules",
+    "a project template": r".*\{\{.*\}\}.*|boilerplates?|skeletons?",
+}
+_TEMPLATES = re.compile(r"_?(project[-_])?(templates?|scaffolds?|starters?)([-_].+)?")
+_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "_gitignore", "gitignore")
+# An agent's settings folder holds no code that instructions could be about.
+_SETTINGS = re.compile(r"\.(claude|cursor|codex|gemini|opencode|pi|agents|junie|kiro|windsurf)")
+
+
+def bystanders(project: Project) -> dict[str, str]:
+    """A glob for each folder that holds such files, and what the folder is."""
+    files = [*instruction_files(project), *misnamed_files(project)]
+    found = {}
+    for folder in sorted({file.folder for file in files if file.path in project.files}):
+        for each in paths.lineage(folder)[1:]:
+            if kind := _kind(project, each, folder):
+                found[f"{globs.escape(each)}/**"] = kind
+                break
+        else:
+            if _SETTINGS.fullmatch(paths.name(folder)):
+                own = (file.path for file in files if file.folder == folder)
+                found |= {globs.escape(path): "an agent's settings" for path in own}
+    return found
+
+
+def _kind(project: Project, folder: str, home: str) -> str | None:
+    """What `folder` is, going by an instruction file in `home`, at or below it."""
+    name = paths.name(folder).lower()
+    if paths.join(folder, "SKILL.md") in project.files:
+        return "a skill"
+    if _TEMPLATES.fullmatch(name):
+        # A file directly in `templates/` is about the templates, unless that folder is one itself.
+        below = paths.lineage(home)[folder.count("/") + 1 :]
+        is_project = any(paths.join(f, m) in project.files for f in below for m in _MANIFESTS)
+        if is_project or home != folder or name in ("template", "scaffold"):
+            return "a project template"
+    return next((kind for kind, names in _KINDS.items() if re.fullmatch(names, name)), None)

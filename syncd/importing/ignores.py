@@ -1,0 +1,58 @@
+"""The lines that `.gitignore` needs so that imported text reaches every clone."""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.files.project import CONFIG, RULES, SOURCE, Project
+
+GITIGNORE = ".gitignore"
+_FOR_THE_SOURCE = (
+    f"!/{SOURCE}/",
+    f"!/{CONFIG}",
+    f"!/{RULES}/",
+    f"!/{RULES}/**/",
+    f"!/{RULES}/**/*.md",
+)
+
+
+def for_source(project: Project, files: Sequence[str]) -> list[str]:
+    return list(_FOR_THE_SOURCE) if project.ignored(files) else []
+
+
+def for_outputs(project: Project, ignored: Collection[str], by_name: bool) -> dict[str, list[str]]:
+    """The lines that let git add each output, and nothing else that it ignores now.
+
+    An output that the team ignores by its own name stays ignored, unless `by_name`.
+    """
+    folders = {folder for path in ignored for folder in paths.lineage(path)[1:-1]}
+    shut = project.git.ignored_folders(folders)
+    found = {}
+    for path in sorted(ignored):
+        above = paths.lineage(path)[1:-1]
+        if by_name or shut.intersection(above):
+            opened = (_anchored(folder) for folder in above if folder in shut)
+            found[path] = [line for each in opened for line in (f"!{each}/", f"{each}/*")]
+            found[path].append(f"!{_anchored(path)}")
+    return found
+
+
+def _anchored(path: str) -> str:
+    return "/" + re.sub(r"[*?\[\\]| $", r"\\\g<0>", path)
+
+
+def appended(project: Project, lines: Sequence[str]) -> list[Change]:
+    before = project.content(GITIGNORE)
+    if not lines or not isinstance(before, bytes | None):
+        return []
+    old = before or b""
+    ending = b"\r\n" if b"\r\n" in old else b"\n"
+    gap = [b""] * (bool(old) + (bool(old) and not old.endswith(b"\n")))
+    new = [
+        *gap,
+        b"# Rules for coding agents, kept by syncd",
+        *map(os.fsencode, dict.fromkeys(lines)),
+    ]
+    return [Change(GITIGNORE, before, old + ending.join(new) + ending)]

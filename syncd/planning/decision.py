@@ -1,0 +1,94 @@
+"""The one way from a project to what syncd would do about it. Every command takes it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from syncd.agents.inventory import instruction_files
+from syncd.agents.survey import Survey
+from syncd.checks import delivery
+from syncd.files.change import Change
+from syncd.files.project import Project
+from syncd.findings import Finding, graded
+from syncd.outputs.existing import Existing
+from syncd.outputs.layout import Layout
+from syncd.planning.guard import Guard
+from syncd.planning.plan import Plan, make_plan
+from syncd.source.reader import Source, read_source
+
+
+@dataclass(frozen=True)
+class Decision:
+    before: Project
+    source: Source
+    plan: Plan
+    changes: list[Change]  # In the order that they must be written.
+    survey: Survey  # Of the project as it would be.
+    standing: list[Finding]  # What is still wrong after the write, and what refuses it.
+    faults: Sequence[Finding] = ()  # Those of them that are about how agents load the result.
+
+    @property
+    def after(self) -> Project:
+        return self.survey.project
+
+    @cached_property
+    def refusals(self) -> list[Finding]:
+        """While there are any, nothing may be written."""
+        return graded((each for each in self.standing if each.blocks), {})
+
+    def graded(self, *groups: Sequence[Finding]) -> list[Finding]:
+        return graded((each for group in groups for each in group), self.source.config.findings)
+
+
+def decide(
+    project: Project,
+    edits: Sequence[Change] = (),
+    discard: Callable[[str], bool] = lambda path: False,
+) -> Decision:
+    """`edits` are made first, as `init` and `adopt` make them to the source.
+
+    `discard` tells, by path, where what a person wrote in an output gives way to the source.
+    """
+    edited = project.after(edits)
+    source = read_source(edited)
+    layout = Layout(Existing(edited, source.config), source.rules)
+    if source.conflicts:
+        refusals = [replace(each, blocks=True) for each in source.conflicts]
+        return Decision(project, source, Plan(layout), [], Survey(project, [], []), refusals)
+    decision = weigh(project, edits, source, make_plan(layout, discard))
+    if decision.plan.reformatted and any(each.code == "truncated" for each in decision.standing):
+        # A formatter's padding can take a fitted chain over the budget.
+        return weigh(project, edits, source, make_plan(layout, discard, keep_format=False))
+    return decision
+
+
+def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan) -> Decision:
+    layout = plan.layout
+    after = layout.project.after(plan.changes, plan.ignored)
+    changes = _joined(edits, plan.changes)
+    files = instruction_files(after) if plan.changes else layout.existing.all_files
+    plain = plan.plain - {change.path for change in changes if change.handwritten}
+    survey = Survey(after, files, source.config.adapters, plain)
+    standing, faults = [*source.findings, *plan.standing], []
+    if not any(finding.blocks for finding in standing):
+        losses = list(Guard(project, survey, plan).findings()) if changes else []
+        guarded = {(finding.code, finding.path) for finding in losses}
+        faults = delivery.findings(survey, layout.existing, plan.outputs)
+        standing += [*losses, *(each for each in faults if (each.code, each.path) not in guarded)]
+    return Decision(project, source, plan, changes, survey, standing, faults)
+
+
+def _joined(edits: Sequence[Change], planned: Sequence[Change]) -> list[Change]:
+    """One change for each path. Text is in its new place before it leaves the old one."""
+    first = {change.path: change for change in edits}
+    later = {change.path for change in planned}
+    alone = [change for change in edits if change.path not in later]
+    early = [change for change in alone if change.before is None or not change.handwritten]
+    both = [
+        replace(change, before=edit.before, handwritten=edit.handwritten or change.handwritten)
+        if (edit := first.get(change.path))
+        else change
+        for change in planned
+    ]
+    late = [change for change in alone if change.before is not None and change.handwritten]
+    return [change for change in (*early, *both, *late) if change.before != change.after]

@@ -1,0 +1,91 @@
+"""The changes that leave plain instruction files, and no source."""
+
+from dataclasses import replace
+
+from syncd.files.change import Change
+from syncd.files.project import CONFIG, RULES, Project
+from syncd.findings import Finding
+from syncd.outputs import foreign
+from syncd.outputs.document import Document
+from syncd.outputs.existing import Existing
+from syncd.outputs.layout import Layout
+from syncd.outputs.model import Output
+from syncd.planning.decision import Decision, decide, weigh
+from syncd.planning.plan import Plan, make_plan
+from syncd.source.rule import Rule
+
+HOME = ".agents/instructions"  # For the rules that pointers name.
+
+
+def ejection(project: Project) -> Decision:
+    now = decide(project)
+    held = (f for f in now.plan.standing if f.code in ("missing", "edited", "conflict-markers"))
+    broken = [each for each in held if each.code != "edited" or _is_broken(now, each.path)]
+    if now.refusals or broken:
+        return replace(now, standing=[*now.refusals, *(replace(f, blocks=True) for f in broken)])
+    source, existing = now.source, now.plan.layout.existing
+    homeless = [rule for rule in source.rules if _needs_home(rule)]
+    homes = {rule.path: f"{HOME}/{rule.name}.md" for rule in homeless}
+    layout = Layout(existing, source.rules, homes)
+    plan = make_plan(layout, discard=lambda path: False)
+    pages = [
+        Change(path, None, f"{layout.block(rule, path).text}\n".encode())
+        for rule in homeless
+        if (path := homes[rule.path])
+    ]
+    message, hint = "a rule must move here, but the file exists", "Move it out of the way."
+    standing = [
+        *(
+            Finding("missing", page.path, message, hint, blocks=True)
+            for page in pages
+            if project.kind(page.path)
+        ),
+        *(each for each in plan.standing if each.blocks),
+        *(_frozen(output) for output in plan.outputs.values() if output.replaces),
+    ]
+    gone = [rule.path for rule in source.rules] + _other_source_files(project, source.rules)
+    removals = [Change(path, project.content(path), None, handwritten=True) for path in gone]
+    changes = [*pages, *_stripped(plan), *removals]
+    decision = weigh(project, [], source, replace(plan, changes=changes, standing=standing))
+    return replace(decision, standing=[f for f in decision.standing if f not in decision.faults])
+
+
+def _is_broken(decision: Decision, path: str) -> bool:
+    return decision.plan.layout.existing.document(path).fault is not None
+
+
+def _needs_home(rule: Rule) -> bool:
+    """Whether a pointer may name it, or no output holds it."""
+    return not rule.include and (not rule.always or bool(rule.agents))
+
+
+def _other_source_files(project: Project, rules: list[Rule]) -> list[str]:
+    """The config, and rule files with no text. What is not a rule is not ours to remove."""
+    empty = {path for path in project.walk(RULES) if path.lower().endswith(".md")}
+    return [*sorted(empty - {rule.path for rule in rules}), CONFIG]
+
+
+def _stripped(plan: Plan) -> list[Change]:
+    project = plan.layout.project
+    after = Existing(project.after(plan.changes), plan.layout.config)
+    changes = {change.path: change for change in plan.changes}
+    for path in (*changes, *(path for path in after.files if path not in changes)):
+        if (document := after.document(path)).marked:
+            changes[path] = Change(path, project.content(path), _plain(document, after, path))
+    return list(changes.values())
+
+
+def _plain(document: Document, existing: Existing, path: str) -> bytes:
+    at_root = not existing.files[path].folder
+    blocks = [b for b in document.blocks if not (at_root and b.name == "header" and b.intact)]
+    front = [block.text for block in blocks if block.kind == "front"]
+    body = [block.text for block in blocks if block.kind != "front"]
+    parts = [*front, foreign.joined(document.before), *body, foreign.joined(document.after)]
+    text = "\n\n".join(filter(None, parts)) + "\n"
+    # A ruler on line 1 would be taken for front matter.
+    return (f"\n{text}" if not front and text.startswith("---") else text).encode()
+
+
+def _frozen(output: Output) -> Finding:
+    message = f"this replaces {output.replaces} for one agent, and will no longer follow it"
+    return Finding("diverged", output.path, message, "Change the two together, or delete this one.")

@@ -1,0 +1,139 @@
+"""Refuses a write after which an agent would no longer get some text that it gets now."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from syncd import wording
+from syncd.agents.adapter import Adapter
+from syncd.agents.loading import Load, Piece, Reason, Role
+from syncd.agents.survey import Survey, arrived, lines
+from syncd.files import paths
+from syncd.files.project import Project
+from syncd.findings import Finding
+from syncd.planning.plan import Plan
+
+
+@dataclass(frozen=True)
+class Loss:
+    agent: str  # Its title.
+    start: str
+    path: str
+    text: str  # The first line that is lost.
+    size: int
+    code: str
+    cause: str
+    by: str
+
+
+class Guard:
+    def __init__(self, before: Project, survey: Survey, plan: Plan) -> None:
+        """`survey` is of the project as it would be."""
+        self._before, self._after, self._survey, self._plan = before, survey.project, survey, plan
+        self._rule_lines = cache(self._lines_for)
+
+    def findings(self) -> Iterator[Finding]:
+        """One for each file that loses text, naming the first agent and folder that show it."""
+        seen = set()
+        for loss in self._survey.faults(self._losses):
+            if (loss.path, loss.agent) not in seen:
+                seen.add((loss.path, loss.agent))
+                yield self._finding(loss)
+
+    def _losses(self, adapter: Adapter, start: str) -> Iterator[Loss]:
+        if not self._before.tree.is_folder(self._before.absolute(start)):
+            return
+        before = self._survey.load(adapter, start, self._before)
+        after = self._survey.load(adapter, start)
+        same = {(piece.path, piece.text) for piece in after.pieces}
+        gone = [p for p in before.pieces if (p.path, p.text) not in same]
+        if not gone:
+            return
+        covered = arrived(after).union(*map(lines, self._pointed_to(after)))
+        for piece in gone:
+            if piece.role is Role.INSTRUCTIONS and (lost := lines(piece.text) - covered):
+                if lost := self._still_meant(piece, lost, before, adapter, start):
+                    yield from self._loss(adapter, start, piece, lost, after)
+
+    def _pointed_to(self, load: Load) -> Iterator[str]:
+        for piece in load.pieces:
+            output = self._plan.outputs.get(self._after.relative(piece.path))
+            if output and output.left_out and not piece.cut:
+                yield output.left_out
+            elif piece.cut and piece.cut.announced:
+                yield self._text(self._after, piece.path)
+
+    def _still_meant(
+        self, piece: Piece, lost: frozenset[str], before: Load, adapter: Adapter, start: str
+    ) -> frozenset[str]:
+        """Those of the lines that the user has not dropped, or given another scope."""
+        importers = {each.path: each.importer for each in before.pieces}
+        top, seen = piece.path, set()
+        while (importer := importers.get(top)) and top not in seen:
+            seen.add(top)
+            top = importer
+        kept: frozenset[str] = frozenset()
+        if top == piece.path or not self._changed(top):
+            kept = lines(self._text(self._after, piece.path))
+            if self._changed(piece.path) and self._scope_may_differ(piece.path):
+                kept = frozenset()
+        ruled = (self._rule_lines(adapter).get(each, ()) for each in paths.lineage(start))
+        return lost & kept.union(*ruled)
+
+    def _scope_may_differ(self, path: str) -> bool:
+        output = self._plan.outputs.get(self._after.relative(path))
+        return bool(output and output.front)
+
+    def _changed(self, path: str) -> bool:
+        return self._before.tree.read(path) != self._after.tree.read(path)
+
+    def _lines_for(self, adapter: Adapter) -> dict[str, set[str]]:
+        """By folder, the lines that this agent is meant to have whenever it starts there."""
+        found: dict[str, set[str]] = {}
+        for output in self._plan.outputs.values():
+            for block in output.blocks:
+                rule = block.rule
+                if rule and rule.always and rule.is_for(adapter.name):
+                    if not rule.agents or (adapter.slots and not rule.folder):
+                        as_written = lines(block.text) & lines(rule.body)
+                        found.setdefault(rule.folder, set()).update(as_written)
+        return found
+
+    @staticmethod
+    def _text(project: Project, path: str) -> str:
+        return (project.tree.read(path) or b"").decode(errors="replace")
+
+    def _loss(
+        self, adapter: Adapter, start: str, piece: Piece, lost: frozenset[str], after: Load
+    ) -> Iterator[Loss]:
+        relative = self._after.relative
+        first = next(line for line in piece.text.split("\n") if lines(line) & lost)
+        code, cause, by = "hidden", "it would no longer be loaded", ""
+        skip = next((each for each in after.skips if each.path == piece.path), None)
+        cut = any(each.cut for each in after.pieces if each.path == piece.path)
+        if cut or (skip and skip.reason is Reason.NO_ROOM):
+            code, cause = "truncated", "it would no longer fit"
+            if after.budget:
+                cause += f" in the {after.budget.limit:,} bytes that the files above it share"
+        elif skip:
+            by = relative(skip.by or "")
+            cause = "it would be " * (skip.reason is Reason.HIDDEN) + skip.cause.replace("{by}", by)
+        size = sum(len(line.encode()) + 1 for line in lost)
+        yield Loss(adapter.title, start, relative(piece.path), first, size, code, cause, by)
+
+    def _finding(self, loss: Loss) -> Finding:
+        existing = self._plan.layout.existing
+        message = (
+            f"{loss.agent}, started {wording.place(loss.start)}, would lose "
+            f"{wording.size(loss.size)} of this file ({wording.quote(loss.text)}): {loss.cause}"
+        )
+        theirs = existing.is_elsewhere(loss.path) or loss.path not in self._before.files
+        if theirs:
+            hint = "syncd leaves ignored and excluded files, and submodules, alone."
+            return Finding(loss.code, loss.path, message, hint, ceiling="warning")
+        hint = f"Run `syncd adopt {loss.path}` to take its text into the source"
+        if existing.document(loss.path).marked:
+            hint += ", or discard the edit with `syncd render --force`."
+        else:
+            hint += ", or list it under `exclude` in .syncd/config.toml."
+        return Finding(loss.code, loss.path, message, hint, blocks=True)
