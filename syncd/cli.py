@@ -10,6 +10,7 @@ import typer
 from typer import Argument, Context, Exit, Option
 
 from syncd.errors import SyncdError, UsageError
+from syncd.explaining.cost import Day
 
 app = typer.Typer(
     help="One source of rules for every coding agent, checked against how each really loads.",
@@ -21,6 +22,9 @@ app = typer.Typer(
 
 DryRun = Annotated[bool, Option("--dry-run", help="Print the changes as a patch; write nothing.")]
 Agents = Annotated[str | None, Option(metavar="A,B", help="These agents, such as claude,codex.")]
+Requests = Annotated[int, Option(metavar="N", help="Requests in a working day.")]
+CacheWrites = Annotated[int, Option(metavar="N", help="Those that find the cache cold.")]
+Price = Annotated[float, Option(metavar="DOLLARS", help="For a million input tokens.")]
 
 
 class Format(StrEnum):
@@ -100,16 +104,39 @@ def check(
 def explain(
     context: Context,
     files: Annotated[
-        list[str] | None, Argument(metavar="[FILE]...", help="Files it reads.")
+        list[str] | None, Argument(metavar="FILE", help="Files that the agent reads.")
     ] = None,
     agent: Annotated[str | None, Option(metavar="A", help="One agent, in detail.")] = None,
     text: Annotated[bool, Option("--text", help="Print only the text that it loads.")] = False,
     format: Annotated[Format, Option(help="How to print it.")] = Format.TEXT,
+    requests: Requests = Day.requests,
+    cache_writes: CacheWrites = Day.cache_writes,
+    price: Price = Day.price,
 ) -> None:
     """Show what each agent loads here, what it skips, and why."""
     from syncd.commands.explain import run
 
-    raise Exit(run(context.obj, files or [], agent, text, format))
+    day = Day(requests, cache_writes, price)
+    raise Exit(run(context.obj, files or [], agent, text, format, day))
+
+
+@app.command()
+def report(
+    context: Context,
+    output: Annotated[
+        str | None, Option("-o", "--output", metavar="FILE", help="Default: syncd-report.html.")
+    ] = None,
+    personal: Annotated[
+        bool, Option("--personal", help="Take in personal and user-level text.")
+    ] = False,
+    requests: Requests = Day.requests,
+    cache_writes: CacheWrites = Day.cache_writes,
+    price: Price = Day.price,
+) -> None:
+    """Write one HTML page: what loads, the findings and the cost."""
+    from syncd.commands.report import run
+
+    raise Exit(run(context.obj, output, personal, Day(requests, cache_writes, price)))
 
 
 @app.command()
