@@ -24,6 +24,7 @@ TEXT_SUFFIXES = frozenset(f".{suffix}" for suffix in _TEXT_SUFFIXES.split()) | {
 @dataclass(frozen=True)
 class Document:
     text: str  # Without front matter and comments.
+    trimmed: str
     parts: tuple[tuple[int, str], ...]  # That text in runs, each with its line in the file.
     patterns: tuple[str, ...] | None
     imports: tuple[str, ...]
@@ -44,16 +45,22 @@ class Document:
 def document(tree: Tree, real: str) -> Document | None:
     """None if there is no such file, or it is too large."""
     data = tree.read(real)
-    if data is None or len(data) > MAX_BYTES:
-        return None
-    source = data.decode(errors="replace").removeprefix("\ufeff")
+    return None if data is None or len(data) > MAX_BYTES else _parse(tree, data)
+
+
+@per_tree
+def _parse(tree: Tree, data: bytes) -> Document:
+    """By content, so that twins are parsed once."""
+    source = data.decode(errors="replace")
     _, body = front_matter.split(source)
     top = source.count("\n", 0, len(source) - len(body)) + 1
     plain = body.replace("\r\n", "\n").replace("\r", "\n")
     parts = markup.without_comments(plain) if "<!--" in body else [(0, body)]
     patterns = front_matter.rule_paths(source)
+    text = "".join(part for _, part in parts)
     return Document(
-        "".join(part for _, part in parts),
+        text,
+        text.removeprefix("\ufeff").strip(),
         tuple((top + line, part) for line, part in parts),
         None if patterns is None else tuple(patterns),
         tuple(markup.imports(plain)),
@@ -82,7 +89,7 @@ def import_targets(tree: Tree, real: str, home: str) -> tuple[str, ...]:
 
 def length(text: str) -> int:
     """As JavaScript counts."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
 def whole_lines(text: str, limit: int) -> str:

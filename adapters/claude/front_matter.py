@@ -7,8 +7,9 @@ from .patterns import spread
 
 # The closing `---` need not start a line, and what is between need not be YAML.
 _BLOCK = re.compile(r"\ufeff?---[^\S\n]*\n(.*?)---\s*", re.DOTALL)
-_ENTRY = re.compile(r"^([a-zA-Z_-]+):[ \t]+(\S.*?)\r?$", re.MULTILINE)
+_ENTRY = re.compile(r"^([a-zA-Z_-]+):[ \t]+(\S.*?)(\r?)$", re.MULTILINE)
 _NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
+_LEFT_AS_IS_WITH_CRLF = re.compile(r"!.*|\[.*(?<!\])|\{[^}]*|\*\w+")
 _LEADING_TABS = re.compile(r"^\t+", re.MULTILINE)
 _NOT_TEXT = re.compile(r"|~|null|Null|NULL|true|True|TRUE|false|False|FALSE|[-+]?\d+(\.\d*)?")
 
@@ -38,7 +39,9 @@ def values(head: str) -> dict[str, list[str]]:
 
 
 def _quoted(entry: re.Match[str]) -> str:
-    key, value = entry.groups()
+    key, value, carriage_return = entry.groups()
+    if carriage_return and _LEFT_AS_IS_WITH_CRLF.fullmatch(value):
+        return entry[0]
     is_quoted = value[0] in "\"'" and value[-1] == value[0]
     is_list = value[0] + value[-1] == "[]" and _parse(entry[0]) is not None
     if is_quoted or is_list or not _NEEDS_QUOTES.search(value):

@@ -2,10 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from syncd.text.markdown import Event
+from typing import Any, NamedTuple
 
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _BLANK_LINES = re.compile(rb"\n*")
@@ -16,18 +13,34 @@ _PUNCTUATION = ".,:;!?)]"
 _INLINE = ("Emphasis", "Strong", "Link", "Image")
 
 
+class _Event(NamedTuple):
+    action: str  # "Start", "End", or a leaf such as "Text" or "Code".
+    tag: str
+    start: int  # In UTF-8 bytes.
+    end: int
+    parent: str  # The tag that is open around it, if any.
+
+
 def without_comments(text: str) -> list[tuple[int, str]]:
     """The parts of a text with LF line endings that stay, each with its line, counted from 0."""
     data, parts, at, line = text.encode(), [], 0, 0
+    paragraph_end = -1
     for event in _events(text):
-        if event.depth == 0 and (rest := _beside_comment(data, event)) is not None:
-            start = data.rfind(b"\n", 0, event.start) + 1
-            blank = _BLANK_LINES.match(data, event.end)
-            end = blank.end() if blank and not rest.strip() else event.end
-            parts.append((line, data[at:start].decode()))
-            line, at = line + data.count(b"\n", at, end), end
-            if rest.strip():
-                parts.append((line - rest.count("\n"), rest))
+        if event.parent:
+            continue
+        if event.tag == "Paragraph":
+            paragraph_end = event.end
+        if (rest := _beside_comment(data, event)) is None:
+            continue
+        start = data.rfind(b"\n", 0, event.start) + 1
+        if start == paragraph_end and data.startswith(b" ", start):
+            continue  # An indented comment carries the paragraph on.
+        blank = _BLANK_LINES.match(data, event.end)
+        end = blank.end() if blank and not rest.strip() else event.end
+        parts.append((line, data[at:start].decode()))
+        line, at = line + data.count(b"\n", at, end), end
+        if rest.strip():
+            parts.append((line - rest.count("\n"), rest))
     return [*parts, (line, data[at:].decode())]
 
 
@@ -40,18 +53,31 @@ def imports(text: str) -> list[str]:
         for spelling in _IMPORT.findall(run):
             spelled = spelling.partition("#")[0].replace("\\ ", " ")
             path = spelled.rstrip(_PUNCTUATION)
-            if _PATH_START.match(path) and (path == spelled or path.endswith(".md")):
+            if _PATH_START.match(path) and (path == spelled or path.lower().endswith(".md")):
                 found.append(path)
     return list(dict.fromkeys(found))
 
 
-def _events(text: str) -> Iterator["Event"]:
-    from syncd.text import markdown
+def _events(text: str) -> Iterator[_Event]:
+    """Plain CommonMark: Claude Code knows no tables here."""
+    import pyromark
 
-    return markdown.events(text)
+    open_tags = [""]
+    for event, span in pyromark.events_with_range(text):
+        action, value = _variant(event)
+        tag = _variant(value)[0] if action in ("Start", "End") else ""
+        if action == "End":
+            open_tags.pop()
+        yield _Event(action, tag, span["start"], span["end"], open_tags[-1])
+        if action == "Start":
+            open_tags.append(tag)
 
 
-def _beside_comment(data: bytes, event: "Event") -> str | None:
+def _variant(value: Any) -> tuple[str, Any]:
+    return (value, None) if isinstance(value, str) else next(iter(value.items()))
+
+
+def _beside_comment(data: bytes, event: _Event) -> str | None:
     """For a block that starts with a closed comment, its text outside comments."""
     if (event.action, event.tag) != ("Start", "HtmlBlock"):
         return None
@@ -62,26 +88,22 @@ def _beside_comment(data: bytes, event: "Event") -> str | None:
 def _prose(text: str) -> Iterator[str]:
     """The runs of text in which an import counts, as they stand in the source."""
     data = text.encode()
-    spans: list[list[int]] = []
-    blocks: list[str] = []  # The open ones.
+    spans: list[list[int]] = []  # Start, end, and whether to take comments out.
     item: list[int] | None = None
     run: list[int] | None = None
     for event in _events(text):
-        is_inline = event.tag in _INLINE or event.action not in ("Start", "End", "Rule", "Html")
-        if not is_inline:
-            item = run = None
-            if event.action == "Start":
-                blocks.append(event.tag)
-            elif event.action == "End":
-                blocks.pop()
+        is_block = event.action in ("Start", "End", "Rule") and event.tag not in _INLINE
+        if is_block:
+            item = None
             if _beside_comment(data, event) is not None:
                 spans.append([event.start, event.end, True])
-            continue
-        if blocks[-1] == "Item":  # A tight item is also searched whole, code spans and all.
+            elif (event.action, event.tag, event.parent) == ("Start", "Paragraph", "Item"):
+                spans.append([event.start, event.end, False])
+        elif event.parent == "Item":  # An item's text is also searched whole, code spans and all.
             if item is None:
                 spans.append(item := [event.start, event.end, False])
             item[1] = event.end
-        if event.action != "Text" or blocks[-1] in ("CodeBlock", "HtmlBlock"):
+        if event.action != "Text" or event.parent in ("CodeBlock", "HtmlBlock", "Image"):
             run = None
         elif run and run[1] == event.start:
             run[1] = event.end

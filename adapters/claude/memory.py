@@ -6,23 +6,24 @@ from syncd.agents.loading import Load, Piece, Reason, Scope, Session, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree
 
-from .documents import document, whole_lines
-from .settings import Settings
+from .documents import document, length, whole_lines
+from .settings import OFF_SWITCH, Settings
 
 MAX_LINES = 200
 MAX_CHARACTERS = 25_000
 
+_MAX_KEY = 200
 _SWITCH = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 
 def add_memory(tree: Tree, session: Session, settings: Settings, result: Load) -> None:
-    path = paths.join(_folder(session, settings), "MEMORY.md")
+    path = paths.join(_folder(tree, session, settings), "MEMORY.md")
     found = document(tree, tree.real(path))
-    if not found or not (text := found.text.strip()):
+    if not found or not (text := found.trimmed):
         return
     enabled, by = settings.get("autoMemoryEnabled")
-    if settings.is_on(_SWITCH):
-        result.skips.append(Skip(path, Reason.SETTING, f"{_SWITCH} is set", scope=Scope.MEMORY))
+    if switch := next(filter(settings.is_on, (_SWITCH, OFF_SWITCH)), None):
+        result.skips.append(Skip(path, Reason.SETTING, f"{switch} is set", scope=Scope.MEMORY))
     elif enabled is False and not settings.variable(_SWITCH):
         result.skips.append(Skip(path, Reason.SETTING, "turned off in {by}", by, Scope.MEMORY))
     else:
@@ -34,9 +35,13 @@ def add_memory(tree: Tree, session: Session, settings: Settings, result: Load) -
         result.pieces.append(Piece(path, kept, Scope.MEMORY, cut=cut))
 
 
-def _folder(session: Session, settings: Settings) -> str:
+def _folder(tree: Tree, session: Session, settings: Settings) -> str:
     moved, _ = settings.get("autoMemoryDirectory")
     if isinstance(moved, str) and moved.startswith(("/", "~/")):
         return paths.resolve(session.home, moved.removeprefix("~/"))
-    key = re.sub(r"[^a-zA-Z0-9]", "-", settings.project)
-    return f"{settings.config}/projects/{key}/memory"
+    key = re.sub(r"[^a-zA-Z0-9]", lambda other: "-" * length(other[0]), settings.project)
+    projects = f"{settings.config}/projects"
+    if len(key) > _MAX_KEY:  # It is cut, and ends in a hash.
+        start = f"{key[:_MAX_KEY]}-"
+        key = next((name for name in tree.children(projects) if name.startswith(start)), start)
+    return f"{projects}/{key}/memory"

@@ -108,4 +108,6 @@ def _compiled(glob: str) -> Callable[[str], bool]:
     if is_dead or "" in glob.split("/"):
         return lambda path: False
     flags = globbing.GLOBSTAR | globbing.DOTGLOB | globbing.FORCEUNIX
-    return globbing.compile(glob, flags=flags).match
+    # In a class, a leading `!` or `^` is one more member.
+    spelled = "".join(re.sub(r"^\[(?=[!^])", r"[\\", token) for token in tokens)
+    return globbing.compile(spelled, flags=flags).match

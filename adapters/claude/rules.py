@@ -1,56 +1,116 @@
-"""A folder of rules, sorted once so that no session has to look at each path rule."""
+"""Folders of rules. Each is sorted out once, so that no session looks at every path rule."""
 
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from syncd.agents.loading import Reason, Scope, Skip
 from syncd.files.tree import Tree, per_tree
 
 from . import patterns
-from .documents import document, import_targets
+from .documents import document, import_targets, is_text
+from .imports import File, Walk
 from .settings import Excludes, excluder
 
 _NEAR_SUFFIXES = (".md", ".mdc", ".markdown")
 
 
 @dataclass
-class Rules:
-    """A rule is dormant if it has `paths` and can bring in nothing until they match."""
+class _Folder:
+    """A rule is dormant if it has `paths`, and neither a link nor an import to judge."""
 
     active: list[str] = field(default_factory=list)
-    dormant: dict[str, Skip] = field(default_factory=dict)  # By real path.
+    dormant: dict[str, Skip] = field(default_factory=dict)
+    by_start: dict[str, list[str]] = field(default_factory=dict)  # The dormant ones.
     misnamed: list[Skip] = field(default_factory=list)
-    by_start: dict[str, list[str]] = field(default_factory=dict)
-
-    def candidates(self, relative: str) -> list[str]:
-        """The rules that a read of this file may bring in."""
-        near = (
-            path for start in patterns.starts(relative) for path in self.by_start.get(start, ())
-        )
-        return sorted({*self.active, *near}, key=lambda path: path.split("/"))
 
 
-def unmatched(path: str, scope: Scope) -> Skip:
+class Rules:
+    """The rules that one session meets. Each file that a rule imports goes by its own `paths`."""
+
+    def __init__(self) -> None:
+        self._met: dict[str, _Folder] = {}
+
+    def plain(self, walk: Walk, folder: str, scope: Scope = Scope.PROJECT) -> list[File]:
+        rules = self._folder(walk, folder, scope)
+        files = list(_files(walk, rules.active, scope))
+        if rules.dormant:
+            walk.passed.append(rules.dormant)
+        walk.skips += (_unmatched(file.path, scope) for file in files if file.document.patterns)
+        return [file for file in files if not file.document.patterns]
+
+    def matching(
+        self, walk: Walk, folder: str, relative: str, scope: Scope = Scope.PROJECT
+    ) -> list[File]:
+        """The path rules that a read of the file at `relative` brings in."""
+        rules = self._folder(walk, folder, scope)
+        woken = {
+            path
+            for start in (patterns.starts(relative) if rules.dormant else ())
+            for path in rules.by_start.get(start, ())
+            if (found := document(walk.tree, path))
+            and patterns.matches(found.patterns or (), relative)
+        }
+        candidates = sorted([*rules.active, *woken], key=lambda path: path.split("/"))
+        files = [
+            file
+            for file in _files(walk, candidates, scope)
+            if file.document.patterns and patterns.matches(file.document.patterns, relative)
+        ]
+        if rules.dormant:
+            walk.passed.append(rules.dormant)
+        return files
+
+    def skips(self, loaded: Collection[str]) -> list[Skip]:
+        """The dormant rules that never woke, and the files that are nearly rules."""
+        skips: list[Skip] = []
+        for rules in self._met.values():
+            dormant = rules.dormant.copy()
+            for path in loaded if dormant else ():
+                dormant.pop(path, None)
+            skips += dormant.values()
+            skips += rules.misnamed
+        return skips
+
+    def _folder(self, walk: Walk, folder: str, scope: Scope) -> _Folder:
+        if folder not in self._met:
+            home, excludes = walk.session.home, walk.settings.excludes
+            self._met[folder] = _sort_out(walk.tree, folder, scope, home, excludes)
+        return self._met[folder]
+
+
+def _files(walk: Walk, rules: Iterable[str], scope: Scope) -> Iterator[File]:
+    for path in rules:
+        real = walk.tree.real(path)
+        if real == path or walk.may_reach(path, scope):
+            yield from walk.files(path, real, scope)
+        else:
+            cause = "a link that leads outside the start folder"
+            walk.skips.append(Skip(path, Reason.OUTSIDE, cause, scope=scope))
+
+
+def _unmatched(path: str, scope: Scope) -> Skip:
     return Skip(path, Reason.UNMATCHED, "no file read so far matches its paths", scope=scope)
 
 
 @per_tree
-def rules_in(tree: Tree, folder: str, scope: Scope, home: str, excludes: Excludes) -> Rules:
-    rules = Rules()
+def _sort_out(tree: Tree, folder: str, scope: Scope, home: str, excludes: Excludes) -> _Folder:
+    rules = _Folder()
     for path in tree.walk(folder):
-        if not path.endswith(".md"):
+        real = tree.real(path)
+        if not path.endswith(".md") or not is_text(real):
             if path.lower().endswith(_NEAR_SUFFIXES):
-                cause = "a rule's name must end in .md"
+                cause = "a rule must be a .md file"
                 rules.misnamed.append(Skip(path, Reason.NAME, cause, scope=scope))
             continue
-        found = document(tree, path) if tree.real(path) == path else None
+        found = document(tree, path) if real == path else None
         if (
-            not (found and found.patterns and found.text.strip())
+            not (found and found.patterns and found.trimmed)
             or import_targets(tree, path, home)
             or excluder(tree, excludes, path)
         ):
             rules.active.append(path)
             continue
-        rules.dormant[path] = unmatched(path, scope)
+        rules.dormant[path] = _unmatched(path, scope)
         for start in {patterns.fixed_start(pattern) for pattern in found.patterns}:
             rules.by_start.setdefault(start, []).append(path)
     return rules

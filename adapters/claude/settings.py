@@ -1,22 +1,25 @@
 """The settings and variables that change what Claude Code loads."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
+from functools import cached_property
 
 from syncd.agents.loading import Session
 from syncd.files import paths
-from syncd.files.tree import Tree
-from syncd.text.globs import expand_braces
+from syncd.files.tree import Tree, per_tree
+from syncd.text.globs import escape, expand_braces
 
 from ..common.git import git_root, main_checkout
 from ..common.settings import lookup, read_json, strings
 
 # On Linux, then on macOS.
 MANAGED_FOLDERS = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
+OFF_SWITCH = "CLAUDE_CODE_DISABLE_CLAUDE_MDS"
 
+_FIXED_FOLDERS = re.compile(r"/[^*?\[(\\]*/")
 _PLUGINS = ("cc-plugin-agents-md@builtin", "agents-md@builtin")
 
 Excludes = tuple[tuple[str, tuple[str, ...]], ...]  # Each settings file, with its globs.
@@ -34,7 +37,9 @@ class Settings:
     tree: Tree
     env: Mapping[str, str]
     config: str  # The user's folder.
+    former_home: str | None  # The home folder, if its `.claude` counts for nothing.
     managed: str  # The organisation's folder.
+    root: str | None  # The checkout that holds the start folder.
     project: str  # The main checkout, under which Claude Code files what it knows of a project.
     user_files: tuple[str, ...]
     project_files: tuple[str, ...]
@@ -56,9 +61,14 @@ class Settings:
     def variable(self, name: str) -> str:
         return str(self.get("env", name)[0] or self.env.get(name, "")).strip().lower()
 
+    @cached_property
+    def is_off(self) -> bool:
+        return self.is_on(OFF_SWITCH)
+
     def is_on(self, name: str) -> bool:
         return self.variable(name) in ("1", "true", "yes", "on")
 
+    @cached_property
     def mode(self) -> tuple[Mode, str | None]:
         """Which kinds of file load, and the file that says so."""
         for plugin in _PLUGINS:
@@ -74,14 +84,16 @@ class Settings:
                 return Mode(str(mode)), path
         return Mode.EITHER, None
 
+    @cached_property
     def excludes(self) -> Excludes:
         lists = ((path, _read(self.tree, path).get("claudeMdExcludes")) for path in self.files)
-        return tuple((path, tuple(strings(globs))) for path, globs in lists if globs)
+        return tuple((path, tuple(strings(each))) for path, each in lists if isinstance(each, list))
 
 
 def settings_for(tree: Tree, session: Session) -> Settings:
     moved = session.env.get("CLAUDE_CONFIG_DIR")
-    config = paths.resolve(session.cwd, moved) if moved else paths.join(session.home, ".claude")
+    usual = paths.join(session.home, ".claude")
+    config = paths.resolve(session.cwd, moved) if moved else usual
     managed = next(filter(tree.is_folder, MANAGED_FOLDERS), MANAGED_FOLDERS[0])
     root = git_root(tree, session.cwd)
     project = main_checkout(tree, root) if root else session.cwd
@@ -100,7 +112,9 @@ def settings_for(tree: Tree, session: Session) -> Settings:
         tree,
         session.env,
         config,
+        None if session.home == session.cwd or config == usual else session.home,
         managed,
+        root,
         project,
         tuple(filter(tree.is_file, [f"{config}/settings.json"])),
         tuple(filter(tree.is_file, dict.fromkeys(project_files))),
@@ -109,23 +123,26 @@ def settings_for(tree: Tree, session: Session) -> Settings:
     )
 
 
-def excluder(tree: Tree, excludes: Excludes, path: str) -> str | None:
-    """The settings file whose `claudeMdExcludes` names `path`."""
-    return next((file for file, globs in excludes if _matcher(globs)(path)), None)
+def excluder(tree: Tree, excludes: Excludes, *spellings: str) -> str | None:
+    """The settings file whose `claudeMdExcludes` names one of these paths."""
+    return next((by for by, globs in excludes if any(map(_matcher(tree, globs), spellings))), None)
 
 
 def _read(tree: Tree, path: str) -> Mapping[str, object]:
     return read_json(tree, path, comments=False, trailing_commas=False)
 
 
-@lru_cache(maxsize=256)
-def _matcher(globs: tuple[str, ...]) -> Callable[[str], bool]:
+@per_tree
+def _matcher(tree: Tree, globs: tuple[str, ...]) -> Callable[[str], bool]:
     from wcmatch import glob
 
     choices = []
     for each in globs:
         with suppress(ValueError):
             choices += expand_braces(each)
+    for each in choices.copy():  # The folders that a glob spells out count with links resolved too.
+        if fixed := _FIXED_FOLDERS.match(each):
+            choices.append(paths.join(escape(tree.real(fixed[0])), each[fixed.end() :]))
     # A leading `**/` must also span the slash at the top of the file system.
     rooted = [f"/{each}" if each.startswith("**") else each for each in choices]
     flags = glob.GLOBSTAR | glob.DOTGLOB | glob.EXTGLOB | glob.FORCEUNIX

@@ -1,8 +1,11 @@
 """What Codex loads: one global file, then one file for each folder from the root down."""
 
+import re
+from collections.abc import Iterator
+
 from syncd.agents.loading import Budget, Cut, Load, Piece, Reason, Scope, Session, Skip
 from syncd.files import paths
-from syncd.files.tree import Tree, per_tree
+from syncd.files.tree import Kind, Tree, per_tree
 
 from ..common.names import near_misses
 from ..common.settings import strings
@@ -13,6 +16,7 @@ from .skills import listings
 NAMES = ("AGENTS.override.md", "AGENTS.md")
 DEFAULT_BUDGET = 32768
 
+_NOT_BLANK = re.compile(r"[\S\x1c-\x1f]")  # Only Python takes these four for white space.
 _BUDGET_KEY = "project_doc_max_bytes"
 _FALLBACK_KEY = "project_doc_fallback_filenames"
 _DEVELOPER_KEY = "developer_instructions"
@@ -22,18 +26,31 @@ def load(tree: Tree, session: Session, budget: int = DEFAULT_BUDGET) -> Load:
     """`budget` holds where none of Codex's own config files sets one."""
     settings = settings_for(tree, session)
     result = Load()
-    developer = settings.get(_DEVELOPER_KEY)
-    if developer.path and isinstance(developer.value, str) and developer.value.strip():
-        result.pieces.append(Piece(developer.path, developer.value, developer.scope))
+    result.pieces += _from_config(tree, settings)
     result.pieces += listings(tree, session, settings)
     _add_global(tree, settings.home, result)
     _add_chain(tree, settings, budget, result)
     for path in settings.ignored:
         if read_toml(tree, path).keys() & {_BUDGET_KEY, _FALLBACK_KEY, _DEVELOPER_KEY}:
             result.skips.append(Skip(path, Reason.SETTING, "the project is not marked as trusted"))
-    for path in session.reads:
-        result.pieces += read_pieces(tree, path)
+    if not settings.untrusted_by:  # There, the shell command that reads a file needs approval.
+        for path in session.reads:
+            result.pieces += read_pieces(tree, path)
     return result
+
+
+def _from_config(tree: Tree, settings: Settings) -> Iterator[Piece]:
+    """Text in place of Codex's own system prompt, and text to follow it."""
+    keys = ["instructions", _DEVELOPER_KEY]
+    file = settings.get("model_instructions_file")
+    if file.path and isinstance(file.value, str):
+        path = paths.resolve(paths.parent(file.path), file.value)
+        if text := read_text(tree, path):
+            keys.remove("instructions")
+            yield Piece(path, text, file.scope, importer=file.path)
+    for setting in map(settings.get, keys):
+        if setting.path and isinstance(setting.value, str) and setting.value.strip():
+            yield Piece(setting.path, setting.value, setting.scope)
 
 
 def _add_global(tree: Tree, home: str, result: Load) -> None:
@@ -56,6 +73,7 @@ def _add_chain(tree: Tree, settings: Settings, budget: int, result: Load) -> Non
     setting = settings.get(_BUDGET_KEY)
     limit = left = max(setting.value if isinstance(setting.value, int) else budget, 0)
     spender = setting.path
+    stopper = next(filter(None, (_stopper(tree, folder, names) for folder in settings.chain)), None)
     for folder in settings.chain:
         result.skips += near_misses(tree, folder, names)
         if not (candidates := _candidates(tree, folder, names)):
@@ -65,6 +83,10 @@ def _add_chain(tree: Tree, settings: Settings, budget: int, result: Load) -> Non
         data = tree.read(path) or b""
         if by := settings.untrusted_by:
             result.skips.append(Skip(path, Reason.SETTING, "{by} marks the project untrusted", by))
+        elif stopper:
+            result.skips.append(
+                Skip(path, Reason.HIDDEN, "Codex gives up at the link {by}", stopper)
+            )
         elif piece := _piece(tree, path, min(left, len(data))):
             result.pieces.append(piece)
             left, spender = max(left - len(data), 0), path
@@ -82,11 +104,23 @@ def _candidates(tree: Tree, folder: str, names: tuple[str, ...]) -> list[str]:
 
 
 @per_tree
+def _stopper(tree: Tree, folder: str, names: tuple[str, ...]) -> str | None:
+    """A link that loops or leads through a file. It costs the project all its files."""
+    for path in (paths.join(folder, name) for name in names):
+        real = tree.real(path)
+        if tree.kind(real) is Kind.FILE:
+            return None
+        if tree.kind(real) is Kind.LINK or tree.is_file(paths.parent(real)):
+            return path
+    return None
+
+
+@per_tree
 def _piece(tree: Tree, path: str, size: int) -> Piece | None:
     """The first `size` bytes of a file, unless they are blank."""
     data = tree.read(path) or b""
     text = data[:size].decode(errors="replace")
-    if not text.strip():
+    if not _NOT_BLANK.search(text):
         return None
     lost = data[size:]
     if not lost.strip():

@@ -1,5 +1,7 @@
 """The skills that Codex lists."""
 
+import codecs
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,23 +9,29 @@ from syncd.agents.loading import Piece, Scope, Session
 from syncd.files import paths
 from syncd.files.tree import Kind, Tree, per_tree
 
+from ..common.settings import lookup, strings
 from ..common.skills import SKILL_FILE, Skill, read_skill
+from ..common.text import read_text
 from .settings import SYSTEM_FOLDER, Settings
 
 MAX_DEPTH = 6
+MAX_NAME = 64
+
+_EXPLICIT_ONLY = re.compile(r"^[^#\n]*\ballow_implicit_invocation: *false\b", re.MULTILINE)
 
 
 def listings(tree: Tree, session: Session, settings: Settings) -> list[Piece]:
     """The project's skills first, and each scope in the order of the names."""
+    user = [f"{settings.home}/skills", paths.join(session.home, ".agents/skills")]
     project = [
         paths.join(folder, name)
         for folder in settings.chain
         for name in (".codex/skills", ".agents/skills")
     ]
     places = {
-        Scope.PROJECT: [place for place in project if place != f"{settings.home}/skills"],
-        Scope.USER: [f"{settings.home}/skills", paths.join(session.home, ".agents/skills")],
+        Scope.PROJECT: [place for place in project if place not in user],
         Scope.MANAGED: [f"{SYSTEM_FOLDER}/skills"],
+        Scope.USER: user,
     }
     found = tuple(
         (folder, scope)
@@ -32,27 +40,38 @@ def listings(tree: Tree, session: Session, settings: Settings) -> list[Piece]:
         if tree.is_folder(folder)
     )
     described = settings.get("features", "omit_skill_descriptions").value is False
-    return _listings(tree, found, described)
+    entries = settings.get("skills", "config").value
+    off = frozenset(
+        tree.real(name) if name.startswith("/") else name
+        for entry in (entries if isinstance(entries, list) else ())
+        if lookup(entry, "enabled") is False
+        for name in strings([lookup(entry, "path"), lookup(entry, "name")])
+    )
+    return _listings(tree, found, described, off)
 
 
 @per_tree
-def _listings(tree: Tree, places: tuple[tuple[str, Scope], ...], described: bool) -> list[Piece]:
-    skills: dict[str, Skill] = {}
+def _listings(
+    tree: Tree, places: tuple[tuple[str, Scope], ...], described: bool, off: frozenset[str]
+) -> list[Piece]:
+    scopes = [scope for _, scope in places]
+    pieces: dict[str, tuple[int, str, Piece]] = {}
     for folder, scope in places:
         for path in _skill_files(tree, folder, set()):
-            if (skill := read_skill(tree, path, scope)).description:
-                skills.setdefault(tree.real(path), skill)
-    scopes = [scope for _, scope in places]
-    return [
-        skill.listing if described else replace(skill.listing, text=_name(skill))
-        for skill in sorted(
-            skills.values(), key=lambda skill: (scopes.index(skill.scope), _name(skill), skill.path)
-        )
-    ]
+            skill, real = read_skill(tree, path, scope), tree.real(path)
+            name = skill.name or skill.folder_name
+            if len(name) <= MAX_NAME and off.isdisjoint((real, name)) and _is_offered(tree, skill):
+                words = f"{skill.description} " if described else ""
+                text = f"{name}: {words}(file: {paths.relative(path, folder)})"
+                piece = replace(skill.listing, text=text)
+                pieces.setdefault(real, (scopes.index(scope), name, piece))
+    return [piece for *_, piece in sorted(pieces.values(), key=lambda each: each[:2])]
 
 
-def _name(skill: Skill) -> str:
-    return skill.name or skill.folder_name
+def _is_offered(tree: Tree, skill: Skill) -> bool:
+    policy = read_text(tree, paths.join(paths.parent(skill.path), "agents/openai.yaml")) or ""
+    has_bom = (tree.read(skill.path) or b"").startswith(codecs.BOM_UTF8)
+    return bool(skill.description) and not has_bom and not _EXPLICIT_ONLY.search(policy)
 
 
 def _skill_files(tree: Tree, folder: str, seen: set[str], depth: int = 0) -> Iterator[str]:

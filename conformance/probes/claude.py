@@ -26,6 +26,7 @@ VOCABULARY = Vocabulary(
         "~/.claude/rules/*.md",
     ),
     rules_unordered=True,
+    skills=(".claude/skills", ".claude/skills", ".agents/skills", "~/.claude/skills"),
     settings=(
         Setting(
             ("~/.claude/settings.json",),

@@ -1,0 +1,110 @@
+"""The skills and commands that Claude Code lists."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from syncd.agents.loading import Piece, Role, Scope, Session
+from syncd.files import paths
+from syncd.files.tree import Tree, per_tree
+
+from ..common.front_matter import as_text
+from ..common.git import folders_between
+from ..common.skills import Skill, find_skills, read_skill
+from ..common.text import read_text
+from . import patterns
+from .front_matter import rule_paths
+from .settings import Settings
+
+
+@dataclass(frozen=True)
+class _Entry:
+    name: str
+    real: str
+    text: str
+    skill: Skill
+    patterns: list[str] | None
+    is_listed: bool
+
+
+class Skills:
+    def __init__(self, tree: Tree, session: Session, settings: Settings) -> None:
+        self._tree, self._session, self._settings = tree, session, settings
+        self._seen: set[str] = set()  # Real paths.
+        self._waiting: list[_Entry] = []  # Skills with `paths`.
+
+    def at_launch(self) -> list[Piece]:
+        """Of two with one name, the user's wins over the project's, and then the nearer one."""
+        tree, settings = self._tree, self._settings
+        above = folders_between(settings.root or "/", self._session.cwd)[::-1]
+        if self._session.home in above:
+            above = above[: above.index(self._session.home)]
+        if settings.root and not tree.is_folder(f"{settings.root}/.claude/skills"):
+            above.append(settings.project)  # A worktree falls back on its main checkout.
+        places = [(f"{settings.managed}/.claude", Scope.MANAGED), (settings.config, Scope.USER)]
+        places += [(paths.join(folder, ".claude"), Scope.PROJECT) for folder in above]
+        named: dict[str, _Entry] = {}
+        for find in (_skills, _commands):
+            for folder, scope in places:
+                for entry in find(tree, folder, scope):
+                    named.setdefault(entry.name, entry)
+        return self._list(named.values(), None)
+
+    def on_read(self, path: str, folders: list[str]) -> list[Piece]:
+        """The skills of the folders on the way down to `path`, and those whose `paths` match."""
+        pieces = []
+        for folder in folders:
+            pieces += self._list(_skills(self._tree, f"{folder}/.claude", Scope.PROJECT), path)
+        relative = paths.relative(path, self._session.cwd)
+        woken = [
+            entry for entry in self._waiting if patterns.matches(entry.patterns or (), relative)
+        ]
+        self._waiting = [entry for entry in self._waiting if entry not in woken]
+        return pieces + [_piece(entry, path) for entry in woken]
+
+    def _list(self, entries: Iterable[_Entry], trigger: str | None) -> list[Piece]:
+        pieces = []
+        for entry in entries:
+            if entry.is_listed and entry.real not in self._seen:
+                self._seen.add(entry.real)
+                if entry.patterns:
+                    self._waiting.append(entry)
+                else:
+                    pieces.append(_piece(entry, trigger))
+        return pieces
+
+
+def _piece(entry: _Entry, trigger: str | None) -> Piece:
+    return Piece(entry.skill.path, entry.text, entry.skill.scope, Role.LISTING, trigger)
+
+
+@per_tree
+def _skills(tree: Tree, folder: str, scope: Scope) -> list[_Entry]:
+    found = find_skills(tree, f"{folder}/skills", scope)
+    entries = (_entry(tree, skill.folder_name, skill) for skill in found)
+    return sorted(entries, key=lambda entry: entry.name.lower())
+
+
+@per_tree
+def _commands(tree: Tree, folder: str, scope: Scope) -> list[_Entry]:
+    top = f"{folder}/commands"
+    return [
+        _entry(
+            tree, paths.relative(path, top)[:-3].replace("/", ":"), read_skill(tree, path, scope)
+        )
+        for path in tree.walk(top)
+        if path.endswith(".md")
+    ]
+
+
+def _entry(tree: Tree, name: str, skill: Skill) -> _Entry:
+    label = name if skill.name in ("", name) else f"{name} ({skill.name})"
+    first_line = skill.body.strip().partition("\n")[0].lstrip("# ")
+    words = (skill.description or first_line, as_text(skill.keys.get("when_to_use")))
+    return _Entry(
+        name,
+        tree.real(skill.path),
+        f"{label}: {' - '.join(filter(None, words))}",
+        skill,
+        rule_paths(read_text(tree, skill.path) or ""),
+        skill.keys.get("disable-model-invocation") != "true",
+    )
