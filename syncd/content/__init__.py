@@ -1,0 +1,1 @@
+"""Checks on what the instructions say, a file for each."""
