@@ -25,7 +25,7 @@ def as_text(explanation: Explanation, day: Day, one_agent: bool) -> Iterator[str
     yield from _wrapped(f"Started in {wording.folder(explanation.start)}{reads}.")
     for account in explanation.accounts:
         yield ""
-        yield from _account(account, ROWS_ALONE if one_agent else ROWS_AMONG_OTHERS)
+        yield from _account(account, alone=one_agent)
     if one_agent and not explanation.rules and (unread := explanation.unread(0)):
         yield "  Not read by this agent from here"
         yield from _wrapped(wording.listing(unread, listing.FEW), "    ")
@@ -37,18 +37,19 @@ def as_text(explanation: Explanation, day: Day, one_agent: bool) -> Iterator[str
         yield from _cost(explanation, day)
 
 
-def _account(account: Account, most: int) -> Iterator[str]:
+def _account(account: Account, alone: bool) -> Iterator[str]:
+    most = ROWS_ALONE if alone else ROWS_AMONG_OTHERS
     yield paint(account.adapter.title, "bold") + paint(
         f" ({listing.basis(account.adapter)})", "dim"
     )
     if account.loaded:
-        yield paint(f"    {'scope':<7} {'lines':>6} {'bytes':>9} {'~tokens':>8}  file", "dim")
+        yield paint(f"    {'scope':<7} {'lines':>5} {'bytes':>7} {'~tokens':>7}  file", "dim")
     else:
         yield "  Loads no instructions."
-    for title, rows in listing.stages(account, most):
+    for title, rows in listing.stages(account, most, listing.FEW if alone else 1):
         yield from _wrapped(title, "  ")
         for row in rows:
-            line = f"    {row.scope:<7} {row.lines:>6,} {row.size:>9,} {row.tokens:>8,}  "
+            line = f"    {row.scope:<7} {row.lines:>5,} {row.size:>7,} {row.tokens:>7,}  "
             yield from _beside(line + _flat(row.label), row.remark and f"({row.remark})", "dim")
             yield from _wrapped(row.cut, "      ", "error")
     if skips := listing.skip_rows(account, min(most, 40)):
@@ -80,7 +81,7 @@ def _grid(grid: Grid, agents: list[str]) -> Iterator[str]:
     legend = [f"{cell:>5}: {meaning}" for cell, meaning in MEANINGS.items() if cell in used]
     for at in range(0, len(legend), 2):
         left, *right = legend[at : at + 2]
-        yield paint(f"  {left:<41}{''.join(right)}".rstrip(), "dim")
+        yield paint(f"  {left:<39}{''.join(right)}".rstrip(), "dim")
 
 
 def _cost(explanation: Explanation, day: Day) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """What instructions cost. They are sent again with every request, mostly from a prompt cache."""
 
-import math
 from dataclasses import dataclass
 
 from syncd.errors import UsageError
@@ -22,7 +21,7 @@ class Day:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if not 0 <= value <= 10**9 or math.isnan(value):
+            if not 0 <= value <= 10**9:
                 option = "--" + name.replace("_", "-")
                 raise UsageError(
                     f"{option} cannot be {value}", "Give a number from 0 to a billion."

@@ -29,7 +29,7 @@ MEANINGS = {
     Reach.ON_DEMAND: "loads after a read",
     Reach.TWICE: "loads more than once",
     Reach.SAME: "another file brings its text",
-    Reach.NAMED: "the agent is told where to read it",
+    Reach.NAMED: "by a pointer or a listing",
     Reach.LATER: "waits for a matching file",
     Reach.CUT: "only a part arrives",
     Reach.LOST: "does not arrive",

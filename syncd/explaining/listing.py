@@ -54,19 +54,19 @@ def budget_use(budget: Budget) -> str:
     return f"{budget.used:,} of {budget.limit:,} bytes"
 
 
-def stages(account: Account, most: int) -> Iterator[tuple[str, list[LoadRow]]]:
-    """The launch, then each read that brings something, each with at most about `most` rows."""
+def stages(account: Account, most: int, most_listed: int) -> Iterator[tuple[str, list[LoadRow]]]:
+    """The launch, then each read that brings something, each in about `most` rows at most."""
     for trigger, files in groupby(account.loaded, lambda each: each.trigger):
         title = f"On demand, after reading {trigger}" if trigger else "At launch"
-        yield title, _load_rows(list(files), most)
+        yield title, _load_rows(list(files), most, most_listed)
 
 
-def _load_rows(files: list[Loaded], most: int) -> list[LoadRow]:
+def _load_rows(files: list[Loaded], most: int, most_listed: int) -> list[LoadRow]:
     rows: list[LoadRow] = []
     rest: list[Loaded] = []
     for listed, group in groupby(files, lambda each: each.role is Role.LISTING):
         run = list(group)
-        if listed and len(run) > FEW:
+        if listed and len(run) > most_listed:
             rows.append(_sum(run, f"{len(run):,} skills or rules"))
             continue
         for file in run:
