@@ -107,9 +107,11 @@ class Git:
 
 def _start(folder: str, arguments: Sequence[str]) -> "subprocess.Popen[bytes]":
     pipe = subprocess.PIPE
+    # A hook in a worktree inherits GIT_DIR, with which git takes any folder for the top.
+    env = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
     try:
         return subprocess.Popen(
-            ["git", *arguments], cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe
+            ["git", *arguments], cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=pipe
         )
     except FileNotFoundError:
         raise UsageError("syncd needs git, which is not on the PATH", "Install git.") from None
