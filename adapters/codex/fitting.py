@@ -139,7 +139,8 @@ def _titles(block: Block, kept_lines: set[int] | None = None) -> list[str]:
     """The names of the block's sections that are not kept whole."""
     label = block.rule.description if block.rule else ""
     title = label or paths.name(block.name).removeprefix("carried:").lstrip("0123456789-")
-    titles, started = [], False
+    titles: list[str] = []
+    started = False
     for chunk in markdown.chunks(block.text):
         if chunk.level and chunk.title and (chunk.level <= 2 or not chunk.line):
             title, started = chunk.title, False

@@ -27,7 +27,8 @@ class InstructionFile:
 @cache
 def slots() -> dict[str, tuple[Slot, str | None]]:
     own = {slot.path: (slot, name) for name, each in ADAPTERS.items() for slot in each.slots}
-    return {slot.path: (slot, None) for slot in (SHARED_SLOT, INDEX_SLOT, *OTHER_SLOTS)} | own
+    common = {slot.path: (slot, None) for slot in (SHARED_SLOT, INDEX_SLOT, *OTHER_SLOTS)}
+    return {**common, **own}
 
 
 @cache

@@ -116,7 +116,8 @@ class Survey:
         for name in self.project.tree.names(self.project.absolute(folder)):
             child = paths.join(folder, name)
             hidden = name.startswith(".") or f"{child}/" in self.project.listing.ignored
-            if not hidden and child not in self.files and self.project.kind(child) is Kind.FOLDER:
-                if not self.project.kind(paths.join(child, ".git")):
-                    return child
+            is_bare = not hidden and child not in self.files
+            is_folder = is_bare and self.project.kind(child) is Kind.FOLDER
+            if is_folder and not self.project.kind(paths.join(child, ".git")):
+                return child
         return None

@@ -63,12 +63,12 @@ class _Reader:
         have = self._covered(load) if skips else frozenset()
         for skip in skips:
             path, by = relative(skip.path), relative(skip.by) if skip.by else ""
-            said = spoken(self._text(path))
+            said = spoken(self._project.text(path))
             if lost := said - have:
                 code = _LOSSES[skip.reason]
                 if code == "hidden" and self._is_copy(skip, said, lost):
                     code = "diverged"
-                size = len(self._text(path).encode()) if lost == said else _size(lost)
+                size = len(self._project.text(path).encode()) if lost == said else _size(lost)
                 yield Fault(code, adapter, start, path, size, skip.cause, by, skip.reason)
         for piece in load.pieces:
             if (cut := piece.cut) and not cut.announced and piece.role is Role.INSTRUCTIONS:
@@ -87,6 +87,8 @@ class _Reader:
         file = classify(path)
         if skip.reason is Reason.NAME:
             return path in self._misnamed
+        if not file and skip.reason is Reason.SETTING:
+            return False
         if not file or file.agent in (None, adapter.name):
             output = self._outputs.get(self._project.relative(skip.by or ""))
             # An import in a rule is a fault of that rule, and is reported there.
@@ -110,9 +112,6 @@ class _Reader:
     def _covered(self, load: Load) -> frozenset[str]:
         outputs = (self._outputs.get(self._project.relative(each.path)) for each in load.pieces)
         return arrived(load).union(*(lines(each.left_out) for each in outputs if each))
-
-    def _text(self, path: str) -> str:
-        return (self._project.read(path) or b"").decode(errors="replace").replace("\r\n", "\n")
 
     def _doubles(self, adapter: Adapter, start: str, load: Load) -> Iterator[Fault]:
         first: dict[frozenset[str], str] = {}
@@ -179,8 +178,7 @@ class _Writer:
 
     def truncated(self, group: list[Fault]) -> Finding:
         worst = max(group, key=lambda fault: (fault.size, -len(fault.start)))
-        text = (self._project.read(worst.path) or b"").decode(errors="replace")
-        chunks = markdown.chunks(text.replace("\r\n", "\n"))
+        chunks = markdown.chunks(self._project.text(worst.path))
         titles = [c.title for c in chunks if c.level and c.line + 1 >= (worst.line or 1)]
         sections = f" ({wording.listing(titles)})" if titles else ""
         what = f"the last {wording.size(worst.size)}" if worst.line else "all"
@@ -191,8 +189,7 @@ class _Writer:
 
     def diverged(self, group: list[Fault]) -> Finding:
         first = group[0]
-        texts = (self._project.read(path) or b"" for path in (first.path, first.by))
-        diff = diffs.short(*(text.decode(errors="replace").replace("\r", "") for text in texts))
+        diff = diffs.short(self._project.text(first.path), self._project.text(first.by))
         message = f"{first.agent.title} reads this instead of {first.path}, and the two differ"
         hint = f"Make them the same, or {self._take_in()}."
         return Finding("diverged", first.by, message, hint, diff=diff)

@@ -40,15 +40,11 @@ def _hidden_from_onlookers(existing: Existing) -> Iterator[Finding]:
     project = existing.project
     for title, (settings, preferred) in ONLOOKERS.items():
         first = next((path for path in preferred if project.kind(path)), None)
-        if first and project.kind(settings) and project.read(SHARED):
-            if _plain(project.read(first)) != _plain(project.read(SHARED)):
-                message = f"{title} reads only {first}, and not this file"
-                hint = f"Remove {first}, or make it say the same."
-                yield Finding("hidden", SHARED, message, hint, ceiling="warning")
-
-
-def _plain(data: bytes | None) -> list[bytes]:
-    return (data or b"").split()
+        shared = project.text(SHARED).split() if first and project.kind(settings) else []
+        if first and shared and project.text(first).split() != shared:
+            message = f"{title} reads only {first}, and not this file"
+            hint = f"Remove {first}, or make it say the same."
+            yield Finding("hidden", SHARED, message, hint, ceiling="warning")
 
 
 def _only_for_some(existing: Existing, adapters: Sequence[Adapter]) -> Iterator[Finding]:
@@ -57,9 +53,9 @@ def _only_for_some(existing: Existing, adapters: Sequence[Adapter]) -> Iterator[
     lone: dict[str, list[str]] = {}
     for path, file in existing.files.items():
         main = not file.slot.suffix and not file.slot.personal and existing.is_the_teams(path)
-        if main and file.agent and file.folder not in with_shared:
-            if existing.document(path).unmanaged:
-                lone.setdefault(file.agent, []).append(path)
+        alone = main and file.folder not in with_shared
+        if alone and file.agent and existing.document(path).unmanaged:
+            lone.setdefault(file.agent, []).append(path)
     for files in lone.values():
         first = min(files, key=lambda path: path.count("/"))
         blind = [each.title for each in adapters if not _reads(existing, each, first)]
@@ -77,7 +73,8 @@ def _reads(existing: Existing, adapter: Adapter, path: str) -> bool:
         project.tree, Session(project.absolute(existing.files[path].folder), NO_HOME)
     )
     real = project.tree.real(project.absolute(path))
-    return any(project.tree.real(each.path) == real for each in (*load.pieces, *load.skips))
+    met = [each.path for each in load.pieces] + [each.path for each in load.skips]
+    return real in map(project.tree.real, met)
 
 
 def _partial_imports(existing: Existing, rule: Rule) -> Iterator[Finding]:

@@ -69,10 +69,11 @@ def _report(begun: Start, mended: Sequence[str]) -> None:
 def _mended(begun: Start) -> Iterator[str]:
     existing, decision = begun.existing, begun.decision
     survey = Survey(existing.project, existing.all_files, existing.config.adapters)
-    left = {finding.path for finding in decision.faults if finding.severity != "note"}
+    remaining = delivery.faults(decision.survey, existing, decision.plan.outputs)
+    left = {(fault.agent.name, fault.code, fault.path) for fault in remaining}
     losses: dict[tuple[str, str], dict[str, dict[str, int]]] = {}
     for fault in delivery.faults(survey, existing, {}):
-        if fault.path not in left and fault.code != "diverged":
+        if (fault.agent.name, fault.code, fault.path) not in left and fault.code != "diverged":
             starts = losses.setdefault((fault.agent.title, fault.code), {})
             starts.setdefault(fault.start, {})[fault.path] = fault.size
     for (title, code), starts in losses.items():

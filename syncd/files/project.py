@@ -100,6 +100,10 @@ class Project:
     def read(self, path: str) -> bytes | None:
         return self.tree.read(self.absolute(path))
 
+    def text(self, path: str) -> str:
+        """As an agent sees it: taken for UTF-8, whatever it is. Empty if there is no such file."""
+        return (self.read(path) or b"").decode(errors="replace").replace("\r\n", "\n")
+
     def walk(self, folder: str) -> list[str]:
         return [self.relative(path) for path in self.tree.walk(self.absolute(folder))]
 

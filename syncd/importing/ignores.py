@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Collection, Sequence
 
+from syncd.agents.inventory import slots
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, RULES, SOURCE, Project
@@ -33,10 +34,25 @@ def for_outputs(project: Project, ignored: Collection[str], by_name: bool) -> di
     for path in sorted(ignored):
         above = paths.lineage(path)[1:-1]
         if by_name or shut.intersection(above):
-            opened = (_anchored(folder) for folder in above if folder in shut)
-            found[path] = [line for each in opened for line in (f"!{each}/", f"{each}/*")]
-            found[path].append(f"!{_anchored(path)}")
+            found[path] = []
+            for folder in (folder for folder in above if folder in shut):
+                found[path].append(f"!{_anchored(folder)}/")
+                if by_name and _only_outputs(project, folder, ignored):
+                    break
+                found[path].append(f"{_anchored(folder)}/*")
+            else:
+                found[path].append(f"!{_anchored(path)}")
     return found
+
+
+def _only_outputs(project: Project, folder: str, outputs: Collection[str]) -> bool:
+    """Whether this is a folder of rules that was ignored for being generated, and can be opened."""
+    is_slot = any(
+        slot.suffix and f"/{folder}".endswith(f"/{name}") for name, (slot, _) in slots().items()
+    )
+    return is_slot and all(
+        path in outputs or path in project.files for path in project.walk(folder)
+    )
 
 
 def _anchored(path: str) -> str:

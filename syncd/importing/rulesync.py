@@ -1,7 +1,6 @@
 """rulesync's source: `rulesync.jsonc` and `.rulesync/rules/`."""
 
 import re
-from os.path import commonprefix
 from typing import Any
 
 from syncd.adapters import read_json
@@ -79,7 +78,7 @@ def _scope(peer: Peer, draft: Draft, keys: dict[str, Any], auto: bool) -> None:
     scope = [] if _EVERYTHING & set(scope) else [glob.removeprefix("./") for glob in scope]
     folder = str(keys.get("agentsmd.subprojectPath", "auto" if auto else "") or "")
     if folder == "auto":
-        folder = paths.parent(commonprefix([re.split(r"[*?\[{]", glob)[0] for glob in scope]))
+        folder = globs.common_folder([glob.lstrip("/") for glob in scope])
     folder = paths.resolve("", folder)
     inside = globs.escape(folder) + "/"
     if folder and not paths.escapes(folder) and all(glob.startswith(inside) for glob in scope):

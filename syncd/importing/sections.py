@@ -8,12 +8,15 @@ from syncd.importing.draft import slug
 from syncd.text import markdown
 
 LONG = 2000  # Bytes. A shorter text is easier to read in one file.
-_ABOUT_THE_FILE = re.compile(rf"(?i)\b(agents?|{'|'.join(ADAPTERS)})\b")
+_NAMES = {"agent", "agents", *ADAPTERS}
+_FILLER = {"md", "override", "code", "cli", "github", "ai", "for", "project", "repository"}
+_FILLER |= {"instructions", "guide", "guidelines", "rules", "notes", "context", "memory"}
 
 
 def is_file_title(chunk: markdown.Chunk) -> bool:
     """A heading such as "CLAUDE.md", which says nothing once the file is gone."""
-    return chunk.level == 1 and len(chunk.title) < 40 and bool(_ABOUT_THE_FILE.search(chunk.title))
+    words = set(re.findall(r"\w+", chunk.title.lower()))
+    return chunk.level == 1 and bool(words & _NAMES) and words <= _NAMES | _FILLER
 
 
 def split(text: str) -> list[tuple[str, str]]:

@@ -50,7 +50,7 @@ def start(project: Project, agents: Sequence[str] | None) -> Start:
     decision = decide(project, [*edits, *intake.cleared])
     # Text that every clone has today must not move into a file that git ignores.
     unborn = decision.plan.ignored & {change.path for change in decision.changes}
-    opened = ignores.for_outputs(project, unborn, by_name=bool(peers)) if unborn else {}
+    opened = ignores.for_outputs(decision.after, unborn, by_name=bool(peers)) if unborn else {}
     if opening := ignores.appended(project, lines + [x for each in opened.values() for x in each]):
         listing = replace(project.listing, untracked=project.listing.untracked.union(opened))
         decision = decide(replace(project, listing=listing), [*opening, *edits, *intake.cleared])

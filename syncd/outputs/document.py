@@ -97,7 +97,8 @@ def parse(text: str) -> Document:
     if not markers.has_run(text):
         return Document(before=foreign.segments(text), text=text)
     lines = list(markers.LINE.finditer(text))
-    before, blocks, flaw = text[: lines[0].start()], [], ""
+    blocks: list[Marked] = []
+    before, flaw = text[: lines[0].start()], ""
     number, at = 1, 0
     for line, following in zip(lines, [*lines[1:], None], strict=True):
         number, at = number + text.count("\n", at, line.start()), line.start()

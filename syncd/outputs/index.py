@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from syncd.files import paths
 from syncd.outputs.model import INDEX_FOLDER, Block, Output
@@ -40,14 +39,7 @@ def for_rule(rule: Rule, file: str, only: str = "") -> Entry:
     condition = ", ".join(conditions)
     label = f" ({prose(rule.description)})" if rule.description else ""
     line = f"- {condition[:1].upper()}{condition[1:]}: {code(file)}{label}"
-    return Entry(_common_folder(rule), line)
-
-
-def _common_folder(rule: Rule) -> str:
-    if not rule.paths:
-        return rule.folder
-    fixed = [re.split(r"[*?\[\\]", glob)[0] for glob in rule.globs]
-    return paths.parent(commonprefix(fixed))
+    return Entry(globs.common_folder(rule.globs) if rule.paths else rule.folder, line)
 
 
 def build(entries: Sequence[Entry], name: str) -> tuple[tuple[Block, ...], list[Output]]:

@@ -46,14 +46,15 @@ class Guard:
         before = self._survey.load(adapter, start, self._before)
         after = self._survey.load(adapter, start)
         same = {(piece.path, piece.text) for piece in after.pieces}
-        gone = [p for p in before.pieces if (p.path, p.text) not in same]
+        given = (piece for piece in before.pieces if piece.role is Role.INSTRUCTIONS)
+        gone = [piece for piece in given if (piece.path, piece.text) not in same]
         if not gone:
             return
         covered = arrived(after).union(*map(lines, self._pointed_to(after)))
         for piece in gone:
-            if piece.role is Role.INSTRUCTIONS and (lost := lines(piece.text) - covered):
-                if lost := self._still_meant(piece, lost, before, adapter, start):
-                    yield from self._loss(adapter, start, piece, lost, after)
+            lost = lines(piece.text) - covered
+            if lost and (lost := self._still_meant(piece, lost, before, adapter, start)):
+                yield self._loss(adapter, start, piece, lost, after)
 
     def _pointed_to(self, load: Load) -> Iterator[str]:
         for piece in load.pieces:
@@ -61,7 +62,7 @@ class Guard:
             if output and output.left_out and not piece.cut:
                 yield output.left_out
             elif piece.cut and piece.cut.announced:
-                yield self._text(self._after, piece.path)
+                yield self._after.text(self._after.relative(piece.path))
 
     def _still_meant(
         self, piece: Piece, lost: frozenset[str], before: Load, adapter: Adapter, start: str
@@ -74,7 +75,7 @@ class Guard:
             top = importer
         kept: frozenset[str] = frozenset()
         if top == piece.path or not self._changed(top):
-            kept = lines(self._text(self._after, piece.path))
+            kept = lines(self._after.text(self._after.relative(piece.path)))
             if self._changed(piece.path) and self._scope_may_differ(piece.path):
                 kept = frozenset()
         ruled = (self._rule_lines(adapter).get(each, ()) for each in paths.lineage(start))
@@ -93,19 +94,16 @@ class Guard:
         for output in self._plan.outputs.values():
             for block in output.blocks:
                 rule = block.rule
-                if rule and rule.always and rule.is_for(adapter.name):
-                    if not rule.agents or (adapter.slots and not rule.folder):
-                        as_written = lines(block.text) & lines(rule.body)
-                        found.setdefault(rule.folder, set()).update(as_written)
+                if not (rule and rule.always and rule.is_for(adapter.name)):
+                    continue
+                if not rule.agents or (adapter.slots and not rule.folder):
+                    as_written = lines(block.text) & lines(rule.body)
+                    found.setdefault(rule.folder, set()).update(as_written)
         return found
-
-    @staticmethod
-    def _text(project: Project, path: str) -> str:
-        return (project.tree.read(path) or b"").decode(errors="replace")
 
     def _loss(
         self, adapter: Adapter, start: str, piece: Piece, lost: frozenset[str], after: Load
-    ) -> Iterator[Loss]:
+    ) -> Loss:
         relative = self._after.relative
         first = next(line for line in piece.text.split("\n") if lines(line) & lost)
         code, cause, by = "hidden", "it would no longer be loaded", ""
@@ -119,7 +117,7 @@ class Guard:
             by = relative(skip.by or "")
             cause = "it would be " * (skip.reason is Reason.HIDDEN) + skip.cause.replace("{by}", by)
         size = sum(len(line.encode()) + 1 for line in lost)
-        yield Loss(adapter.title, start, relative(piece.path), first, size, code, cause, by)
+        return Loss(adapter.title, start, relative(piece.path), first, size, code, cause, by)
 
     def _finding(self, loss: Loss) -> Finding:
         existing = self._plan.layout.existing

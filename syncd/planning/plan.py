@@ -86,9 +86,8 @@ class _Step:
     def settle_fixed(self, data: bytes) -> None:
         if self.wanted and self.now is None:
             self._write(data, [self._absent()])
-        elif not self.wanted and isinstance(self.now, bytes):
-            if self.now.replace(b"\r", b"") == data:
-                self._write(None, [self._orphaned()])
+        elif not self.wanted and self.now in (data, data.replace(b"\n", b"\r\n")):
+            self._write(None, [self._orphaned()])
 
     def settle_link(self) -> None:
         if not self.leads_to_shared:

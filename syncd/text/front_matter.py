@@ -59,7 +59,7 @@ def _read_yaml(text: str, path: str, top: int) -> tuple[dict[str, Value], dict[s
     opened = False
     try:
         for event in yaml.parse(text, Loader=yaml.CBaseLoader):
-            line = top + event.start_mark.line
+            line = top + (event.start_mark.line if event.start_mark else 0)
             if isinstance(event, yaml.ScalarEvent):
                 if items is not None:
                     items.append(event.value)

@@ -5,6 +5,7 @@ within one name, `**` spans folders, `{a,b}` expands, and a backslash makes the 
 literal. There is no negation. Adapters get globs from the project's root, with braces expanded.
 """
 
+import posixpath
 import re
 from collections.abc import Callable, Sequence
 
@@ -50,6 +51,12 @@ def expand(glob: str, folder: str = "") -> list[str]:
         literal = _ROUTE.sub(lambda route: escape(route[0]), plain)
         expanded += [f"{escape(folder)}/{each}" if folder else each for each in (plain, literal)]
     return list(dict.fromkeys(expanded))
+
+
+def common_folder(globs: Sequence[str]) -> str:
+    """The deepest folder that holds all that the globs can match."""
+    fixed = (re.split(r"[*?\[{\\]", glob)[0].rpartition("/")[0] for glob in globs)
+    return posixpath.commonpath([*fixed] or [""])
 
 
 def split_commas(text: str) -> list[str]:
