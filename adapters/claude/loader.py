@@ -99,8 +99,9 @@ class _Run:
         below = folders_between(cwd, paths.parent(path))[1:]
         if paths.is_within(self.tree.real(path), cwd):
             small = self.settings.is_on("CLAUDE_CODE_DISABLE_1M_CONTEXT")
+            itself = paths.join(self.tree.real(paths.parent(path)), paths.name(path))
             for file in self.on_demand(path, below):
-                if file.key not in self.known:
+                if file.key not in self.known and file.key != itself:
                     self.known.add(file.key)
                     self.send([_within(file, path, SMALL_WINDOW_LIMIT if small else LIMIT)])
         self.result.pieces += self.skills.on_read(path, below)

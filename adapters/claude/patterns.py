@@ -58,23 +58,34 @@ def matches(patterns: Sequence[str], path: str) -> bool:
     return False
 
 
-def fixed_start(pattern: str) -> str:
-    """The path, in lower case, that holds all that `pattern` matches. It may be ""."""
-    glob = _as_glob(pattern)
-    wildcard = _WILDCARD.search(glob)
-    return glob[: wildcard.start()].rpartition("/")[0] if wildcard else glob
+class Index:
+    """Finds, among many rules, the few whose patterns could match a file."""
 
+    def __init__(self) -> None:
+        # By the folder that a pattern spells out, then by the end of a name that it demands.
+        self._rules: dict[str, dict[str, list[str]]] = {}
 
-def starts(path: str) -> list[str]:
-    """The values of `fixed_start` that a pattern which matches the relative `path` may have."""
-    return paths.lineage(_folded(path))
+    def add(self, rule: str, patterns: Sequence[str]) -> None:
+        for glob in map(_as_glob, patterns):
+            wildcard = _WILDCARD.search(glob)
+            start = glob[: wildcard.start()].rpartition("/")[0] if wildcard else glob
+            names = glob[len(start) :].split("/")
+            ending = max((re.split(r"[*?\[\]\\]", name)[-1] for name in names), key=len)
+            self._rules.setdefault(start, {}).setdefault(ending, []).append(rule)
+
+    def candidates(self, path: str) -> set[str]:
+        if not self._rules:
+            return set()
+        path = _folded(path)
+        endings = {name[at:] for name in path.split("/") for at in range(len(name) + 1)}
+        tables = filter(None, map(self._rules.get, paths.lineage(path)))
+        return {rule for table in tables for end in endings for rule in table.get(end, ())}
 
 
 def _matches(pattern: str, path: str, is_folder: bool) -> bool:
     if pattern.startswith("#") or (pattern.removesuffix("/**").endswith("/") and not is_folder):
         return False
-    glob = _as_glob(pattern)
-    return _longest_literal(glob) in path and _compiled(glob)(path)
+    return _compiled(_as_glob(pattern))(path)
 
 
 def _folded(text: str) -> str:
@@ -90,13 +101,6 @@ def _halves(code: int) -> str:
 def _as_glob(pattern: str) -> str:
     line = _folded(pattern).removesuffix("/**").removeprefix("!").removesuffix("/")
     return line.removeprefix("/") if "/" in line else f"**/{line}"
-
-
-@lru_cache(maxsize=2**16)
-def _longest_literal(glob: str) -> str:
-    """Most patterns fail on this, and are never compiled."""
-    plain = "".join("/" if _WILDCARD.match(token) else token for token in TOKEN.findall(glob))
-    return max(plain.split("/"), key=len)
 
 
 @lru_cache(maxsize=2**16)

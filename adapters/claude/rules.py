@@ -20,7 +20,7 @@ class _Folder:
 
     active: list[str] = field(default_factory=list)
     dormant: dict[str, Skip] = field(default_factory=dict)
-    by_start: dict[str, list[str]] = field(default_factory=dict)  # The dormant ones.
+    index: patterns.Index = field(default_factory=patterns.Index)  # Of the dormant ones.
     misnamed: list[Skip] = field(default_factory=list)
 
 
@@ -45,8 +45,7 @@ class Rules:
         rules = self._folder(walk, folder, scope)
         woken = {
             path
-            for start in (patterns.starts(relative) if rules.dormant else ())
-            for path in rules.by_start.get(start, ())
+            for path in rules.index.candidates(relative)
             if (found := document(walk.tree, path))
             and patterns.matches(found.patterns or (), relative)
         }
@@ -111,6 +110,5 @@ def _sort_out(tree: Tree, folder: str, scope: Scope, home: str, excludes: Exclud
             rules.active.append(path)
             continue
         rules.dormant[path] = _unmatched(path, scope)
-        for start in {patterns.fixed_start(pattern) for pattern in found.patterns}:
-            rules.by_start.setdefault(start, []).append(path)
+        rules.index.add(path, found.patterns)
     return rules

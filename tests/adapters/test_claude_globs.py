@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from syncd.adapters.claude.front_matter import rule_paths
 from syncd.adapters.claude.globs import to_source, translate
-from syncd.adapters.claude.patterns import fixed_start, matches, starts
+from syncd.adapters.claude.patterns import Index, matches
 
 from syncd.text.front_matter import compose
 from syncd.text.globs import escape, matcher
@@ -34,7 +34,9 @@ usual_globs = st.tuples(
 def claude_matches(patterns, path):
     read = rule_paths(compose({"paths": patterns}) + "\nText.\n")
     assert read == patterns
-    return matches(read, path) and any(fixed_start(each) in starts(path) for each in read)
+    index = Index()
+    index.add("rule", read)
+    return matches(read, path) and index.candidates(path) == {"rule"}
 
 
 @seeded
