@@ -32,6 +32,13 @@ class Format(StrEnum):
     JSON = "json"
 
 
+class CheckFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    SARIF = "sarif"
+    GITHUB = "github"
+
+
 class Keep(StrEnum):
     SOURCE = "source"
     OUTPUT = "output"
@@ -90,14 +97,16 @@ def render(
 @app.command()
 def check(
     context: Context,
-    format: Annotated[Format, Option(help="How to print the findings.")] = Format.TEXT,
+    format: Annotated[CheckFormat, Option(help="How to print the findings.")] = CheckFormat.TEXT,
+    staged: Annotated[bool, Option("--staged", help="Read git's index, not the disk.")] = False,
     strict: Annotated[bool, Option("--strict", help="Fail on warnings too.")] = False,
     agents: Agents = None,
+    everything: Annotated[bool, Option("--all", help="Do not sum up long runs.")] = False,
 ) -> None:
     """Report drift, and text that an agent does not get."""
     from syncd.commands.check import run
 
-    raise Exit(run(context.obj, format, strict, _names(agents)))
+    raise Exit(run(context.obj, format, strict, _names(agents), staged, everything))
 
 
 @app.command()
@@ -166,6 +175,38 @@ def eject(context: Context, dry_run: DryRun = False) -> None:
     from syncd.commands.eject import run
 
     raise Exit(run(context.obj, dry_run))
+
+
+hook = typer.Typer(help="Guard commits, and an agent's own writes.", no_args_is_help=True)
+app.add_typer(hook, name="hook")
+
+Hooks = Annotated[
+    list[str] | None, Argument(metavar="[HOOK]...", help="git, or an agent. Default: all.")
+]
+
+
+@hook.command("install")
+def install_hooks(context: Context, names: Hooks = None) -> None:
+    """Add the hooks, and keep those that are there."""
+    from syncd.commands.hook import run
+
+    raise Exit(run(context.obj, True, names or []))
+
+
+@hook.command("uninstall")
+def uninstall_hooks(context: Context, names: Hooks = None) -> None:
+    """Take the hooks out again."""
+    from syncd.commands.hook import run
+
+    raise Exit(run(context.obj, False, names or []))
+
+
+@hook.command("run")
+def run_hook(agent: str) -> None:
+    """Judge the write that an agent describes on standard input."""
+    from syncd.hooks.gate import answer
+
+    print(answer(agent, sys.stdin.buffer.read()), end="")
 
 
 def main() -> None:

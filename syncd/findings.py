@@ -45,6 +45,7 @@ class Finding:
     ceiling: Severity = "error"  # Lowered where the fault is not the team's, or has no cure.
     level: Severity | None = None  # The config's choice for this code.
     blocks: bool = False  # Nothing is written while it stands, whatever the config says.
+    lost: int = 0  # Bytes that an agent does not get, to put the worst finding first.
 
     @property
     def severity(self) -> Severity:

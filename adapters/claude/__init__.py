@@ -15,6 +15,7 @@ from syncd.text.globs import split_commas
 from ..common.front_matter import as_text, fields
 
 if TYPE_CHECKING:
+    from syncd.agents.hook import Hook
     from syncd.outputs.layout import Layout
 
 TWIN = "CLAUDE.md"
@@ -58,6 +59,11 @@ class Claude(Adapter):
         yield from pages
         for folder, blocks in own.items():
             yield Output(paths.join(folder, OWN), blocks, compose(_NOT_FOR_COPILOT))
+
+    def hook(self) -> "Hook":
+        from .hook import PreToolUse
+
+        return PreToolUse()
 
     def read_rule(self, text: str) -> Reading:
         from .front_matter import rule_paths

@@ -9,6 +9,7 @@ from syncd.agents.loading import Load, Session
 from syncd.files.tree import Tree
 
 if TYPE_CHECKING:
+    from syncd.agents.hook import Hook
     from syncd.findings import Finding
     from syncd.outputs.layout import Layout
     from syncd.outputs.model import Output
@@ -70,6 +71,10 @@ class Adapter(ABC):
     @abstractmethod
     def outputs(self, layout: "Layout") -> Iterable["Output | Finding"]:
         """The files that the agent needs besides the shared ones, and what they cannot give."""
+
+    def hook(self) -> "Hook | None":
+        """The way to see the agent's own writes before it makes them, if it offers one."""
+        return None
 
     def read_rule(self, text: str) -> Reading:
         """One file from a slot that has a `suffix`."""

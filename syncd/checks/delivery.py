@@ -174,7 +174,8 @@ class _Writer:
         cause = first.cause.replace("{by}", first.by)
         amount = wording.size(sum(sizes.values()))
         message = f"{_who(group)} does not get this file{also} ({amount}): {cause}"
-        return Finding("hidden", first.path, message, self._cure(first), ceiling=self._top(group))
+        hint, top, lost = self._cure(first), self._top(group), sum(sizes.values())
+        return Finding("hidden", first.path, message, hint, ceiling=top, lost=lost)
 
     def truncated(self, group: list[Fault]) -> Finding:
         worst = max(group, key=lambda fault: (fault.size, -len(fault.start)))
@@ -185,7 +186,8 @@ class _Writer:
         cause = worst.cause.replace("{by}", worst.by)
         message = f"{_who(group)} loses {what} of this file{sections}: {cause}"
         hint = f"Shorten the files on the way to it, or {self._take_in()} and syncd fits them."
-        return Finding("truncated", worst.path, message, hint, worst.line, ceiling=self._top(group))
+        top, lost = self._top(group), worst.size
+        return Finding("truncated", worst.path, message, hint, worst.line, ceiling=top, lost=lost)
 
     def diverged(self, group: list[Fault]) -> Finding:
         first = group[0]

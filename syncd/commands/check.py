@@ -1,30 +1,47 @@
 """`syncd check`: says what is wrong, and writes nothing."""
 
-import json
-from collections import Counter
 from collections.abc import Sequence
 
-from syncd import terminal, wording
+from syncd import terminal
 from syncd.checks.verdict import verdict
-from syncd.files.project import Project, find_root
-from syncd.findings import SEVERITIES, Finding
+from syncd.errors import SyncdError
+from syncd.files import paths
+from syncd.files.project import Project, find_repository, find_root
+from syncd.files.staged import staged_project
+from syncd.formats import github, json, text
+from syncd.formats.remedy import remedy
 
 
-def run(start: str, format: str, strict: bool, agents: Sequence[str] | None) -> int:
-    findings = verdict(Project.open(find_root(start)), agents).findings
+def run(
+    start: str,
+    format: str,
+    strict: bool,
+    agents: Sequence[str] | None,
+    staged: bool,
+    everything: bool,
+) -> int:
+    project = staged_project(start) if staged else Project.open(find_root(start))
+    prefix = paths.relative(project.root, find_repository(project.root) or project.root)
+    try:
+        judged = verdict(project, agents)
+    except SyncdError as error:
+        if format == "github" and error.path:
+            print(github.failure(error, prefix))
+        raise
+    findings = text.worst_first(judged.findings)
+    fatal = ("error", "warning") if strict else ("error",)
+    failing = [finding for finding in findings if finding.severity in fatal]
     if format == "json":
-        terminal.raw(
-            json.dumps({"findings": [_fields(each) for each in findings]}, indent=2) + "\n"
-        )
+        terminal.raw(json.document(findings))
+    elif format == "sarif":
+        from syncd.formats import sarif
+
+        terminal.raw(sarif.document(findings, prefix))
     else:
-        terminal.show_findings(findings)
-        counts = Counter(finding.severity for finding in findings)
-        total = wording.listing(wording.count(counts[s], s) for s in SEVERITIES if counts[s])
-        terminal.say(f"{total}." if total else "No findings.", None if total else "good")
-    failing = ("error", "warning") if strict else ("error",)
-    return int(any(finding.severity in failing for finding in findings))
-
-
-def _fields(finding: Finding) -> dict[str, object]:
-    names = ("code", "severity", "path", "line", "message", "hint")
-    return {name: getattr(finding, name) for name in names}
+        if format == "github":
+            print(*(github.annotation(f, prefix) for f in findings), text.total(findings), sep="\n")
+        else:
+            text.show(findings, everything)
+        for line in remedy(failing, project.root, judged.rules, staged):
+            terminal.say(line.replace("\n", "\\n"), "bold")
+    return int(bool(failing))

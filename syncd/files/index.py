@@ -1,13 +1,16 @@
 """Files as git's index holds them."""
 
 import os
+from collections import defaultdict
 from collections.abc import Collection
+from functools import cached_property
 
 from syncd.files import paths
 from syncd.files.git import Git
 from syncd.files.tree import Content, Kind, Link, Overlay, Tree
 
 _KINDS = {"120000": Kind.LINK, "160000": Kind.FOLDER}
+_BATCHED = (".md", ".mdc", ".gitignore")
 
 
 class Staged(Overlay):
@@ -32,12 +35,22 @@ class Staged(Overlay):
         if path not in self._entries:
             return super().content(path)
         if path not in self._blobs:
-            # Rule files are read by the folder, so one call to git serves the neighbours too.
-            folder, suffix = paths.parent(path), os.path.splitext(path)[1]
-            near = (paths.join(folder, name) for name in self.names(folder))
-            batch = [each for each in near if each in self._entries and each.endswith(suffix)]
-            batch = batch if suffix else [path]
+            alike = (each for key in _keys(path) for each in self._alike[key])
+            batch = [each for each in {path, *alike} if each not in self._blobs]
             names = [self._entries[each][1] for each in batch]
             self._blobs.update(zip(batch, self._git.blobs(names), strict=True))
         blob = self._blobs[path]
         return Link(os.fsdecode(blob)) if blob and self.kind(path) is Kind.LINK else blob
+
+    @cached_property
+    def _alike(self) -> dict[str, list[str]]:
+        groups = defaultdict(list)
+        for path in self._entries:
+            for key in _keys(path):
+                groups[key].append(path)
+        return groups
+
+
+def _keys(path: str) -> tuple[str, ...]:
+    """Instructions are read by folder or by name, so one call to git serves all such files."""
+    return (paths.parent(path), paths.name(path)) if path.endswith(_BATCHED) else ()

@@ -1,0 +1,93 @@
+"""Claude Code's PreToolUse hook, on its Write and Edit tools."""
+
+import json
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from syncd.agents.hook import Hook, Write
+from syncd.files import paths
+from syncd.files.tree import Tree
+
+from ..common.git import git_root, main_checkout
+from ..common.settings import lookup
+
+EVENT = "PreToolUse"
+TIMEOUT = 30  # Seconds. After them the write goes ahead.
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+
+
+class PreToolUse(Hook):
+    def settings_file(self, tree: Tree, root: str) -> str:
+        """The team's `settings.json` would apply only to sessions that start beside it."""
+        top = git_root(tree, root)
+        return paths.join(main_checkout(tree, top) if top else root, ".claude/settings.local.json")
+
+    def configure(self, settings: str, command: str | None, is_ours: Callable[[str], bool]) -> str:
+        values = json.loads(settings.removeprefix("\ufeff").strip() or "{}")
+        hooks = values.setdefault("hooks", {}) if isinstance(values, dict) else None
+        groups = hooks.setdefault(EVENT, []) if isinstance(hooks, dict) else None
+        if hooks is None or not isinstance(groups, list):
+            raise ValueError(f"`hooks.{EVENT}` cannot be read as a list")
+        ours = [
+            (group, handler)
+            for group in groups
+            if isinstance(lookup(group, "hooks"), list)
+            for handler in group["hooks"]
+            if is_ours(str(lookup(handler, "command")))
+        ]
+        if [handler["command"] for _, handler in ours] == ([command] if command else []):
+            return settings
+        for group, handler in ours:
+            group["hooks"].remove(handler)
+            if not group["hooks"]:
+                groups.remove(group)
+        if command:
+            handler = {"type": "command", "command": command, "timeout": TIMEOUT}
+            groups.append({"matcher": "Write|Edit", "hooks": [handler]})
+        if not groups:
+            del hooks[EVENT]
+        if not hooks:
+            del values["hooks"]
+        indent = found[0] if (found := re.search(r'(?m)^[ \t]+(?=")', settings)) else "  "
+        return json.dumps(values, indent=indent, ensure_ascii=False) + "\n" if values else ""
+
+    def read(self, event: bytes) -> Write | None:
+        values = json.loads(event)
+        tool, given = lookup(values, "tool_name"), lookup(values, "tool_input")
+        if tool not in ("Write", "Edit"):
+            return None
+        cwd = _string(values, "cwd")
+        path = paths.resolve(cwd, _string(given, "file_path"))
+        if tool == "Write":
+            content = _string(given, "content")
+            return Write(cwd, path, lambda text: content)
+        old, new = _string(given, "old_string"), _string(given, "new_string")
+        return Write(cwd, path, partial(_edited, old, new, bool(lookup(given, "replace_all"))))
+
+    def answer(self, message: str, deny: bool) -> str:
+        # Never "allow", which would skip the user's own permission prompt.
+        denial = {"permissionDecision": "deny", "permissionDecisionReason": message}
+        said = denial if deny else {"additionalContext": message}
+        return json.dumps({"hookSpecificOutput": {"hookEventName": EVENT, **said}})
+
+
+def _string(values: Any, key: str) -> str:
+    if not isinstance(value := lookup(values, key), str):
+        raise ValueError(f"`{key}` is not a string")
+    return value
+
+
+def _edited(old: str, new: str, everywhere: bool, text: str) -> str | None:
+    """Like the Edit tool, which overlooks CRLF and curly quotes, and creates a file from ""."""
+    if not old:
+        return None if text.strip() else new
+    plain, old, new = (each.replace("\r\n", "\n") for each in (text, old, new))
+    if old not in plain:
+        at = plain.translate(_STRAIGHT_QUOTES).find(old.translate(_STRAIGHT_QUOTES))
+        if at < 0:
+            return None
+        old = plain[at : at + len(old)]
+    edited = plain.replace(old, new, -1 if everywhere else 1)
+    return edited.replace("\n", "\r\n") if "\r\n" in text else edited

@@ -1,0 +1,79 @@
+"""A project as the next commit would hold it. The working tree plays no part."""
+
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from syncd import wording
+from syncd.errors import UsageError
+from syncd.files import paths
+from syncd.files.git import Git, Listing
+from syncd.files.index import Staged
+from syncd.files.project import CONFIG, RULES, Project, find_repository
+from syncd.files.tree import Confined, Disk, Overlay, Tree
+
+
+def staged_project(start: str) -> Project:
+    """Git chooses the index, so GIT_INDEX_FILE counts, as `git commit -a` sets it for a hook."""
+    top = find_repository(start)
+    if top is None:
+        raise UsageError(f"{start} is not in a git repository", "Leave out --staged.")
+    git = Git(top, True)
+    files = _to_be_committed(git)
+    tree = Confined(Staged(_only_git(top), git, files), top)
+    sources = (
+        folder
+        for folder in reversed(paths.lineage(start))
+        if any(tree.kind(paths.join(folder, each)) for each in (CONFIG, RULES))
+    )
+    root = next(sources, top)
+    prefix = paths.relative(root, top)
+    inside = frozenset(paths.relative(p, prefix) for p in files if paths.is_within(p, prefix))
+    listing = Listing(inside, frozenset(), (), frozenset(), frozenset())
+    ignore_files = (path for path in files if paths.name(path) == ".gitignore")
+    ignores = {path: tree.content(paths.join(top, path)) for path in ignore_files}
+    texts = {path: text for path, text in ignores.items() if isinstance(text, bytes)}
+    return Project(root, tree, _StagedGit(root, True, prefix, texts), listing)
+
+
+def _to_be_committed(git: Git) -> set[str]:
+    """Unlike `ls-files`, this leaves out what `git add --intent-to-add` has only announced."""
+    nothing = git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+    options = ("--cached", "--ita-invisible-in-index", "--name-status", "-z")
+    fields = os.fsdecode(git.run("diff-index", *options, nothing)).split("\0")
+    states = dict(zip(fields[1::2], fields[:-1:2], strict=True))
+    if unmerged := [path for path, state in states.items() if state == "U"]:
+        message = f"git's index has a conflict in {wording.listing(unmerged)}"
+        raise UsageError(message, "Resolve it and stage the result, or leave out --staged.")
+    return set(states)
+
+
+def _only_git(top: str) -> Tree:
+    """Agents find the top of a repository by its `.git`, which in a worktree is a file."""
+    disk, marker = Disk(), paths.join(top, ".git")
+    file = disk.read(marker)
+    return Overlay(Confined(disk, marker), {} if file is None else {marker: file})
+
+
+@dataclass(frozen=True)
+class _StagedGit(Git):
+    """Asks git what is ignored in a scratch folder that holds only the staged ignore files."""
+
+    prefix: str
+    ignores: Mapping[str, bytes] = field(compare=False)
+
+    def run(self, *arguments: str, stdin: bytes = b"", fine: Sequence[int] = (0,)) -> bytes:
+        if arguments[0] != "check-ignore":
+            return super().run(*arguments, stdin=stdin, fine=fine)
+        own = os.fsdecode(super().run("rev-parse", "--absolute-git-dir")).removesuffix("\n")
+        with tempfile.TemporaryDirectory() as scratch:
+            for path, text in self.ignores.items():
+                if not paths.escapes(paths.resolve("", path)):
+                    Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
+                    Path(scratch, path).write_bytes(text)
+            folder = paths.join(scratch, self.prefix)
+            os.makedirs(folder, exist_ok=True)
+            places = (f"--git-dir={own}", f"--work-tree={scratch}")
+            return Git(folder, True).run(*places, *arguments, stdin=stdin, fine=fine)

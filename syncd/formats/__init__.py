@@ -1,0 +1,1 @@
+"""The shapes in which `check` prints its findings."""

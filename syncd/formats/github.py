@@ -1,0 +1,33 @@
+"""Workflow commands, which GitHub Actions shows beside the lines that they name."""
+
+from syncd import terminal
+from syncd.errors import SyncdError
+from syncd.files import paths
+from syncd.findings import Finding
+
+_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def annotation(finding: Finding, prefix: str) -> str:
+    """`prefix` is the project's folder in its repository."""
+    return _command(_LEVELS[finding.severity], f"syncd {finding.code}", finding, prefix)
+
+
+def failure(error: SyncdError, prefix: str) -> str:
+    return _command("error", "syncd", error, prefix)
+
+
+def _command(level: str, title: str, about: Finding | SyncdError, prefix: str) -> str:
+    path = paths.resolve(prefix, about.path)
+    properties = {"title": title, "file": path, "line": str(about.line or "")}
+    given = ",".join(f"{k}={v.translate(_IN_PROPERTY)}" for k, v in properties.items() if v)
+    # The log shows only the message, so that names the place as well.
+    lines = [
+        f"{terminal.place(path, about.line)}: {about.message}",
+        about.diff if isinstance(about, Finding) else "",
+        about.hint and f"Fix: {about.hint}",
+    ]
+    message = terminal.inert("\n".join(filter(None, lines)))
+    return f"::{level} {given}::{message.translate(_IN_MESSAGE)}"

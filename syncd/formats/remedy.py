@@ -1,0 +1,52 @@
+"""The last lines of a check that fails: the one command that mends it."""
+
+import os
+import shlex
+from collections.abc import Iterator, Sequence
+
+from syncd.files import paths
+from syncd.files.project import SOURCE, find_root
+from syncd.findings import Finding
+from syncd.planning.drift import RENDER
+from syncd.source.rule import Rule
+
+MOST_PATHS = 12
+
+
+def remedy(
+    failing: Sequence[Finding], root: str, rules: Sequence[Rule] | None, staged: bool
+) -> Iterator[str]:
+    """Nothing where only a person can mend the findings."""
+    cures = {finding: cure for finding in failing if (cure := _cure(finding))}
+    # `init` and `adopt` render too.
+    name = next((each for each in ("init", "adopt", "render") if each in cures.values()), None)
+    if not name:
+        return
+    # Git runs a hook at the top, and says in GIT_PREFIX where its user is.
+    here = os.path.realpath(os.environ.get("GIT_PREFIX") or ".").replace(os.sep, "/")
+    elsewhere = [] if find_root(here) == root else ["-C", _way(root, here)]
+    command, afterwards = shlex.join(["syncd", *elsewhere, name]), ""
+    if name != "init":
+        yield f"For a teammate without syncd, `{command} --dry-run` prints a patch for `git apply`."
+    if staged:
+        included = (rule.include for rule in rules or () if rule.include)
+        files = dict.fromkeys([SOURCE, *included, *(finding.path for finding in cures)])
+        if name == "render" and len(files) <= MOST_PATHS:
+            ways = (_way(paths.resolve(root, path), here) for path in files)
+            command += f" && {shlex.join(['git', 'add', '--', *ways])}"
+        else:
+            afterwards = f" this, then stage {SOURCE} and the outputs"
+    mended = sum(finding in cures for finding in failing)
+    what = "this" if mended == len(failing) else f"{mended:,} of the {len(failing):,} that fail"
+    yield f"To mend {what}, run{afterwards}: {command}"
+
+
+def _cure(finding: Finding) -> str | None:
+    if finding.hint == RENDER:
+        return "render"
+    return next((name for name in ("init", "adopt") if f"`syncd {name}" in finding.hint), None)
+
+
+def _way(path: str, here: str) -> str:
+    shared = paths.is_within(path, here) or paths.is_within(here, paths.parent(path))
+    return (paths.relative(path, here) or ".") if shared else path

@@ -1,0 +1,43 @@
+"""SARIF 2.1.0, for code scanning and for editors."""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from importlib.metadata import version
+from urllib.parse import quote
+
+from syncd.files import paths
+from syncd.findings import CODES, Finding
+
+SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+
+
+def document(findings: Sequence[Finding], prefix: str) -> str:
+    """`prefix` is the project's folder in its repository."""
+    driver = {"name": "syncd", "version": version("syncd"), "rules": [*map(_rule, CODES)]}
+    run = {"tool": {"driver": driver}, "results": [_result(each, prefix) for each in findings]}
+    return json.dumps({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _rule(code: str) -> dict[str, object]:
+    return {"id": code, "defaultConfiguration": {"level": CODES[code]}}
+
+
+def _result(finding: Finding, prefix: str) -> dict[str, object]:
+    uri = quote(os.fsencode(paths.resolve(prefix, finding.path)))
+    place = {
+        "artifactLocation": {"uri": uri, "uriBaseId": "%SRCROOT%"},
+        "region": {"startLine": finding.line or 1},  # Code scanning wants a line for every result.
+    }
+    text = "\n".join(filter(None, [finding.message, finding.hint]))
+    return {
+        "ruleId": finding.code,
+        "ruleIndex": list(CODES).index(finding.code),
+        "level": finding.severity,
+        # A viewer takes `[text](target)` in a message for a link.
+        "message": {"text": re.sub(r"\[([^\[\]]*)\](?=\()", r"\\[\1\\]", text)},
+        "locations": [{"physicalLocation": place}],
+    }

@@ -1,0 +1,87 @@
+"""Puts the guard into an agent's settings, and takes it out again."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from syncd.agents.hook import Hook
+from syncd.errors import InputError, Refusal
+from syncd.files import paths
+from syncd.files.git import Git
+from syncd.files.project import find_repository
+from syncd.files.tree import Disk
+from syncd.hooks import files
+
+_NOTE = "# syncd hook: these settings name a program on this machine\n"
+
+
+class AgentSettings:
+    def __init__(self, agent: str, hook: Hook, root: str) -> None:
+        self._agent, self._hook = agent, hook
+        path = hook.settings_file(Disk(), root)
+        self.file, self.private = Path(path), False
+        self._top = find_repository(path)
+        self._path = paths.relative(path, self._top or root)
+
+    def install(self) -> bool:
+        """Whether anything changed."""
+        if self.file.resolve() != self.file:
+            message = "a symlink leads to these settings, and syncd never writes through a link"
+            raise Refusal(message, "Make them a real file in a real folder.", str(self.file))
+        self._configured(None)  # Settings that cannot be read stop us before any change.
+        self.private = self._keep_from_git()
+        words = [*files.program(self.private), "hook", "run", self._agent]
+        # Any failure is status 1: an agent may take another status for a denial.
+        return self._save(self._configured(files.if_installed(words, " || exit 1")))
+
+    def uninstall(self) -> bool:
+        if self.file.resolve() != self.file or not self._save(self._configured(None)):
+            return False
+        if self._top and not self.file.exists():  # What stays in it is still one person's.
+            exclude = self._exclude_file(self._top)
+            if self._exclusion in (text := files.read(exclude)):
+                files.write(exclude, text.replace(self._exclusion, ""))
+        return True
+
+    def _configured(self, command: str | None) -> str:
+        ours = re.compile(rf"\bsyncd hook run {self._agent}\b")
+        try:
+            return self._hook.configure(
+                files.read(self.file), command, lambda c: bool(ours.search(c))
+            )
+        except (ValueError, RecursionError) as error:
+            message = f"these settings cannot be read: {error}"
+            raise InputError(message, "Mend them, then try again.", str(self.file)) from None
+
+    def _save(self, text: str) -> bool:
+        if text == files.read(self.file):
+            return False
+        if text:
+            files.write(self.file, text)
+        else:
+            self.file.unlink()
+            with suppress(OSError):
+                self.file.parent.rmdir()
+        return True
+
+    def _keep_from_git(self) -> bool:
+        """Has git ignore the settings in this clone. False where git would add them anyway."""
+        if not self._top:
+            return False
+        git = Git(self._top, True)
+        if git.run("--literal-pathspecs", "ls-files", "--", self._path):
+            return False
+        exclude = self._exclude_file(self._top)
+        if not git.ignored([self._path]) and self._exclusion not in (text := files.read(exclude)):
+            files.write(exclude, text + "\n" * (text[-1:] not in "\n") + self._exclusion)
+        return bool(git.ignored([self._path]))
+
+    @property
+    def _exclusion(self) -> str:
+        return f"{_NOTE}/{self._path}\n"
+
+    @staticmethod
+    def _exclude_file(top: str) -> Path:
+        answer = Git(top, True).run("rev-parse", "--git-path", "info/exclude")
+        return Path(top, os.fsdecode(answer).removesuffix("\n")).resolve()

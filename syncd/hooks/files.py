@@ -1,0 +1,42 @@
+"""The files that hooks go in. They are the user's, and lie outside what the writer may touch."""
+
+import os
+import shlex
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from syncd.writing import disk
+
+
+def read(file: Path) -> str:
+    """Empty if there is no file. Bytes that are not UTF-8 survive `write`."""
+    return file.read_bytes().decode(errors="surrogateescape") if file.is_file() else ""
+
+
+def write(file: Path, text: str, mode: int = 0o666) -> None:
+    """Replaces the file in one step. One that exists keeps its mode."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f".{file.name}.{os.getpid()}.syncd")
+    try:
+        disk.create(str(draft), text.encode(errors="surrogateescape"), mode)
+        with suppress(FileNotFoundError):
+            shutil.copymode(file, draft)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def program(private: bool) -> list[str]:
+    """How a hook starts syncd. Only a file that git never adds may name this machine's Python.
+
+    With -P, no module of the project can stand in for one of ours.
+    """
+    return [Path(sys.executable).as_posix(), "-P", "-m", "syncd"] if private else ["syncd"]
+
+
+def if_installed(words: list[str], then: str, otherwise: str = "") -> str:
+    """A line of shell that runs `words` where that program exists."""
+    test = f"command -v {shlex.quote(words[0])} >/dev/null"
+    return f"if {test}; then {shlex.join(words)}{then}; {otherwise and f'else {otherwise}; '}fi"

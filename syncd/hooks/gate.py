@@ -1,0 +1,38 @@
+"""Answers an agent's hook. It runs before every write, so most must pass with little imported."""
+
+import os
+
+from syncd.adapters import ADAPTERS
+from syncd.agents.inventory import classify
+from syncd.errors import InputError, UsageError
+from syncd.files import paths
+from syncd.outputs.model import SHARED
+
+
+def answer(agent: str, event: bytes) -> str:
+    """What to print. Nothing lets the write happen."""
+    adapter = ADAPTERS.get(agent)
+    if not adapter or not (hook := adapter.hook()):
+        raise UsageError(f"there is no hook for `{agent}`", "Run `syncd hook install` again.")
+    try:
+        write = hook.read(event)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not an event from {adapter.title}: {error}") from None
+    if not write:
+        return ""
+    real = os.path.realpath(write.path).replace(os.sep, "/")
+    if not _can_matter(write.path) and not _can_matter(real):
+        return ""
+    from syncd.hooks.judging import judge
+
+    message, deny = judge(adapter, write, real)
+    return hook.answer(message, deny) if message else ""
+
+
+def _can_matter(path: str) -> bool:
+    """Whether it is an instruction file, an agent's settings, or the target of a linked shared file."""
+    signs = tuple(f"/{sign}" for adapter in ADAPTERS.values() for sign in adapter.signs)
+    if classify(path) or path.endswith(signs):
+        return True
+    shared = (paths.join(folder, SHARED) for folder in paths.lineage(paths.parent(path)))
+    return any(os.path.islink(each) and os.path.realpath(each) == path for each in shared)

@@ -1,0 +1,44 @@
+"""Sends an agent that would edit an output to the rule that it is made from."""
+
+from syncd import wording
+from syncd.files.project import RULES
+from syncd.outputs.document import Document, key, parse
+from syncd.planning.plan import Plan
+
+
+def redirection(plan: Plan, path: str, text: str) -> str:
+    """Why `text` may not be written to `path`. Empty where it would be no edit of ours.
+
+    So an agent may still update another tool's block, take an edit back, or mend broken markers.
+    """
+    existing = plan.layout.existing
+    old = existing.document(path)
+    if not old.marked or old.fault or existing.is_elsewhere(path):
+        return ""
+    new = parse(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    touched = _touched(old, new)
+    if not touched and set(new.loose) <= set(old.loose):
+        return ""
+    output, project = plan.outputs.get(path), existing.project
+    homes = {key(b): b.rule.text_path for b in (output.blocks if output else ()) if b.rule}
+    if ("front", "") in touched:
+        files = [block.rule.path for block in (output.blocks if output else ()) if block.rule]
+    else:
+        files = [home for name, home in homes.items() if name in touched]
+    if files:
+        instead = f"Edit {wording.listing(map(project.absolute, files), 6)} instead"
+    else:
+        others = wording.listing(map(project.absolute, homes.values()), 6)
+        instead = f"Add a Markdown file under {project.absolute(RULES)} instead"
+        file = existing.files.get(path)
+        if file and file.folder:
+            instead += f", with `folder: {file.folder}` in its front matter"
+        instead += f", or edit {others}" if others else ""
+    return f"syncd generates {path}. {instead}, then run `syncd render` to update every agent."
+
+
+def _touched(old: Document, new: Document) -> set[tuple[str, str]]:
+    """The blocks that are gone, or that now say what syncd did not write."""
+    texts = {key(block): block.text for block in old.blocks}
+    edited = (b for b in new.blocks if not b.intact and b.text != texts.get(key(b)))
+    return {*(texts.keys() - map(key, new.blocks)), *map(key, edited)}

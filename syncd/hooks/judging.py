@@ -1,0 +1,123 @@
+"""Runs the guard on a write that an agent is about to make."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from syncd import wording
+from syncd.agents.adapter import Adapter
+from syncd.agents.hook import Write
+from syncd.agents.inventory import classify, instruction_files
+from syncd.agents.survey import Survey
+from syncd.checks import delivery
+from syncd.checks.verdict import audit_config
+from syncd.errors import InputError
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.files.project import RULES, Project, find_repository, find_root
+from syncd.hooks.generated import redirection
+from syncd.outputs.existing import Existing
+from syncd.outputs.layout import Layout
+from syncd.outputs.model import SHARED
+from syncd.planning.guard import Guard
+from syncd.planning.plan import Plan, make_plan
+from syncd.source.reader import read_source
+
+MOST = 3  # Losses that a message spells out.
+
+
+class Loss(NamedTuple):
+    code: str
+    path: str
+    message: str
+    stops: bool  # Else the model is only told.
+
+
+def judge(adapter: Adapter, write: Write, real: str) -> tuple[str, bool]:
+    """What the model should hear, if anything, and whether the write is denied."""
+    project = _project(os.path.realpath(write.cwd).replace(os.sep, "/"), real)
+    if not project:
+        return "", False
+    path = project.relative(real)
+    text = write.result((project.read(path) or b"").decode(errors="replace"))
+    if text is None:
+        return "", False
+    plan = _plan(project)
+    if project.has_source and (reason := redirection(plan, path, text)):
+        return reason, True
+    change = Change(path, project.content(path), text.encode(errors="replace"))
+    losses = list(_losses(project, plan, change, adapter))
+    if stopping := [loss for loss in losses if loss.stops]:
+        advice = _advice(project, path, stopping[0].code)
+        return f"syncd stopped this write to {path}.\n{_listed(stopping)}\n{advice}", True
+    return f"syncd: after this write to {path}:\n{_listed(losses)}" if losses else "", False
+
+
+def _project(cwd: str, path: str) -> Project | None:
+    """Outside git, and with no source, the project is the folder that the agent started in."""
+    folder = paths.parent(path)
+    root = find_root(folder)
+    if not find_repository(folder) and not os.path.lexists(paths.join(root, RULES)):
+        root = cwd
+    return Project.open(root) if paths.is_within(path, root) else None
+
+
+def _plan(project: Project) -> Plan:
+    """A source that cannot be read leaves the files that are there to be guarded."""
+    if project.has_source:
+        with suppress(InputError):
+            source = read_source(project)
+            layout = Layout(Existing(project, source.config), source.rules)
+            return make_plan(layout, discard=lambda path: False)
+    return Plan(Layout(Existing(project, audit_config(project)), []))
+
+
+def _losses(before: Project, plan: Plan, change: Change, writer: Adapter) -> Iterator[Loss]:
+    existing, config = plan.layout.existing, plan.layout.config
+    if config.excludes(change.path):
+        return
+    adapters = config.adapters + [writer] * (writer.name not in config.agents)
+    after = before.after([change], before.ignored([change.path]))
+    files, plain = instruction_files(after), plan.plain - {change.path}
+    now, then = (Survey(each, files, adapters, plain) for each in (before, after))
+    said = set()
+    for finding in Guard(before, then, plan).findings():
+        said.add(finding.path)
+        yield Loss(finding.code, finding.path, finding.message, finding.blocks)
+    # The guard knows only text that arrives now. New text can be cut or hidden from the start.
+    known = {_identity(fault) for fault in delivery.faults(now, existing, plan.outputs)}
+    for fault in delivery.faults(then, Existing(after, config), plan.outputs):
+        if fault.code == "duplicated" or fault.path in said or _identity(fault) in known:
+            continue
+        said.add(fault.path)
+        loaded = {before.relative(each.path) for each in now.load(fault.agent, fault.start).pieces}
+        who = f"{fault.agent.title}, started {wording.place(fault.start)},"
+        cause = fault.cause.replace("{by}", fault.by)
+        message = f"{who} would not get {wording.size(fault.size)} of this file: {cause}"
+        stops = (fault.code == "truncated" or fault.path in loaded) and fault.path in after.files
+        yield Loss(fault.code, fault.path, message, stops)
+
+
+def _identity(fault: delivery.Fault) -> tuple[str, str, str]:
+    return fault.agent.name, fault.start, fault.path
+
+
+def _listed(losses: Sequence[Loss]) -> str:
+    more = [f"and {len(losses) - MOST:,} more"] if losses[MOST:] else []
+    return "\n".join([*(f"- {loss.path}: {loss.message}" for loss in losses[:MOST]), *more])
+
+
+def _advice(project: Project, path: str, code: str) -> str:
+    if not classify(path) and code != "truncated":
+        return "If the user means to switch these instructions off, ask them to make the change."
+    if project.has_source:
+        return f"Put the text in a rule under {project.absolute(RULES)} and run `syncd render`."
+    file = classify(path)
+    if code == "truncated":
+        instead = "Shorten the text, or move it to another file and name that file here"
+    elif file and file.slot.personal:
+        instead = "Keep personal text in your user-level instructions"
+    else:
+        instead = f"Put the text in {SHARED}"
+    return f"{instead}, or ask the user to run `syncd init`, which gives every agent all of it."
