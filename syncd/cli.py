@@ -209,6 +209,70 @@ def run_hook(agent: str) -> None:
     print(answer(agent, sys.stdin.buffer.read()), end="")
 
 
+Folders = Annotated[
+    list[str] | None, Argument(metavar="[DIR]...", help="Projects. Default: this one.")
+]
+
+
+@app.command()
+def watch(
+    context: Context,
+    folders: Folders = None,
+    listed: Annotated[bool, Option("--all", help="The projects that `add` has listed.")] = False,
+    sweep: Annotated[
+        float, Option(metavar="SECONDS", min=0.1, max=86400, help="Look for missed changes.")
+    ] = 30,
+) -> None:
+    """Keep projects in sync, in the foreground."""
+    from syncd.commands.watch import run
+
+    raise Exit(run(context.obj, folders or [], listed, sweep))
+
+
+@app.command()
+def add(context: Context, folders: Folders = None) -> None:
+    """Put projects on the daemon's list."""
+    from syncd.commands.watch import add
+
+    raise Exit(add(context.obj, folders or []))
+
+
+@app.command()
+def remove(context: Context, folders: Folders = None) -> None:
+    """Take projects off the daemon's list."""
+    from syncd.commands.watch import remove
+
+    raise Exit(remove(context.obj, folders or []))
+
+
+@app.command()
+def status(format: Annotated[Format, Option(help="How to print it.")] = Format.TEXT) -> None:
+    """Show whether the daemon is running, and how each project stands."""
+    from syncd.commands.status import run
+
+    raise Exit(run(format))
+
+
+service = typer.Typer(help="Run the daemon from login on.", no_args_is_help=True)
+app.add_typer(service, name="service")
+
+
+@service.command("install")
+def install_service() -> None:
+    """Write and start a systemd user unit, or a launchd agent."""
+    from syncd.commands.service import install
+
+    raise Exit(install())
+
+
+@service.command("uninstall")
+def uninstall_service() -> None:
+    """Stop the service and remove it."""
+    from syncd.commands.service import uninstall
+
+    raise Exit(uninstall())
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,0 +1,72 @@
+"""`syncd service install` and `uninstall`."""
+
+import shlex
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from syncd import terminal
+from syncd.daemon import records
+from syncd.daemon.service import Command, Service, for_this_system
+from syncd.errors import Refusal
+
+
+def install() -> int:
+    service = for_this_system()
+    if failure := _failure(service.probe):
+        raise Refusal(
+            f"no {service.manager} is running for this user, so nothing was installed ({failure})",
+            "Run this from a login session, or have your session start `syncd watch --all`.",
+        )
+    if service.stop_first:
+        _failure(service.stop)
+    with _changing(service):
+        for folder in (service.file.parent, *service.folders):
+            folder.mkdir(parents=True, exist_ok=True)
+        service.file.unlink(missing_ok=True)  # It may be a link to somebody's file.
+        service.file.write_bytes(service.content)
+    terminal.say(f"Wrote {service.file}.")
+    for command in service.start:
+        if failure := _failure(command):
+            hint = f"See `{service.log}`."
+            if records.is_running():
+                hint = f"Stop the `syncd watch` that is running, and install again. {hint}"
+            raise Refusal(f"`{shlex.join(command)}` failed: {failure}", hint)
+    terminal.say("The daemon is running, and starts when you log in.", "good")
+    terminal.say(f"Run `syncd add` in each project. Its log: `{service.log}`.")
+    return 0
+
+
+def uninstall() -> int:
+    service = for_this_system()
+    if not service.file.is_symlink() and not service.file.exists():
+        terminal.say("The service is not installed.")
+        return 0
+    failure = _failure(service.stop)
+    with _changing(service):
+        service.file.unlink(missing_ok=True)
+    for command in service.tidy:
+        _failure(command)
+    terminal.say(f"Removed {service.file}. The list of projects is kept.")
+    if failure and records.is_running():
+        hint = f"Run `kill {records.status().get('pid')}`."
+        raise Refusal(f"{service.manager} did not stop the daemon: {failure}", hint)
+    return 0
+
+
+def _failure(command: Command) -> str:
+    """Runs the command. Gives why it failed, if it did."""
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    except OSError as error:
+        return f"{command[0]}: {error.strerror}"
+    return " ".join(done.stderr.split()) or f"status {done.returncode}" if done.returncode else ""
+
+
+@contextmanager
+def _changing(service: Service) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"this cannot be changed: {error.strerror}"
+        raise Refusal(message, "Check the folder's permissions.", str(service.file)) from None

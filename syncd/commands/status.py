@@ -1,0 +1,63 @@
+"""`syncd status`: whether the daemon is alive, and how each project stands."""
+
+import json
+from typing import Any
+
+from syncd import terminal, wording
+from syncd.daemon import records
+from syncd.daemon.condition import Problem, State
+
+_STYLES = {State.IN_SYNC: "good", State.HELD: "warning", State.BROKEN: "error"}
+
+
+def run(format: str) -> int:
+    running = records.is_running()
+    said = records.status() if running else {}
+    daemon = {"running": running}
+    daemon |= {key: said.get(key) for key in ("pid", "since", "all", "watches", "shortfall")}
+    watched = {each["path"]: each for each in said.get("projects", ())}
+    # A project that was just added is not in the daemon's status yet.
+    unseen = {"state": State.WAITING if said.get("all") else State.UNWATCHED}
+    blank: dict[str, Any] = {"since": None, "problems": [], "plans": 0}
+    projects = [
+        {"path": root, **unseen, **blank, **watched.get(root, {})}
+        for root in sorted({*watched, *records.projects()})
+    ]
+    for project in projects:
+        project.pop("told", None)
+    if format == "json":
+        terminal.raw(json.dumps({"daemon": daemon, "projects": projects}, indent=2) + "\n")
+    else:
+        _show_daemon(daemon)
+        for project in projects:
+            _show_project(project)
+        if not projects:
+            terminal.say("There are no projects. Run `syncd add` in one.")
+    fine = all(each["state"] in (State.IN_SYNC, State.WAITING) for each in projects)
+    return 0 if running and fine else 1
+
+
+def _show_daemon(daemon: dict[str, Any]) -> None:
+    if not daemon["running"]:
+        terminal.say("The daemon is not running.", "error")
+        terminal.say("  fix: Run `syncd service install`, or `syncd watch --all`.", "dim")
+        return
+    folders = wording.count(daemon["watches"] or 0, "folder")
+    terminal.say(f"The daemon is running{_since(daemon)}: process {daemon['pid']}, {folders}.")
+    if daemon["shortfall"]:
+        terminal.say(f"Some changes wait for the sweep: {daemon['shortfall']}.", "warning")
+
+
+def _show_project(project: dict[str, Any]) -> None:
+    state = State(project["state"])
+    label = terminal.paint(state.label, _STYLES.get(state, "note"))
+    print(f"{terminal.paint(project['path'], 'bold')}: {label}{_since(project)}")
+    problems = [Problem(**each) for each in project["problems"]]
+    for problem, following in zip(problems, [*problems[1:], None], strict=False):
+        terminal.say(f"  {problem}")
+        if problem.hint and not (following and following.hint == problem.hint):
+            terminal.say(f"    fix: {problem.hint}", "dim")
+
+
+def _since(entry: dict[str, Any]) -> str:
+    return f" since {entry['since'][:19].replace('T', ' ')}" if entry["since"] else ""

@@ -1,0 +1,64 @@
+"""`syncd watch`, and `add` and `remove`, which keep the list that `watch --all` follows."""
+
+import os
+from collections.abc import Sequence
+
+from syncd import terminal
+from syncd.daemon import records
+from syncd.errors import UsageError
+from syncd.files.project import CONFIG, RULES, SOURCE, find_root
+
+
+def run(start: str, folders: Sequence[str], follows_list: bool, sweep: float) -> int:
+    roots = [_project(start, typed) for typed in folders or ([] if follows_list else ["."])]
+    with records.only_daemon():
+        from syncd.daemon import announcing
+        from syncd.daemon.loop import Daemon
+
+        os.chdir("/")  # The folder that we started in may be deleted or unmounted.
+        announcing.start_log()
+        Daemon(roots, follows_list, sweep).run()
+    return 0
+
+
+def add(start: str, folders: Sequence[str]) -> int:
+    roots = [_project(start, typed) for typed in folders or ["."]]
+    with records.editing_projects() as listed:
+        known = set(listed)
+        listed += roots
+    for root in dict.fromkeys(roots):
+        terminal.say(f"{root} is already on the list." if root in known else f"Added {root}.")
+    if not records.is_running():
+        terminal.say("No daemon is running. Start one with `syncd service install`.", "note")
+    elif not records.status().get("all"):
+        terminal.say("The running daemon was started without --all, and ignores the list.", "note")
+    return 0
+
+
+def remove(start: str, folders: Sequence[str]) -> int:
+    with records.editing_projects() as listed:
+        roots = dict.fromkeys(_listed(start, typed, listed) for typed in folders or ["."])
+        listed[:] = [root for root in listed if root not in roots]
+    for root in roots:
+        terminal.say(f"Removed {root} from the list. Its files stay as they are.")
+    return 0
+
+
+def _project(start: str, typed: str) -> str:
+    folder = os.path.realpath(os.path.join(start, typed))
+    if not os.path.isdir(folder):
+        raise UsageError("this is not a folder", "Name a project's folder.", typed)
+    root = find_root(folder)
+    if not any(os.path.lexists(os.path.join(root, path)) for path in (CONFIG, RULES)):
+        raise UsageError(f"there is no {SOURCE} folder in {root}", "Run `syncd init`.")
+    return root
+
+
+def _listed(start: str, typed: str, listed: Sequence[str]) -> str:
+    """The folder need not exist any more."""
+    spelled = os.path.normpath(os.path.join(start, typed))
+    real = os.path.realpath(spelled)
+    for root in (spelled, real, find_root(real) if os.path.isdir(real) else real):
+        if root in listed:
+            return root
+    raise UsageError("this project is not on the list", "See `syncd status`.", spelled)

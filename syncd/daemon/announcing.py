@@ -1,0 +1,68 @@
+"""The daemon's three listeners: the log, the desktop and the service manager."""
+
+import logging
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+
+from syncd import terminal
+
+_APPLESCRIPT = (
+    "on run a",
+    "display notification (item 2 of a) with title (item 1 of a)",
+    "end run",
+)
+
+
+def start_log() -> None:
+    stamped = "JOURNAL_STREAM" not in os.environ
+    form = "%(asctime)s %(message)s" if stamped else "%(message)s"
+    logging.basicConfig(format=form, datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger("syncd").setLevel(logging.INFO)
+
+
+def log(text: str) -> None:
+    logging.getLogger("syncd").info("%s", terminal.inert(text).replace("\n", "\\n"))
+
+
+def desktop(project: str, text: str) -> None:
+    """Does nothing where there is no desktop, and never waits for one."""
+    title, text = terminal.inert(f"syncd: {project}"), terminal.inert(text)
+    if sys.platform == "darwin":
+        command = ["osascript", *(f"-e{line}" for line in _APPLESCRIPT), title, text]
+    else:  # The body is read as markup, after its backslashes are read as escapes.
+        body = text.replace("\\", "\\\\").replace("&", "&amp;").replace("<", "&lt;")
+        command = ["notify-send", "--app-name=syncd", "--", title, body.replace(">", "&gt;")]
+
+    def send() -> None:
+        with suppress(OSError, subprocess.TimeoutExpired):
+            subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=10)
+
+    threading.Thread(target=send, daemon=True).start()
+
+
+class Manager:
+    """systemd's notify protocol. The variables are taken, so that no child speaks for us."""
+
+    def __init__(self) -> None:
+        address = os.environ.pop("NOTIFY_SOCKET", "")
+        self._address = f"\0{address[1:]}" if address.startswith("@") else address
+        limit = os.environ.pop("WATCHDOG_USEC", "")
+        is_ours = os.environ.pop("WATCHDOG_PID", None) in (None, str(os.getpid()))
+        self._period = int(limit) / 3e6 if limit.isdecimal() and is_ours else 0
+        self.next_ping = 0.0 if self._period else float("inf")
+
+    def tell(self, message: str) -> None:
+        if self._address:
+            with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
+                channel.settimeout(1)
+                channel.sendto(message.encode(), self._address)
+
+    def ping(self) -> None:
+        if time.monotonic() >= self.next_ping:
+            self.next_ping = time.monotonic() + self._period
+            self.tell("WATCHDOG=1")

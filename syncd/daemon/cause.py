@@ -1,0 +1,85 @@
+"""Tells a person's change from one that git or `syncd undo` made. Only the first is answered."""
+
+import os
+import zlib
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from syncd.daemon.checkout import Checkout
+from syncd.daemon.interest import in_source
+from syncd.files import paths
+from syncd.files.git import Git
+from syncd.files.project import Project, find_repository
+from syncd.writing import state
+from syncd.writing.record import Unreadable
+
+_NAMED = 50  # Up to so many paths, git is asked about them alone.
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The source and the outputs as the last plan left them."""
+
+    head: str = ""
+    digests: dict[str, int] = field(default_factory=dict)
+    declined: bool = False  # That plan had changes, and they were nobody's doing.
+
+
+def digests(project: Project, files: Iterable[str]) -> dict[str, int]:
+    contents = ((path, project.content(path)) for path in files)
+    return {
+        path: zlib.crc32(content if isinstance(content, bytes) else os.fsencode(content.target))
+        for path, content in contents
+        if content is not None
+    }
+
+
+def head(git: Git) -> str:
+    """Empty without a repository or a commit."""
+    asked = ("rev-parse", "--quiet", "--verify", "HEAD")
+    return git.run(*asked, fine=(0, 1)).decode().strip() if git.in_repository else ""
+
+
+def uncommitted(project: Project, among: Collection[str]) -> dict[str, bool]:
+    """Those that differ from the last commit, each with whether it differs from the index."""
+    if not among or not project.git.in_repository:
+        return dict.fromkeys(among, True)
+    options = ("--no-optional-locks", "--literal-pathspecs", "status", "--porcelain", "-z")
+    scope = ("--no-renames", "--untracked-files=all", "--ignore-submodules", "--")
+    listed = project.git.run(*options, *scope, *(among if len(among) <= _NAMED else ["."]))
+    prefix = paths.relative(project.root, find_repository(project.root) or project.root)
+    entries = os.fsdecode(listed).split("\0")[:-1]
+    found = {paths.relative(entry[3:], prefix): entry[1] != " " for entry in entries}
+    return {path: unstaged for path, unstaged in found.items() if path in among}
+
+
+def is_a_persons(project: Project, files: Collection[str], last: Baseline) -> bool:
+    """Whether the drift among `files`, the source and the outputs, comes of someone's work."""
+    now = digests(project, files)
+    every = {*files, *last.digests}
+    touched = {p for p in every if not last.digests or now.get(p) != last.digests.get(p)}
+    brought = touched & _undone(project)
+    if any(uncommitted(project, touched - brought).values()):
+        return True
+    if not (commit := head(project.git)):
+        return bool(touched - brought) or not (brought or last.declined)
+    # A rule that was deleted while no daemon ran is in neither list.
+    dirty = uncommitted(project, every | {p for p in project.listing.tracked if in_source(p)})
+    if not dirty:
+        return False
+    if last.head and last.head != commit:
+        moved = ("diff-tree", "-r", "-z", "--name-only", "--relative", last.head, commit)
+        brought |= touched & {*os.fsdecode(project.git.run(*moved, fine=(0, 128))).split("\0")}
+    if Checkout(project.root).may_be_merging(commit):
+        brought |= touched & dirty.keys()
+    return bool(touched - brought) or not (brought or last.declined)
+
+
+def _undone(project: Project) -> set[str]:
+    """The files that are as the last run left them, if that was an undo."""
+    for run in state.folders(project.root)[:1]:
+        with suppress(Unreadable):
+            changes = run.record.changes if run.summary.undoes else []
+            return {each.path for each in changes if project.content(each.path) == each.after}
+    return set()

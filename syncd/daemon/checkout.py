@@ -1,0 +1,60 @@
+"""What git is doing in a checkout, told from its own folder without starting it."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from syncd.daemon.condition import Condition, waiting
+from syncd.daemon.interest import stamp
+from syncd.files.project import find_repository
+
+CALM = 0.2  # Seconds. One git command can rewrite the index several times, unlocked in between.
+_BRIEF = 2.0  # A lock this young is not worth a word.
+_MERGING = 10.0
+_OPERATIONS = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+
+
+class Checkout:
+    def __init__(self, root: str) -> None:
+        top = find_repository(root)
+        self.folder = os.path.join(top or root, ".git")
+        with suppress(OSError):  # In a linked worktree or a submodule, `.git` names the folder.
+            named = os.fsdecode(Path(self.folder).read_bytes()).removeprefix("gitdir:").strip()
+            self.folder = os.path.join(top or root, named)
+
+    def operation(self) -> Condition | None:
+        for name, command in _OPERATIONS.items():
+            if self._age(name) is not None:
+                return waiting(f"a {command}", f"Finish it, or run `git {command} --abort`.")
+        if (self._age("index.lock") or 0) > _BRIEF:
+            hint = f"If no git is running, delete {self.folder}/index.lock."
+            return waiting("a git command", hint)
+        return None
+
+    def is_stirring(self) -> bool:
+        """Whether a short command may be under way."""
+        changed = self._age("index")
+        return self._age("index.lock") is not None or (changed is not None and changed < CALM)
+
+    def index_stamp(self) -> int | None:
+        return stamp(f"{self.folder}/index")
+
+    def may_be_merging(self, head: str) -> bool:
+        """A merge leaves no sign but this while its hooks run, and none at all if it squashes."""
+        with suppress(OSError):
+            if (self._age("ORIG_HEAD") or _MERGING) < _MERGING:
+                return Path(self.folder, "ORIG_HEAD").read_bytes().strip() == head.encode()
+        return False
+
+    def _age(self, name: str) -> float | None:
+        try:
+            return abs(time.time() - os.lstat(f"{self.folder}/{name}").st_mtime)
+        except (OSError, ValueError):
+            return None

@@ -1,0 +1,168 @@
+"""The daemon's one thread of control. The watcher's threads and signals only queue things."""
+
+import os
+import signal
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
+
+from watchdog import events
+
+from syncd import wording
+from syncd.daemon import announcing, records
+from syncd.daemon.interest import stamp
+from syncd.daemon.watched import Watched, timestamp
+from syncd.daemon.watches import Watches
+from syncd.daemon.worker import Worker
+from syncd.errors import InputError
+from syncd.files import paths
+
+# Seconds of quiet before a plan: after a finished save, within one, and after a removal, which
+# is often the first half of something.
+SAVED, SAVING, REMOVED = 0.005, 0.1, 0.3
+IDLE_SWEEPS = 2  # The worker ends once it has had nothing to do for so many.
+
+
+class Daemon:
+    def __init__(self, roots: Sequence[str], follows_list: bool, sweep: float) -> None:
+        self._named, self._follows_list, self._sweep = roots, follows_list, sweep
+        self._inbox: SimpleQueue[tuple[events.FileSystemEvent, float] | int] = SimpleQueue()
+        self._projects: dict[str, Watched] = {}
+        self._manager, self._worker = announcing.Manager(), Worker()
+        self._watches = Watches(lambda event: self._inbox.put((event, time.monotonic())))
+        self._earlier = {each["path"]: each for each in records.status().get("projects", ())}
+        self._listed: list[str] = []
+        self._list_stamp: int | None = None
+        self._since, self._stopping, self._shortfall = timestamp(), False, ""
+
+    def run(self) -> None:
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, lambda number, _: self._inbox.put(number))
+        try:
+            self._reload()
+            announcing.log(f"Watching {wording.count(len(self._projects), 'project')}")
+            self._manager.tell("READY=1")
+            self._serve()
+        finally:
+            self._manager.tell("STOPPING=1")
+            self._worker.stop()
+            self._watches.stop()
+        announcing.log("Stopped")
+
+    def _serve(self) -> None:
+        sweep_at = time.monotonic() + self._sweep
+        take = partial(self._worker.take, meanwhile=self._manager.ping)
+        while True:
+            dues = (project.due for project in self._projects.values())
+            self._receive(min(sweep_at, self._manager.next_ping, *dues))
+            if self._stopping:
+                return
+            self._manager.ping()
+            if time.monotonic() >= sweep_at:
+                self._start_sweep()
+                sweep_at = time.monotonic() + self._sweep
+            project = min(self._projects.values(), key=lambda each: each.due, default=None)
+            if project and project.due <= time.monotonic() and project.attend(take):
+                self._refresh()
+
+    def _receive(self, until: float) -> None:
+        """Waits for one message, then takes all that have come."""
+        forgotten = False
+        with suppress(Empty):
+            first = self._inbox.get(timeout=max(0, until - time.monotonic()))
+            for message in [first, *(self._inbox.get() for _ in range(self._inbox.qsize()))]:
+                if isinstance(message, tuple):
+                    forgotten |= self._route(*message)
+                elif message == signal.SIGHUP:
+                    self._hang_up()
+                else:
+                    self._stopping = True
+        if forgotten:
+            self._refresh()
+
+    def _route(self, event: events.FileSystemEvent, when: float) -> bool:
+        """Gives whether the watches need to be set anew."""
+        origin, target = os.fsdecode(event.src_path), os.fsdecode(event.dest_path)
+        if isinstance(event, events.EventsLostEvent):
+            self._watches.forget(origin)
+            if origin in self._projects:
+                announcing.log(f"{origin}: file events were lost, so it is read again")
+                self._projects[origin].plan_soon()
+            return True
+        if str(records.projects_file()) in (origin, target):
+            self._reload_if_changed()
+        is_gone = event.event_type in ("deleted", "moved")
+        delay = SAVED if event.event_type == "closed" else REMOVED if is_gone else SAVING
+        for path, pause in ((origin, delay), (target, SAVED)):
+            for root, project in self._projects.items():
+                if paths.is_within(path, root):
+                    quiet_at = when + (REMOVED if event.is_directory else pause)
+                    project.notice(paths.relative(path, root), event.is_directory, quiet_at)
+        return event.is_directory and is_gone and self._watches.forget(origin)
+
+    def _start_sweep(self) -> None:
+        self._reload_if_changed()
+        self._refresh()
+        for project in self._projects.values():
+            project.sweep_soon()
+            if project.step.retry:
+                project.plan_soon()
+        if time.monotonic() - self._worker.last_used > IDLE_SWEEPS * self._sweep:
+            self._worker.stop()
+
+    def _hang_up(self) -> None:
+        self._manager.tell("RELOADING=1")
+        announcing.log("Reloading")
+        self._watches.forget("/")
+        self._reload()
+        for project in self._projects.values():
+            project.plan_soon()
+        self._manager.tell("READY=1")
+
+    def _reload_if_changed(self) -> None:
+        if self._follows_list and stamp(str(records.projects_file())) != self._list_stamp:
+            self._reload()
+
+    def _reload(self) -> None:
+        self._list_stamp = stamp(str(records.projects_file()))
+        try:
+            self._listed = records.projects() if self._follows_list else []
+        except InputError as error:
+            announcing.log(f"{error.path}: {error.message}. {error.hint}")
+        old, self._projects = self._projects, {}
+        for root in dict.fromkeys([*self._named, *self._listed]):
+            self._projects[root] = old.pop(root, None) or Watched(root, self._earlier.pop(root, {}))
+        for root in old:
+            announcing.log(f"{root}: no longer watched")
+        self._refresh()
+
+    def _refresh(self) -> None:
+        """Brings the watches and the status file up to date."""
+        wanted = {str(records.folder()): False} if self._follows_list else {}
+        for _, folder, below in sorted(
+            f for each in self._projects.values() for f in each.folders()
+        ):
+            wanted[folder] = wanted.get(folder, False) or below
+        added = self._watches.follow(wanted)
+        for root, project in self._projects.items():
+            if any(paths.is_within(folder, root) for folder in added):
+                project.sweep_soon()  # For what happened there before the watch began.
+        if self._watches.shortfall and self._watches.shortfall != self._shortfall:
+            announcing.log(f"Some changes take up to {self._sweep:g} s: {self._watches.shortfall}")
+        self._shortfall = self._watches.shortfall
+        self._publish()
+
+    def _publish(self) -> None:
+        status = {
+            "pid": os.getpid(),
+            "since": self._since,
+            "all": self._follows_list,
+            "watches": len(self._watches),
+            "shortfall": self._shortfall,
+            "projects": [project.status() for project in self._projects.values()],
+        }
+        if status != records.status():
+            with suppress(OSError):  # A full disk must not stop the watching.
+                records.save_status(status)

@@ -1,0 +1,91 @@
+"""The daemon as a service: a systemd user unit, or a launchd agent on macOS."""
+
+import os
+import plistlib
+import re
+import sys
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from platformdirs import user_config_path, user_log_path
+
+UNIT = "syncd.service"
+LABEL = "dev.syncd.daemon"
+# A service starts without the shell's variables. These say where git and the user's files are.
+_PASSED = ("PATH", "XDG_CONFIG_HOME", "XDG_STATE_HOME")
+
+Command = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Service:
+    manager: str
+    file: Path
+    content: bytes
+    probe: Command  # Succeeds where the manager can be reached.
+    start: tuple[Command, ...]
+    stop: Command
+    stop_first: bool  # The manager refuses to load what it has loaded already.
+    tidy: tuple[Command, ...]  # After the file is removed.
+    log: str  # How to read it.
+    folders: tuple[Path, ...] = ()  # The manager expects them to exist.
+
+
+def for_this_system() -> Service:
+    # -P keeps a `syncd` folder in the working directory from being imported in our place.
+    command = [sys.executable, "-P", "-m", "syncd", "watch", "--all"]
+    variables = {name: os.environ[name] for name in _PASSED if os.environ.get(name)}
+    return (_launchd if sys.platform == "darwin" else _systemd)(command, variables)
+
+
+def _systemd(command: list[str], variables: dict[str, str]) -> Service:
+    if re.search(r"""["'\\\0-\x1f\x7f]""", command[0]):  # systemd refuses such a program's name.
+        command = ["/bin/sh", "-c", 'exec "$0" "$@"', *command]
+    lines = [f"ExecStart=:{' '.join(map(_quoted, command))}"]  # The colon keeps `$` as it is.
+    lines += [f"Environment={_quoted(f'{name}={value}')}" for name, value in variables.items()]
+    template = files("syncd.systemd").joinpath(UNIT).read_text()
+    unit = re.sub(r"(?m)^ExecStart=.*", lambda _: "\n".join(lines), template)
+    control = ("systemctl", "--user")
+    reload = (*control, "daemon-reload")
+    return Service(
+        manager="systemd",
+        file=user_config_path("systemd") / "user" / UNIT,
+        content=unit.encode(),
+        probe=(*control, "show", "--property=Version"),
+        start=(reload, (*control, "enable", UNIT), (*control, "restart", UNIT)),
+        stop=(*control, "disable", "--now", UNIT),
+        stop_first=False,
+        tidy=(reload,),
+        log="journalctl --user -u syncd",
+    )
+
+
+def _quoted(text: str) -> str:
+    escaped = re.sub(rb'[^ -~]|["\\]', lambda byte: b"\\x%02x" % byte[0][0], os.fsencode(text))
+    return '"' + escaped.decode().replace("%", "%%") + '"'
+
+
+def _launchd(command: list[str], variables: dict[str, str]) -> Service:
+    file, log = Path.home() / f"Library/LaunchAgents/{LABEL}.plist", user_log_path("syncd")
+    agent = {
+        "Label": LABEL,
+        "ProgramArguments": command,
+        "EnvironmentVariables": variables,
+        "RunAtLoad": True,
+        "KeepAlive": {"SuccessfulExit": False},
+        "StandardErrorPath": str(log / "daemon.log"),
+    }
+    domain = f"gui/{os.getuid()}"
+    return Service(
+        manager="launchd",
+        file=file,
+        content=plistlib.dumps(agent),
+        probe=("launchctl", "print", domain),
+        start=(("launchctl", "bootstrap", domain, str(file)),),
+        stop=("launchctl", "bootout", f"{domain}/{LABEL}"),
+        stop_first=True,
+        tidy=(),
+        log=f"tail -f {log / 'daemon.log'}",
+        folders=(log,),
+    )

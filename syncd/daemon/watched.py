@@ -1,0 +1,152 @@
+"""One project in the daemon: when it is due for a plan, and what to say about the result."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from datetime import datetime
+from math import inf
+from typing import Any
+
+from syncd import wording
+from syncd.daemon import announcing
+from syncd.daemon.checkout import Checkout
+from syncd.daemon.condition import Condition, State
+from syncd.daemon.interest import UNSURE, could_matter, in_source
+from syncd.daemon.step import Step
+from syncd.daemon.sweep import Sweep
+from syncd.files import paths
+from syncd.files.project import SOURCE
+from syncd.writing.state import STATE
+
+LONGEST_BURST = 2.0  # Seconds. Saves that never pause are planned this often.
+_RETRY = 0.05
+_POLL = 1.0  # How often a project that is not in sync looks at what git is doing.
+
+
+def timestamp() -> str:
+    return datetime.now().astimezone().isoformat(timespec="seconds")
+
+
+class Watched:
+    def __init__(self, root: str, earlier: dict[str, Any]) -> None:
+        """`earlier` is what the last daemon said of it, so that a restart repeats nothing."""
+        self.root, self.step, self.plans = root, Step(root), 0
+        self.condition, self.since = Condition(State.WAITING), timestamp()
+        self._earlier = earlier
+        self._told: set[str] = set(earlier.get("told", ()))
+        self._sweep = Sweep(root)
+        self._quiet_at: dict[str, float] = {}  # When each changed path counts as saved.
+        self._burst_ends = inf
+        self._needs_plan, self._needs_sweep = True, False
+        self._not_before, self._poll_at = 0.0, inf
+        self._index: int | None = None
+
+    def folders(self) -> Iterator[tuple[int, str, bool]]:
+        """Each with its rank, and whether to go below it. The source comes first."""
+        interest = self.step.interest
+        for tree in interest.trees:
+            yield 0, paths.join(self.root, tree), True
+        for folder in interest.folders:
+            if folder == SOURCE or not paths.is_within(folder, SOURCE):
+                rank = 0 if folder in ("", SOURCE) else 1 + folder.count("/")
+                yield rank, paths.join(self.root, folder), False
+
+    def notice(self, path: str, is_folder: bool, quiet_at: float) -> None:
+        if paths.is_within(path, STATE) or paths.name(path) == ".git":
+            return
+        if is_folder and path not in self.step.interest.ignored:
+            self._needs_sweep = True
+        elif path not in self.step.interest.stamps and not could_matter(path):
+            return
+        self._quiet_at[path] = quiet_at
+        self._burst_ends = min(self._burst_ends, quiet_at + LONGEST_BURST)
+
+    def plan_soon(self) -> None:
+        self._needs_plan = True
+
+    def sweep_soon(self) -> None:
+        self._needs_sweep = True
+
+    @property
+    def due(self) -> float:
+        if self._quiet_at:
+            return max(self._not_before, min(max(self._quiet_at.values()), self._burst_ends))
+        return self._not_before if self._needs_plan or self._needs_sweep else self._poll_at
+
+    def attend(self, take: Callable[[Step], Step]) -> bool:
+        """Does what is due. Gives whether the status or the folders may have changed."""
+        checkout, now = Checkout(self.root), time.monotonic()
+        if not self._has_news(checkout):
+            self._poll_at = inf if self.condition.state is State.IN_SYNC else now + _POLL
+            return False
+        if operation := checkout.operation():
+            self._not_before = now + _POLL
+            return self._become(operation)
+        if checkout.is_stirring():
+            self._not_before = now + _RETRY
+            return False
+        self._index = checkout.index_stamp()
+        step = self.step = take(Step(self.root, self.step.interest, self.step.baseline))
+        self.plans += 1
+        self._needs_plan = step.condition is None or UNSURE in step.interest.stamps.values()
+        self._not_before = time.monotonic() + _RETRY * self._needs_plan
+        for line in (*step.done, *step.notices):
+            announcing.log(f"{self.root}: {line}")
+        if step.notices:
+            announcing.desktop(paths.name(self.root), " ".join(step.notices))
+        if step.condition:
+            self._become(step.condition)
+        self._poll_at = inf if self.condition.state is State.IN_SYNC else now + _POLL
+        return True
+
+    def _has_news(self, checkout: Checkout) -> bool:
+        """Our own writes are none: they left the files with the stamps that we hold."""
+        interest, noticed, self._quiet_at = self.step.interest, self._quiet_at, {}
+        sweeps, self._needs_sweep, self._burst_ends = self._needs_sweep, False, inf
+        files = (path for path in noticed if path in interest.stamps or could_matter(path))
+        self._needs_plan = (
+            self._needs_plan
+            or any(map(in_source, noticed))
+            or interest.differs(self.root, files)
+            or (self.condition.state is not State.IN_SYNC and checkout.index_stamp() != self._index)
+            or (sweeps and self._sweep.finds_news(interest))
+        )
+        return self._needs_plan
+
+    def _become(self, condition: Condition) -> bool:
+        before, self.condition = self.condition, condition
+        earlier, self._earlier = self._earlier, {}
+        if condition.state is not before.state:
+            lasted = earlier.get("state") == condition.state
+            self.since = earlier.get("since", self.since) if lasted else timestamp()
+        known = {(each.code, each.path, each.message) for each in before.problems}
+        new = [
+            each for each in condition.problems if (each.code, each.path, each.message) not in known
+        ]
+        if new or condition.state is not before.state:
+            first = (new or condition.problems)[:1]
+            details = [f"{each}. {each.hint}".rstrip() for each in first]
+            announcing.log(": ".join([self.root, condition.state.label, *details]))
+        if condition.state is not State.WAITING:
+            self._alert(condition)
+        return condition != before
+
+    def _alert(self, condition: Condition) -> None:
+        """Once for each problem, until it has been mended."""
+        keyed = {f"{each.code} {each.path}": each for each in reversed(condition.problems)}
+        if untold := [each for key, each in reversed(keyed.items()) if key not in self._told]:
+            more = f" `syncd status` has {wording.count(len(untold) - 1, 'more problem')}."
+            text = f"{untold[0]}. {untold[0].hint}{more if untold[1:] else ''}"
+            announcing.desktop(paths.name(self.root), text)
+        # A broken source says nothing about the problems that were there before.
+        self._told = {*keyed, *(self._told if condition.state is State.BROKEN else ())}
+
+    def status(self) -> dict[str, Any]:
+        return {
+            "path": self.root,
+            "state": self.condition.state,
+            "since": self.since,
+            "problems": list(map(asdict, self.condition.problems)),
+            "plans": self.plans,
+            "told": sorted(self._told),
+        }

@@ -1,0 +1,86 @@
+"""Plans run in a child process: its end returns their memory, and its crash harms nothing."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import time
+import traceback
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+
+from syncd.daemon.condition import Problem, broken
+from syncd.daemon.step import Step, take
+
+PATIENCE = 300.0  # Seconds for one turn.
+_HINT = "Run `syncd render` to see why."
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._child: tuple[BaseProcess, Connection] | None = None
+        self.last_used = 0.0
+
+    def take(self, step: Step, meanwhile: Callable[[], None]) -> Step:
+        """Waits for the turn to end, and calls `meanwhile` every second."""
+        deadline = time.monotonic() + PATIENCE
+        if self._child and not self._child[0].is_alive():
+            self.stop()
+        try:
+            process, pipe = self._child = self._child or _start()
+            pipe.send(step)
+            while not pipe.poll(1):
+                meanwhile()
+                if time.monotonic() > deadline:
+                    process.kill()
+            result: Step = pipe.recv()
+        except (EOFError, OSError):
+            self.stop()
+            problem = Problem("crash", "planning was killed, or took too long", _HINT)
+            result = replace(step, condition=broken(problem), retry=True)
+        self.last_used = time.monotonic()
+        return result
+
+    def stop(self) -> None:
+        if self._child:
+            (process, pipe), self._child = self._child, None
+            pipe.close()
+            process.join()
+            process.close()
+
+
+def _start() -> tuple[BaseProcess, Connection]:
+    # A fork starts with the planner imported. It shares no lock with the watcher's threads.
+    forks = sys.platform == "linux"
+    kind = multiprocessing.get_context("fork") if forks else multiprocessing.get_context("spawn")
+    ours, theirs = multiprocessing.Pipe()
+    process = kind.Process(target=_serve, args=(theirs, ours))
+    with theirs, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        process.start()
+    return process, ours
+
+
+def _serve(pipe: Connection, other_end: Connection) -> None:
+    """Ends when the daemon closes the pipe or dies, and so never in the middle of a write."""
+    other_end.close()
+    os.setpgid(0, 0)  # Ctrl-C must not reach the git that a turn is running.
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda *_: None)
+    signal.signal(signal.SIGTTOU, signal.SIG_IGN)
+    gc.freeze()
+    gc.disable()  # Collecting between turns keeps the pauses out of them.
+    with suppress(EOFError, OSError):
+        while True:
+            step: Step = pipe.recv()
+            try:
+                take(step)
+            except Exception as error:
+                traceback.print_exc()
+                step.condition = broken(Problem("crash", f"planning failed: {error!r}", _HINT))
+            pipe.send(step)
+            gc.collect()

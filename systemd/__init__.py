@@ -1,0 +1,1 @@
+"""The user unit that `syncd service install` fills in."""
