@@ -4,34 +4,52 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from syncd.content.secrets import redact
+
 Severity = Literal["error", "warning", "note"]
 Level = Literal["error", "warning", "note", "off"]
 
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
-CODES: dict[str, Severity] = {
-    "stale": "error",
-    "edited": "error",
-    "missing": "error",
-    "orphaned": "error",
-    "hidden": "error",
-    "truncated": "error",
-    "secret": "error",
-    "conflict-markers": "error",
-    "unmanaged": "warning",
-    "moved": "warning",
-    "duplicated": "warning",
-    "diverged": "warning",
-    "undeliverable": "warning",
-    "ignored-output": "warning",
-    "bad-front-matter": "warning",
-    "dead-glob": "warning",
-    "dead-import": "warning",
-    "partial-import": "warning",
-    "dead-path": "warning",
-    "dead-command": "warning",
-    "too-long": "warning",
-    "emphasis": "note",
+_TABLE: dict[Severity, dict[str, str]] = {
+    "error": {
+        "stale": "An output is behind the source.",
+        "edited": "An output was changed by hand.",
+        "missing": "An output, or a block of one, is gone.",
+        "orphaned": "An output has no rule behind it any more.",
+        "hidden": "An agent never gets instructions that are meant for it.",
+        "truncated": "An agent stops reading before the end of its instructions.",
+        "secret": "Instructions hold a credential.",
+        "conflict-markers": "A file holds an unresolved merge conflict.",
+    },
+    "warning": {
+        "unmanaged": "A handwritten instruction file is not in the source.",
+        "moved": "Text moved behind a pointer to fit an agent's budget.",
+        "duplicated": "An agent gets the same text twice.",
+        "diverged": "Agents get different instructions for one folder.",
+        "undeliverable": "A rule cannot reach an agent that it is meant for.",
+        "ignored-output": "Git ignores an output, so clones lack it.",
+        "bad-front-matter": "An agent drops or misreads a rule's front matter.",
+        "dead-glob": "A rule's glob matches no file.",
+        "dead-import": "An @import is missing, circular or too deep, or is only a word.",
+        "partial-import": "Only some agents expand an @import.",
+        "dead-path": "Instructions name a file or folder that does not exist.",
+        "dead-command": "Instructions name a script, target or recipe that is not defined.",
+        "invisible-text": "Instructions hold invisible or direction-changing characters.",
+        "too-long": "More than 200 lines load as one file, imports counted.",
+        "repeated": "A paragraph stands twice in texts that load together.",
+    },
+    "note": {
+        "emphasis": "So many lines shout that none stands out.",
+        "folder-tree": "A long folder tree loads in every session.",
+        "vague": "A line is a wish that no one can check.",
+        "contradiction": "Two lines ask for different tools for one job.",
+        "should-be-scoped": "A section about some files loads for all work.",
+        "should-be-skill": "The steps of an occasional task load in every session.",
+        "should-be-hook": "An absolute ban on a command is only a request.",
+    },
 }
+CODES = {code: severity for severity, codes in _TABLE.items() for code in codes}
+SUMMARIES = {code: summary for codes in _TABLE.values() for code, summary in codes.items()}
 
 
 @dataclass(frozen=True)
@@ -53,10 +71,12 @@ class Finding:
 
 
 def graded(findings: Iterable[Finding], levels: Mapping[str, Level]) -> list[Finding]:
-    """The findings at the config's levels, each once, worst first."""
+    """The findings at the config's levels, each once, worst first, with no secret in them."""
     kept = []
     for finding in dict.fromkeys(findings):
         level = None if finding.blocks else levels.get(finding.code)
         if level != "off":
-            kept.append(replace(finding, level=level) if level else finding)
+            message, hint, diff = map(redact, (finding.message, finding.hint, finding.diff))
+            level = level or finding.level
+            kept.append(replace(finding, message=message, hint=hint, diff=diff, level=level))
     return sorted(kept, key=lambda f: (SEVERITIES.index(f.severity), f.path, f.line or 0))

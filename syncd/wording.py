@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from syncd.content.secrets import redact
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -30,5 +32,5 @@ def place(path: str) -> str:
 
 
 def quote(text: str, width: int = 60) -> str:
-    text = " ".join(text.split())
+    text = " ".join(redact(text).split())
     return f'"{text if len(text) <= width else text[: width - 3] + "..."}"'

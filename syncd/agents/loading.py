@@ -71,6 +71,7 @@ class Skip:
     cause: str  # For people: "hidden by {by}". `{by}` stands for that file's path.
     by: str | None = None  # The file to blame: the one that hides, imports or sets.
     scope: Scope = Scope.PROJECT
+    word: str = ""  # What follows the `@` of a failed import, if an error takes its place.
 
 
 @dataclass(frozen=True)

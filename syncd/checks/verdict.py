@@ -8,6 +8,7 @@ from syncd.agents.adapter import Adapter
 from syncd.agents.inventory import agents_in_use
 from syncd.agents.survey import Survey
 from syncd.checks import delivery, reach
+from syncd.content.review import reviewed
 from syncd.files.project import Project
 from syncd.findings import Finding, graded
 from syncd.importing.bystanders import bystanders
@@ -32,12 +33,14 @@ def verdict(project: Project, agents: Sequence[str] | None = None) -> Verdict:
     decision = decide(project)
     config, plan = decision.source.config, decision.plan
     existing, standing, adapters = plan.layout.existing, decision.standing, config.adapters
+    survey = decision.survey
     if agents:
         adapters = [config.adapter(name) for name in ADAPTERS if name in agents]
         survey = Survey(decision.after, decision.survey.all_files, adapters, plan.plain)
         standing = [each for each in standing if each not in decision.faults]
         standing += delivery.findings(survey, existing, plan.outputs)
     found = [*plan.mended, *standing, *reach.findings(existing, adapters, decision.source.rules)]
+    found = reviewed(found, existing, survey, decision.source.rules)
     return Verdict(graded(found, config.findings), adapters, existing, decision.source.rules)
 
 
@@ -53,4 +56,4 @@ def _audit(project: Project, config: Config) -> Verdict:
     existing = Existing(project, config)
     survey = Survey(project, existing.all_files, config.adapters)
     found = [*delivery.findings(survey, existing, {}), *reach.findings(existing, config.adapters)]
-    return Verdict(graded(found, {}), config.adapters, existing, None)
+    return Verdict(graded(reviewed(found, existing, survey), {}), config.adapters, existing, None)

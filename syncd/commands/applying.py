@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from syncd import terminal, wording
+from syncd.content.secrets import REDACTED
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import Project, find_repository
@@ -44,6 +45,8 @@ def _preview(root: str, changes: Sequence[Change]) -> Outcome:
             terminal.say(line, line[:1])
     else:
         terminal.raw(text)
+    if REDACTED in text:
+        print(f"Secrets show as {REDACTED}, so do not apply this patch.", file=sys.stderr)
     return Outcome()
 
 

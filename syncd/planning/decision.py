@@ -7,13 +7,16 @@ from functools import cached_property
 from syncd.agents.inventory import instruction_files
 from syncd.agents.survey import Survey
 from syncd.checks import delivery
+from syncd.content import leak
+from syncd.content.silencing import unsilenced
 from syncd.files.change import Change
 from syncd.files.project import Project
 from syncd.findings import Finding, graded
 from syncd.outputs.existing import Existing
 from syncd.outputs.layout import Layout
 from syncd.planning.guard import Guard
-from syncd.planning.plan import Plan, make_plan
+from syncd.planning.plan import Plan
+from syncd.planning.planner import make_plan
 from syncd.source.reader import Source, read_source
 
 
@@ -37,7 +40,8 @@ class Decision:
         return graded((each for each in self.standing if each.blocks), {})
 
     def graded(self, *groups: Sequence[Finding]) -> list[Finding]:
-        return graded((each for group in groups for each in group), self.source.config.findings)
+        found = unsilenced(self.after, (each for group in groups for each in group))
+        return graded(found, self.source.config.findings)
 
 
 def decide(
@@ -70,6 +74,7 @@ def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan)
     plain = plan.plain - {change.path for change in changes if change.handwritten}
     survey = Survey(after, files, source.config.adapters, plain)
     standing, faults = [*source.findings, *plan.standing], []
+    standing += leak.refusals(project, layout.existing, source.rules, plan.changes)
     if not any(finding.blocks for finding in standing):
         losses = list(Guard(project, survey, plan).findings()) if changes else []
         guarded = {(finding.code, finding.path) for finding in losses}

@@ -4,6 +4,7 @@ import os
 import re
 from difflib import unified_diff
 
+from syncd.content.secrets import redact
 from syncd.files.change import Change
 from syncd.files.tree import Content, Link
 
@@ -13,6 +14,7 @@ WIDTH = 120
 
 def short(old: str, new: str, most: int = SHORT) -> str:
     """The first few lines that differ."""
+    old, new = redact(old), redact(new)  # First, since part of a secret cannot be recognised.
     before, after = ([line for line in text.split("\n") if line.strip()] for text in (old, new))
     diff = list(unified_diff(before, after, n=0, lineterm=""))[2:]
     lines = [line for line in diff if not line.startswith("@@")]
@@ -21,7 +23,7 @@ def short(old: str, new: str, most: int = SHORT) -> str:
 
 
 def patch(change: Change, prefix: str = "") -> str:
-    """`change` as git would show it. `prefix` is the project's folder in its repository."""
+    """`change` as git shows it, secrets aside. `prefix` is the project's folder in the repo."""
     path, before, after = prefix + change.path, change.before, change.after
     if before is not None and after is not None and type(before) is not type(after):
         return _patch(path, before, None) + _patch(path, None, after)
@@ -43,7 +45,9 @@ def _patch(path: str, before: Content | None, after: Content | None) -> str:
 
 def _lines(content: Content | None) -> list[str]:
     data = os.fsencode(content.target) if isinstance(content, Link) else content or b""
-    return re.findall(r"[^\n]*\n|[^\n]+", data.decode("utf-8", "surrogateescape"))
+    text = data.decode("utf-8", "surrogateescape")
+    narrow = text.replace("\0", "")  # A secret may be saved as UTF-16.
+    return re.findall(r"[^\n]*\n|[^\n]+", text if (safe := redact(narrow)) == narrow else safe)
 
 
 def _quoted(path: str) -> str:

@@ -1,0 +1,92 @@
+"""`dead-command`: a package script, make target or just recipe is defined nowhere.
+
+The agent runs it, fails, and then guesses how to build or test.
+"""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from fnmatch import fnmatchcase
+from functools import cache
+
+from syncd.content.context import claims_command, is_placeholder
+from syncd.content.lookup import Lookup
+from syncd.content.runners import ANYTHING, JUST, MAKE, SCRIPTS, Runner
+from syncd.content.silencing import lenient
+from syncd.content.subject import Subject
+from syncd.content.texts import Text
+from syncd.files import paths
+from syncd.findings import Finding
+
+_SHELLS = ("", "sh", "bash", "zsh", "shell", "console", "fish", "powershell", "pwsh")
+_NAME = r"([A-Za-z][\w:.-]*(?<![:.-]))(?=\s|$)"
+# Where a binary or a built-in command may be meant, only a name that no binary has counts.
+_SCRIPT = r"(?=[\w-]+:|(?:dev|lint|typecheck|format)(?:\s|$))"
+_FORMS = (
+    (SCRIPTS, rf"(?:npm run(?:-script)?|pnpm run) {_NAME}"),
+    (SCRIPTS, rf"(?:pnpm|yarn|bun)(?: run)? {_SCRIPT}{_NAME}"),
+    (SCRIPTS, rf"(?:pnpm|yarn|yarn run|bun run) (?=(?:build|test)(?:\s|$)){_NAME}"),
+    (SCRIPTS, r"npm (test)(?=\s|$)"),
+    (MAKE, rf"make (?:-j ?\d* )?{_NAME}"),
+    (JUST, rf"just {_NAME}"),
+)
+_SIGNS = ("npm ", "yarn ", "bun ", "make ", "just ")
+_LEAD = re.compile(r"\s*(?:\$ )?(?:[A-Z_]+=\S* )*")
+_ELSEWHERE = re.compile(r" (?:-[Cf]|--(?:prefix|cwd|dir|directory|file|justfile|if-present))\b")
+_ENGLISH = re.compile(r"\w+ (?:sure|an?|the|it|this|that|use|do)\b")
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    lookup = subject.lookup
+    everywhere = cache(lambda runner: _defined(lookup, runner))
+    for text in subject.instructions:
+        if "`" not in text.own and "~~~" not in text.own:
+            continue
+        for row, runner, call in _calls(lookup, text):
+            name, folders = call[1], reversed(paths.lineage(text.folder))
+            homes = (paths.join(folder, file) for folder in folders for file in runner.files)
+            home = next((path for path in homes if path in lookup.project.files), None)
+            # "Run it in the package that you changed" is common, so any definition will do.
+            names, patterns = everywhere(runner)
+            if not home or name in names or any(fnmatchcase(name, each) for each in patterns):
+                continue
+            is_file = runner is MAKE and ("." in name or lookup.has_ending(name))
+            if not is_file and not is_placeholder(name) and claims_command(text, row, call[0]):
+                message = f"`{call[0]}` fails: {home} has no such {runner.noun}"
+                close = get_close_matches(name, sorted(names), 1, 0.75)
+                hint = f"Did you mean `{close[0]}`?" if close else "Correct it, or remove it."
+                yield text.finding("dead-command", row, message, hint)
+
+
+def _calls(lookup: Lookup, text: Text) -> Iterator[tuple[int, Runner, re.Match[str]]]:
+    if not any(sign in text.own for sign in _SIGNS):
+        return
+    scripts = [[(row, span[1])] for row, span in text.spans] + [
+        list(enumerate(text.rows[start + 1 : end], start + 1))
+        for start, end, language in text.fences
+        if language.lower() in _SHELLS
+    ]
+    for script in scripts:
+        for row, command in _commands(script):
+            if command.startswith("cd ") and not lookup.has_ending(command[3:].strip("./ ")):
+                break  # The rest runs in another project.
+            if command.startswith(("pnpm ", *_SIGNS)) and not _ELSEWHERE.search(command):
+                calls = ((runner, re.match(form, command)) for runner, form in _FORMS)
+                if not _ENGLISH.match(command):
+                    yield from [(row, runner, call) for runner, call in calls if call][:1]
+
+
+def _commands(script: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    for row, line in script:
+        for command in re.split(r"&&|;", line.partition("#")[0]):
+            yield row, _LEAD.sub("", command, count=1).strip()
+
+
+def _defined(lookup: Lookup, runner: Runner) -> tuple[set[str], set[str]]:
+    """The names that any file of the project defines, and the patterns among them."""
+    project = lookup.project
+    endings = [*(f"/{name}" for name in runner.files), *runner.parts]
+    files = [*runner.files, *(path for ending in endings for path in lookup.ending(ending))]
+    found = (project.read(path) for path in files if path in project.files)
+    names = {name for data in found if data is not None for name in runner.names(lenient(data))}
+    return names, {name for name in names if ANYTHING in name}

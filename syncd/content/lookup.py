@@ -1,0 +1,121 @@
+"""What a fresh clone has, indexed so that no question takes a pass over all files."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache, cached_property, lru_cache
+
+from syncd.files import paths
+from syncd.files.project import Project
+from syncd.text import globs
+
+FEW = 200  # Files. So many are tried one by one, which saves building another index.
+_WILD = re.compile(r"[*?\[\\]")
+_LITERAL_END = re.compile(r"[^*?\]\\]*")
+_ANY_WITH_ENDING = re.compile(r"\*\*(?:/\*([^*?\[\\/]*))?")
+_LAST = "\U0010ffff"
+
+
+class Lookup:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    def has(self, path: str) -> bool:
+        """Whether a file or folder is there, or may be: a submodule's files are not listed."""
+        real = self.project.real(path) if not paths.escapes(path) else path
+        if paths.escapes(real) or not real or self.project.nested_repository(real):
+            return True
+        if real in self.project.files:
+            return self.project.kind(real) is not None
+        return self._any(self.starting(f"{real}/"))
+
+    def has_ending(self, way: str) -> bool:
+        """Whether `way` leads to a file or folder from any folder at all."""
+        folders = self._folders.get(paths.name(way), ())
+        if any(f"/{each}".endswith(f"/{way}") and self.has(each) for each in folders):
+            return True
+        return self.has(way) or self._any(self.ending(f"/{way}"))
+
+    def starting(self, prefix: str) -> Iterator[str]:
+        return (self._sorted[place] for place in _range(self._sorted, prefix))
+
+    def ending(self, suffix: str) -> Iterator[str]:
+        return (self._backwards[place][::-1] for place in _range(self._backwards, suffix[::-1]))
+
+    def ignored(self, candidates: Iterable[str]) -> set[str]:
+        """Those that git would ignore, as a file or as a folder. It takes one call for all."""
+        real = {path: self.project.real(path) for path in candidates if not paths.escapes(path)}
+        asked = {
+            path
+            for path in real.values()
+            if path and not paths.escapes(path) and not self.project.nested_repository(path)
+        }
+        found = self.project.git.ignored([*asked, *(f"{path}/any" for path in asked)])
+        return {path for path, to in real.items() if to in found or f"{to}/any" in found}
+
+    def matches(self, glob: str) -> bool:
+        """Whether a brace-free glob matches a file."""
+        folder, rest = split_glob(glob)
+        if not rest:
+            return self.has(folder)
+        prefix, test = folder and f"{folder}/", _matcher(rest)
+        files = (path for path in self._candidates(prefix, rest) if path.startswith(prefix))
+        return self._any(path for path in files if test(path[len(prefix) :]))
+
+    def _candidates(self, prefix: str, rest: str) -> Iterable[str]:
+        """The fewest files that are sure to hold every match."""
+        below = len(_range(self._sorted, prefix))
+        if below <= FEW:
+            return self.starting(prefix)
+        for name in rest.split("/")[:-1]:
+            if not _WILD.search(name):
+                folders = self._folders.get(name, ())
+                return (path for folder in folders for path in self.starting(f"{folder}/"))
+        backwards = _LITERAL_END.findall(rest[::-1])[0].partition("/")[0]
+        if backwards and len(_range(self._backwards, backwards)) < below:
+            return self.ending(backwards[::-1])
+        return self.starting(prefix)
+
+    def _any(self, listed: Iterable[str]) -> bool:
+        """Git also lists files that were deleted."""
+        return any(map(self.project.kind, listed))
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self.project.files)
+
+    @cached_property
+    def _backwards(self) -> list[str]:
+        return sorted(path[::-1] for path in self.project.files)
+
+    @cached_property
+    def _folders(self) -> dict[str, Collection[str]]:
+        """By their last name."""
+        named = defaultdict(set)
+        for parent in {path.rpartition("/")[0] for path in self.project.files}:
+            for folder in paths.lineage(parent)[1:]:
+                named[paths.name(folder)].add(folder)
+        return dict(named)
+
+
+def split_glob(glob: str) -> tuple[str, str]:
+    """The literal path that it starts with, and the rest."""
+    wild = _WILD.search(glob)
+    if not wild:
+        return glob, ""
+    folder = glob[: wild.start()].rpartition("/")[0]
+    return folder, glob[len(folder) :].lstrip("/")
+
+
+def _range(ordered: list[str], prefix: str) -> range:
+    return range(bisect_left(ordered, prefix), bisect_left(ordered, prefix + _LAST))
+
+
+@lru_cache(maxsize=2**12)
+def _matcher(glob: str) -> Callable[[str], bool]:
+    if simple := _ANY_WITH_ENDING.fullmatch(glob):
+        ending = simple[1] or ""
+        return lambda path: path.endswith(ending)
+    compiled = cache(lambda: globs.matcher([glob]))  # Often there is no candidate to test.
+    return lambda path: compiled()(path)

@@ -1,0 +1,78 @@
+"""Runs every content check."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from syncd import wording
+from syncd.agents.survey import Survey
+from syncd.content import (
+    contradiction,
+    dead_command,
+    dead_glob,
+    dead_import,
+    dead_path,
+    emphasis,
+    folder_tree,
+    invisible_text,
+    leak,
+    repeated,
+    should_be_hook,
+    should_be_scoped,
+    should_be_skill,
+    texts,
+    too_long,
+    vague,
+)
+from syncd.content.lookup import Lookup
+from syncd.content.silencing import unsilenced
+from syncd.content.subject import Subject
+from syncd.findings import CODES, Finding
+from syncd.outputs.existing import Existing
+from syncd.source.rule import Rule
+
+CHECKS = {
+    "secret": leak.check,
+    "invisible-text": invisible_text.check,
+    "dead-glob": dead_glob.check,
+    "dead-import": dead_import.check,
+    "dead-path": dead_path.check,
+    "dead-command": dead_command.check,
+    "too-long": too_long.check,
+    "repeated": repeated.check,
+    "emphasis": emphasis.check,
+    "folder-tree": folder_tree.check,
+    "vague": vague.check,
+    "contradiction": contradiction.check,
+    "should-be-scoped": should_be_scoped.check,
+    "should-be-skill": should_be_skill.check,
+    "should-be-hook": should_be_hook.check,
+}
+SHOWN = {"warning": 5, "note": 1}  # Findings of one code in one file. The last names the rest.
+
+
+def reviewed(
+    found: Iterable[Finding], existing: Existing, survey: Survey, rules: Sequence[Rule] = ()
+) -> list[Finding]:
+    """`found` and the content findings, without those that a comment switches off."""
+    project = existing.project
+    written = [*map(texts.of_rule, rules)]
+    included = {rule.include for rule in rules}
+    written += (text for text in texts.handwritten(existing) if text.path not in included)
+    subject = Subject(project, texts.with_imported(existing, written), Lookup(project), survey)
+    wanted = (run for code, run in CHECKS.items() if existing.config.findings.get(code) != "off")
+    content = unsilenced(project, (finding for run in wanted for finding in run(subject)))
+    return [*unsilenced(project, found), *_folded(content)]
+
+
+def _folded(findings: Iterable[Finding]) -> Iterator[Finding]:
+    groups = defaultdict(list)
+    for finding in sorted(dict.fromkeys(findings), key=lambda each: each.line or 0):
+        groups[finding.code, finding.path].append(finding)
+    for (code, _), group in groups.items():
+        most = SHOWN.get(CODES[code], len(group))
+        if rest := group[most:]:
+            lines = wording.listing(str(each.line) for each in rest)
+            more = f" (also at line{'s' * (len(rest) > 1)} {lines})"
+            group[most - 1] = replace(group[most - 1], message=group[most - 1].message + more)
+        yield from group[:most]

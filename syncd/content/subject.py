@@ -1,0 +1,25 @@
+"""What a content check is given."""
+
+from dataclasses import dataclass
+
+from syncd.agents.survey import Survey
+from syncd.content.lookup import Lookup
+from syncd.content.texts import Text
+from syncd.files.project import Project
+
+
+@dataclass(frozen=True)
+class Subject:
+    project: Project
+    texts: list[Text]
+    lookup: Lookup
+    survey: Survey  # Of the project as it would be after `render`.
+
+    @property
+    def instructions(self) -> list[Text]:
+        """Without the documents that are only imported, which are written for people."""
+        return [text for text in self.texts if not text.imported]
+
+    @property
+    def always(self) -> list[Text]:
+        return [text for text in self.texts if text.always]
