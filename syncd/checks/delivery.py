@@ -1,145 +1,18 @@
-"""Text that an agent does not get, gets in part, or gets twice, as the loader models predict.
+"""Words the faults in delivery. One cause is one finding, however many folders show it."""
 
-One cause is one finding, however many start folders show it.
-"""
-
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Mapping
 
 from syncd import wording
-from syncd.agents.adapter import Adapter
-from syncd.agents.inventory import classify, misnamed_files
-from syncd.agents.loading import Load, Reason, Role, Skip
-from syncd.agents.survey import Survey, arrived, lines
+from syncd.agents.inventory import classify
+from syncd.agents.loading import Reason
+from syncd.agents.survey import Survey
+from syncd.checks.faults import Fault, faults
 from syncd.files import paths
 from syncd.findings import Finding, Severity
 from syncd.outputs.existing import Existing
-from syncd.outputs.model import SHARED, Output
-from syncd.text import diffs, front_matter, markdown
-
-_LOSSES = {
-    Reason.HIDDEN: "hidden",
-    Reason.OUTSIDE: "hidden",
-    Reason.SETTING: "hidden",
-    Reason.NAME: "hidden",
-    Reason.NO_ROOM: "truncated",
-}
-_COMMENT = re.compile(r"^ {0,3}<!--.*?-->", re.DOTALL | re.MULTILINE)
-_IMPORT_LINE = re.compile(r"@\S+")
-DOUBLE = 40  # Bytes. Less is a shared heading or a stock phrase.
-
-
-@dataclass(frozen=True)
-class Fault:
-    code: str
-    agent: Adapter
-    start: str
-    path: str
-    size: int
-    cause: str = ""
-    by: str = ""
-    reason: Reason | None = None
-    line: int | None = None
-
-
-def faults(survey: Survey, existing: Existing, outputs: Mapping[str, Output]) -> Iterator[Fault]:
-    return survey.faults(_Reader(survey, existing, outputs).faults)
-
-
-class _Reader:
-    def __init__(self, survey: Survey, existing: Existing, outputs: Mapping[str, Output]) -> None:
-        self._survey, self._existing, self._outputs = survey, existing, outputs
-        self._project = survey.project
-
-    def faults(self, adapter: Adapter, start: str) -> Iterator[Fault]:
-        if start and self._existing.is_elsewhere(paths.join(start, SHARED)):
-            return
-        load, relative = self._survey.load(adapter, start), self._project.relative
-        skips = [each for each in load.skips if each.reason in _LOSSES]
-        skips = [each for each in skips if self._is_meant(each, adapter)]
-        have = self._covered(load) if skips else frozenset()
-        for skip in skips:
-            path, by = relative(skip.path), relative(skip.by) if skip.by else ""
-            said = spoken(self._project.text(path))
-            if lost := said - have:
-                code = _LOSSES[skip.reason]
-                if code == "hidden" and self._is_copy(skip, said, lost):
-                    code = "diverged"
-                size = len(self._project.text(path).encode()) if lost == said else _size(lost)
-                yield Fault(code, adapter, start, path, size, skip.cause, by, skip.reason)
-        for piece in load.pieces:
-            if (cut := piece.cut) and not cut.announced and piece.role is Role.INSTRUCTIONS:
-                path = relative(piece.path)
-                if not self._existing.is_elsewhere(path):
-                    yield Fault(
-                        "truncated", adapter, start, path, cut.lost, cut.cause, line=cut.line
-                    )
-        yield from self._doubles(adapter, start, load)
-
-    def _is_meant(self, skip: Skip, adapter: Adapter) -> bool:
-        """Whether whoever wrote the file would expect this agent to get it."""
-        path = self._project.relative(skip.path)
-        if paths.escapes(self._project.real(path)) or self._existing.is_elsewhere(path):
-            return False
-        file = classify(path)
-        if skip.reason is Reason.NAME:
-            return path in self._misnamed
-        if not file and skip.reason is Reason.SETTING:
-            return False
-        if not file or file.agent in (None, adapter.name):
-            output = self._outputs.get(self._project.relative(skip.by or ""))
-            # An import in a rule is a fault of that rule, and is reported there.
-            return skip.reason is not Reason.OUTSIDE or not output
-        if skip.reason is Reason.SETTING:
-            return False
-        has_shared = self._project.kind(paths.join(file.folder, SHARED))
-        return not has_shared and file.slot.twin
-
-    @cached_property
-    def _misnamed(self) -> set[str]:
-        return {file.path for file in misnamed_files(self._project)}
-
-    def _is_copy(self, skip: Skip, said: frozenset[str], lost: frozenset[str]) -> bool:
-        """Whether the file that hides it stands beside it, and has most of its text."""
-        beside = paths.parent(skip.by or "") == paths.parent(skip.path)
-        by = classify(self._project.relative(skip.by or ""))
-        is_twin = bool(by and by.slot.twin)
-        return skip.reason is Reason.HIDDEN and beside and is_twin and len(lost) * 2 <= len(said)
-
-    def _covered(self, load: Load) -> frozenset[str]:
-        outputs = (self._outputs.get(self._project.relative(each.path)) for each in load.pieces)
-        return arrived(load).union(*(lines(each.left_out) for each in outputs if each))
-
-    def _doubles(self, adapter: Adapter, start: str, load: Load) -> Iterator[Fault]:
-        first: dict[frozenset[str], str] = {}
-        for piece in load.pieces:
-            if piece.role is not Role.INSTRUCTIONS or _size(said := lines(piece.text)) < DOUBLE:
-                continue
-            path = self._project.relative(piece.path)
-            if said in first and not self._existing.is_elsewhere(path):
-                by = self._project.relative(piece.importer) if piece.importer else first[said]
-                if _are_one(path, first[said]) or piece.importer:
-                    yield Fault("duplicated", adapter, start, path, _size(said), by=by)
-            first.setdefault(said, path)
-
-
-def _are_one(path: str, other: str) -> bool:
-    """Sibling packages may well say the same. Two files for one folder need not."""
-    one, two = classify(path), classify(other)
-    return not one or not two or paths.is_within(one.folder, two.folder)
-
-
-def spoken(text: str) -> frozenset[str]:
-    """The lines that every agent would pass on: no front matter, comments or bare imports."""
-    body = _COMMENT.sub("", front_matter.split(text.lstrip("\ufeff")).body)
-    return frozenset(line for line in lines(body) if not _IMPORT_LINE.fullmatch(line))
-
-
-def _size(said: Iterable[str]) -> int:
-    return sum(len(line.encode()) + 1 for line in said)
+from syncd.outputs.model import Output
+from syncd.text import diffs, markdown
 
 
 def findings(survey: Survey, existing: Existing, outputs: Mapping[str, Output]) -> list[Finding]:
@@ -155,8 +28,8 @@ def _cause(fault: Fault, outputs: Mapping[str, Output]) -> object:
         return fault.code, fault.agent.name, fault.path in outputs, paths.name(fault.path)
     if fault.code == "hidden" and fault.reason is Reason.OUTSIDE:
         return fault.code, fault.agent.name, fault.reason
-    if fault.code == "hidden" and fault.by:
-        return fault.code, fault.agent.name, fault.by
+    if fault.code == "hidden":
+        return fault.code, fault.agent.name, fault.by or fault.cause
     return fault.code, fault.agent.name, fault.path
 
 
@@ -212,7 +85,7 @@ class _Writer:
         return "run `syncd adopt`" if self._project.has_source else "run `syncd init`"
 
     def _cure(self, fault: Fault) -> str:
-        if fault.reason is Reason.NAME:
+        if fault.reason is Reason.NAME and not classify(fault.path):
             return f"Rename it, or {self._take_in()}."
         if fault.reason is Reason.SETTING:
             return f"Change {fault.by or 'the setting'} if that is not meant."

@@ -8,7 +8,7 @@ from syncd.agents.adapter import Adapter
 from syncd.agents.loading import Session
 from syncd.agents.survey import NO_HOME
 from syncd.files import paths
-from syncd.findings import Finding
+from syncd.findings import Finding, Severity
 from syncd.outputs.existing import Existing
 from syncd.outputs.model import SHARED
 from syncd.source.rule import Rule
@@ -20,6 +20,7 @@ def findings(
 ) -> Iterator[Finding]:
     yield from _misread_front_matter(existing, adapters)
     yield from _hidden_from_onlookers(existing)
+    yield from _saved_as_utf16(existing)
     if rules is None:
         yield from _only_for_some(existing, adapters)
     for rule in rules or ():
@@ -34,6 +35,15 @@ def _misread_front_matter(existing: Existing, adapters: Sequence[Adapter]) -> It
             if fault := adapter.read_rule(existing.document(path).text).fault:
                 hint = "Mend the front matter, or let syncd write it."
                 yield Finding("bad-front-matter", path, f"{adapter.title} {fault}", hint, 1)
+
+
+def _saved_as_utf16(existing: Existing) -> Iterator[Finding]:
+    for path in existing.files:
+        data = existing.project.content(path)
+        if isinstance(data, bytes) and b"\0" in data and not existing.document(path).marked:
+            message = "this is saved as UTF-16, which agents take for UTF-8 and cannot read"
+            ceiling: Severity = "error" if existing.is_the_teams(path) else "warning"
+            yield Finding("hidden", path, message, "Save it as UTF-8.", ceiling=ceiling)
 
 
 def _hidden_from_onlookers(existing: Existing) -> Iterator[Finding]:

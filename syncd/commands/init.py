@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from syncd import terminal, wording
 from syncd.adapters import ADAPTERS
 from syncd.agents.survey import Survey
-from syncd.checks import delivery
+from syncd.checks.faults import faults
 from syncd.commands import applying
 from syncd.errors import UsageError
 from syncd.files.project import CONFIG, RULES, SOURCE, find_root
@@ -69,10 +69,10 @@ def _report(begun: Start, mended: Sequence[str]) -> None:
 def _mended(begun: Start) -> Iterator[str]:
     existing, decision = begun.existing, begun.decision
     survey = Survey(existing.project, existing.all_files, existing.config.adapters)
-    remaining = delivery.faults(decision.survey, existing, decision.plan.outputs)
+    remaining = faults(decision.survey, existing, decision.plan.outputs)
     left = {(fault.agent.name, fault.code, fault.path) for fault in remaining}
     losses: dict[tuple[str, str], dict[str, dict[str, int]]] = {}
-    for fault in delivery.faults(survey, existing, {}):
+    for fault in faults(survey, existing, {}):
         if (fault.agent.name, fault.code, fault.path) not in left and fault.code != "diverged":
             starts = losses.setdefault((fault.agent.title, fault.code), {})
             starts.setdefault(fault.start, {})[fault.path] = fault.size

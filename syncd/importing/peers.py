@@ -41,9 +41,10 @@ def beyond_copies(found: Sequence[Original], peers: Sequence[Peer]) -> list[Orig
     def cut(original: Original) -> Original:
         body = without_front_matter(original.text) if original.file.slot.suffix else original.text
         head = original.text[: original.text.rfind(body)]
+        signed = any(peer.boilerplate.search(body) for peer in peers)
         for peer in peers:
             body = peer.boilerplate.sub("", body)
-        if body.strip() and known.share_of(body) < 0.5:
+        if not signed and known.share_of(body) < 0.5:
             return original
         rest = known.rest(body, anywhere=True)
         return replace(original, text=rest and head + rest)

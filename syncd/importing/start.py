@@ -75,6 +75,9 @@ def _intake(
     intake = Intake([draft for peer in peers for draft in peer.drafts if draft.body])
     intake.remarks += [remark for peer in peers for remark in peer.remarks]
     importer = Importer(existing, intake)
+    for draft in intake.drafts:
+        if not (draft.paths or draft.when or draft.agents):
+            importer.known(draft.folder).add(draft.body)
     ours = []
     for file in files:
         if file.agent and file.agent not in agents:

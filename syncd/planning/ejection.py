@@ -11,7 +11,8 @@ from syncd.outputs.existing import Existing
 from syncd.outputs.layout import Layout
 from syncd.outputs.model import Output
 from syncd.planning.decision import Decision, decide, weigh
-from syncd.planning.plan import Plan, make_plan
+from syncd.planning.plan import Plan
+from syncd.planning.planner import make_plan
 from syncd.source.rule import Rule
 
 HOME = ".agents/instructions"  # For the rules that pointers name.

@@ -1,0 +1,145 @@
+"""Text that an agent does not get, gets in part, or gets twice, as the loader models predict."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from syncd.agents.adapter import Adapter
+from syncd.agents.inventory import classify, misnamed_files
+from syncd.agents.loading import Load, Reason, Role, Skip
+from syncd.agents.survey import Survey, arrived, lines
+from syncd.files import paths
+from syncd.outputs.existing import Existing
+from syncd.outputs.model import SHARED, Output
+from syncd.text import front_matter
+
+_LOSSES = {
+    Reason.HIDDEN: "hidden",
+    Reason.OUTSIDE: "hidden",
+    Reason.SETTING: "hidden",
+    Reason.NAME: "hidden",
+    Reason.NO_ROOM: "truncated",
+}
+_COMMENT = re.compile(r"^ {0,3}<!--.*?-->", re.DOTALL | re.MULTILINE)
+_IMPORT_LINE = re.compile(r"@\S+")
+DOUBLE = 40  # Bytes. Less is a shared heading or a stock phrase.
+
+
+@dataclass(frozen=True)
+class Fault:
+    code: str
+    agent: Adapter
+    start: str
+    path: str
+    size: int
+    cause: str = ""
+    by: str = ""
+    reason: Reason | None = None
+    line: int | None = None
+
+
+def faults(survey: Survey, existing: Existing, outputs: Mapping[str, Output]) -> Iterator[Fault]:
+    return survey.faults(_Reader(survey, existing, outputs).faults)
+
+
+class _Reader:
+    def __init__(self, survey: Survey, existing: Existing, outputs: Mapping[str, Output]) -> None:
+        self._survey, self._existing, self._outputs = survey, existing, outputs
+        self._project = survey.project
+
+    def faults(self, adapter: Adapter, start: str) -> Iterator[Fault]:
+        if start and self._existing.is_elsewhere(paths.join(start, SHARED)):
+            return
+        load, relative = self._survey.load(adapter, start), self._project.relative
+        skips = [each for each in load.skips if each.reason in _LOSSES]
+        skips = [each for each in skips if self._is_meant(each, adapter)]
+        have = self._covered(load) if skips else frozenset()
+        # A file that is both hidden and imported in vain has one fault: the import was the plan.
+        skips.sort(key=lambda each: each.reason is Reason.OUTSIDE)
+        for skip in {each.path: each for each in skips}.values():
+            path, by = relative(skip.path), relative(skip.by) if skip.by else ""
+            said = spoken(self._project.text(path))
+            if lost := said - have:
+                code = _LOSSES[skip.reason]
+                if code == "hidden" and self._is_copy(skip, said, lost):
+                    code = "diverged"
+                size = len(self._project.text(path).encode()) if lost == said else _size(lost)
+                if code != "truncated" or not self._has_pointer(path, start):
+                    yield Fault(code, adapter, start, path, size, skip.cause, by, skip.reason)
+        for piece in load.pieces:
+            if (cut := piece.cut) and not cut.announced and piece.role is Role.INSTRUCTIONS:
+                path = relative(piece.path)
+                if not self._existing.is_elsewhere(path) and not self._has_pointer(path, start):
+                    yield Fault(
+                        "truncated", adapter, start, path, cut.lost, cut.cause, line=cut.line
+                    )
+        yield from self._doubles(adapter, start, load)
+
+    def _is_meant(self, skip: Skip, adapter: Adapter) -> bool:
+        """Whether whoever wrote the file would expect this agent to get it."""
+        path, by = self._project.relative(skip.path), self._project.relative(skip.by or "")
+        real, file = self._project.real(path), classify(path)
+        if paths.escapes(real) or self._existing.is_elsewhere(path):
+            return False
+        if skip.reason is Reason.NAME:
+            in_slot = any(f"/{slot.path}/" in f"/{path}" for slot in adapter.slots)
+            stray_rule = in_slot and paths.name(path).lower() != "readme.md"
+            return stray_rule or path in self._misnamed or bool(file and not file.agent)
+        if skip.reason is Reason.SETTING:  # Someone chose that, though hardly for every rule.
+            return path in self._outputs and by.endswith(adapter.signs)
+        if file and file.agent not in (None, adapter.name):
+            return file.slot.twin and not self._project.kind(paths.join(file.folder, SHARED))
+        if skip.reason is Reason.OUTSIDE:  # An import in a rule is reported at that rule.
+            return (
+                by not in self._outputs if skip.by else real != path and bool(file and file.agent)
+            )
+        return True
+
+    def _has_pointer(self, path: str, start: str) -> bool:
+        """The index names each of our files that lies below the start folder."""
+        file = classify(path) if path in self._outputs else None
+        return bool(file and not paths.is_within(start, file.folder))
+
+    @cached_property
+    def _misnamed(self) -> set[str]:
+        return {file.path for file in misnamed_files(self._project)}
+
+    def _is_copy(self, skip: Skip, said: frozenset[str], lost: frozenset[str]) -> bool:
+        """Whether the file that hides it stands beside it, and has most of its text."""
+        beside = paths.parent(skip.by or "") == paths.parent(skip.path)
+        by = classify(self._project.relative(skip.by or ""))
+        is_twin = bool(by and by.slot.twin)
+        return skip.reason is Reason.HIDDEN and beside and is_twin and len(lost) * 2 <= len(said)
+
+    def _covered(self, load: Load) -> frozenset[str]:
+        outputs = (self._outputs.get(self._project.relative(each.path)) for each in load.pieces)
+        return arrived(load).union(*(lines(each.left_out) for each in outputs if each))
+
+    def _doubles(self, adapter: Adapter, start: str, load: Load) -> Iterator[Fault]:
+        first: dict[frozenset[str], str] = {}
+        for piece in load.pieces:
+            if piece.role is not Role.INSTRUCTIONS or _size(said := lines(piece.text)) < DOUBLE:
+                continue
+            path = self._project.relative(piece.path)
+            if said in first and not self._existing.is_elsewhere(path):
+                by = self._project.relative(piece.importer) if piece.importer else first[said]
+                if _are_one(path, first[said]) or piece.importer:
+                    yield Fault("duplicated", adapter, start, path, _size(said), by=by)
+            first.setdefault(said, path)
+
+
+def _are_one(path: str, other: str) -> bool:
+    """Sibling packages may well say the same. Two files for one folder need not."""
+    one, two = classify(path), classify(other)
+    return not one or not two or paths.is_within(one.folder, two.folder)
+
+
+def spoken(text: str) -> frozenset[str]:
+    """The lines that every agent would pass on: no front matter, comments or bare imports."""
+    body = _COMMENT.sub("", front_matter.split(text.lstrip("\ufeff")).body)
+    return frozenset(line for line in lines(body) if not _IMPORT_LINE.fullmatch(line))
+
+
+def _size(said: Iterable[str]) -> int:
+    return sum(len(line.encode()) + 1 for line in said)

@@ -1,0 +1,82 @@
+"""Makes the plan: one step for each path, in a safe order."""
+
+from collections.abc import Callable, Iterable
+
+from syncd import wording
+from syncd.adapters import ADAPTERS
+from syncd.errors import InputError
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.files.project import RULES
+from syncd.files.tree import Kind
+from syncd.findings import Finding
+from syncd.outputs.layout import Layout
+from syncd.outputs.model import SHARED
+from syncd.planning import places
+from syncd.planning.plan import Plan
+from syncd.planning.step import Step
+
+
+def make_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool = True) -> Plan:
+    """`discard` tells, by path, where edits give way to the source."""
+    plan = Plan(layout)
+    for item in layout.outputs():
+        if isinstance(item, Finding):
+            plan.standing.append(item)
+        elif plan.outputs.setdefault(item.path, item) is not item:
+            message = f"a rule's name makes its output {item.path}, which syncd needs for itself"
+            raise InputError(message, "Rename the rule.", RULES)
+    obstacles = places.obstacles(layout, plan.outputs.values())
+    plan.standing += obstacles.values()
+    project = layout.project
+    plan.ignored = project.ignored(path for path in plan.outputs if path not in obstacles)
+    fixed = {path: data for each in ADAPTERS.values() for path, data in each.fixed_files.items()}
+    for path in sorted({*plan.outputs, *layout.existing.files, *fixed} - obstacles.keys()):
+        step = Step(plan, path, discard(path), keep_format)
+        if path in fixed:
+            step.settle_fixed(fixed[path])
+        elif step.is_link:
+            step.settle_link()
+        else:
+            step.settle_document()
+    plan.standing += [*_ignored(plan), *_diverged(layout)]
+    plan.changes.sort(key=lambda change: _turn(change, plan))
+    return plan
+
+
+def _ignored(plan: Plan) -> Iterable[Finding]:
+    if not plan.ignored:
+        return
+    first, *others = sorted(plan.ignored)
+    also = f" and {wording.count(len(others), 'other')}" if others else ""
+    message = f"git ignores this output{also}, so a new clone or worktree starts without"
+    hint = f"Run `git check-ignore -v {first}` to find the line, and remove it."
+    yield Finding("ignored-output", first, f"{message} {'them' if others else 'it'}", hint)
+
+
+def _diverged(layout: Layout) -> Iterable[Finding]:
+    for carried in layout.carried.values():
+        for name, holders in carried.diverged.items():
+            message = f"another tool's block `{name}` differs in {wording.listing(holders)}"
+            yield Finding("diverged", holders[0], message, "Make the copies the same.")
+
+
+def _turn(change: Change, plan: Plan) -> tuple[int, int]:
+    """Orders the writes so that a run cut short hides as little as it can.
+
+    A pointer's target comes before the pointer, and a shared file before its twin. An override
+    comes before the larger file that it stands in for, and goes last.
+    """
+    output, depth = plan.outputs.get(change.path), change.path.count("/")
+    if change.after is None or not output:
+        file = plan.layout.existing.files.get(change.path)
+        late = 2 if file and file.slot.replaces else 1 if file and file.slot.path == SHARED else 0
+        return 5 + late, -depth
+    if output.replaces:
+        return 1, depth
+    if output.twin_of:
+        return 3, depth
+    if paths.name(change.path) == SHARED:
+        return 2, -depth
+    imports_shared = plan.layout.project.kind(change.path) is Kind.FILE or not output.front
+    return (4 if imports_shared and not change.path.startswith(".agents/") else 0), 0

@@ -1,0 +1,281 @@
+import re
+import shutil
+
+import pytest
+
+LINES = "One.\n\nTwo.\n\nThree.\n\nFour.\n\nFive."
+
+
+@pytest.fixture
+def project(project):
+    project.write(".syncd/rules/a.md", f"---\n# Why it is pinned.\npin: true\n---\n\n{LINES}\n")
+    project.rule("b", "Write tests.")
+    project.ok("render")
+    project.commit()
+    return project
+
+
+def adopt(project, *arguments):
+    result = project.ok("adopt", *arguments)
+    assert not {code for code, _ in project.codes()} & {"stale", "edited", "missing", "unmanaged"}
+    return result.out
+
+
+def body(project, name="a"):
+    return project.read(f".syncd/rules/{name}.md").split("---\n\n")[-1].strip()
+
+
+def delete_block(project, path, name):
+    project.write(
+        path, re.sub(rf"(?s)<!-- syncd:rule {name} .*?(?=<!-- syncd:)", "", project.read(path))
+    )
+
+
+@pytest.mark.parametrize("path", ["AGENTS.md", "CLAUDE.md"])
+def test_a_changed_rule_goes_back_to_its_file_in_a_fresh_clone(project, path):
+    project.replace(path, "Two.", "Second.")
+    project.commit()
+    clone = project.clone("--config", "core.autocrlf=true")
+
+    out = adopt(clone)
+
+    assert f"Updated .syncd/rules/a.md from {path}" in out
+    expected = project.read(".syncd/rules/a.md").replace("Two.", "Second.")
+    assert clone.read(".syncd/rules/a.md") == expected.replace("\n", "\r\n")
+    assert all("Second." in clone.loaded(agent) for agent in ("claude", "codex"))
+
+
+def test_new_text_becomes_a_rule_for_every_agent(project):
+    project.rule("api", "Version routes.", folder="api")
+    project.ok("render")
+    project.append("CLAUDE.md", "\nNever push on Fridays.\n")
+    project.append("AGENTS.md", "\nNever push on Fridays.\n")
+    project.append("api/CLAUDE.md", "\n## Errors\n\nUse problem documents.\n")
+
+    adopt(project)
+
+    assert project.rules()["10-notes.md"] == "Never push on Fridays.\n"
+    assert project.rules()["api/10-errors.md"].startswith('---\nfolder: "api"\n---\n\n## Errors')
+    assert project.loaded("codex").count("Fridays") == 1
+
+
+def test_text_typed_into_a_generated_part_is_kept(project):
+    project.rule("api", "Version routes.", folder="api")
+    project.ok("render")
+    project.replace("AGENTS.md", "<!-- syncd:end", "Below the index.\n<!-- syncd:end")
+
+    adopt(project)
+
+    assert project.rules()["10-notes.md"] == "Below the index.\n"
+
+
+@pytest.mark.parametrize("committed", [False, True])
+@pytest.mark.parametrize("files", [["CLAUDE.md"], ["AGENTS.md", "CLAUDE.md"]])
+def test_a_deleted_section_leaves_the_source(project, files, committed):
+    for path in files:
+        delete_block(project, path, "b")
+    if committed:
+        project.commit()
+        project = project.clone()
+
+    adopt(project)
+
+    assert list(project.rules()) == ["a.md"]
+
+
+def test_a_rule_that_was_never_rendered_is_not_taken_for_a_deleted_one(project):
+    project.rule("c", "Brand new.")
+    project.remove(".syncd/rules/b.md")
+    project.ok("render")
+    project.commit()
+    project.rule("b", "Write tests.")
+    project.rule("d", "Newer.")
+    project.remove("CLAUDE.md")
+
+    adopt(project)
+
+    assert list(project.rules()) == ["a.md", "b.md", "c.md", "d.md"]
+
+
+def test_a_handwritten_file_becomes_rules(project):
+    project.write("svc/CLAUDE.md", "Never log tokens.\n")
+    project.write(".claude/rules/go.md", '---\npaths: ["svc/*.go"]\n---\nCheck errors.\n')
+
+    adopt(project)
+
+    assert "Never log tokens." in project.loaded("codex", cwd="svc")
+    assert "`.syncd/rules/go.md`" in project.loaded("codex")
+
+
+def test_an_output_rewritten_without_markers_gives_only_its_new_text(project):
+    plain = re.sub(r"<!--.*-->\n", "", project.read("CLAUDE.md"))
+    project.write("CLAUDE.md", f"{plain}\nSomething new.\n")
+
+    adopt(project)
+
+    assert project.rules()["10-overview.md"] == "Something new.\n"
+
+
+@pytest.mark.parametrize("base", ["the twin", "the history", "git"])
+def test_changes_on_both_sides_are_merged(project, base):
+    project.replace("AGENTS.md", "One.", "First.")
+    project.replace(".syncd/rules/a.md", "Five.", "Fifth.")
+    if base != "the twin":
+        project.run("render")
+    if base == "the history":
+        shutil.rmtree(project.root / ".git")
+    if base == "git":
+        project.commit()
+        project = project.clone()
+
+    adopt(project)
+
+    assert body(project) == LINES.replace("One.", "First.").replace("Five.", "Fifth.")
+
+
+def test_two_outputs_that_changed_differently_are_merged(project):
+    project.replace("AGENTS.md", "One.", "First.")
+    project.replace("CLAUDE.md", "Five.", "Fifth.")
+
+    adopt(project)
+
+    assert body(project) == LINES.replace("One.", "First.").replace("Five.", "Fifth.")
+
+
+@pytest.mark.parametrize(("keep", "winner"), [("source", "Source."), ("output", "Output.")])
+def test_a_true_conflict_shows_both_sides_and_asks(project, keep, winner):
+    project.replace("AGENTS.md", "Three.", "Output.")
+    project.replace("AGENTS.md", "One.", "First.")
+    project.replace(".syncd/rules/a.md", "Three.", "Source.")
+    before = project.snapshot()
+
+    result = project.run("adopt")
+
+    assert result.code == 1
+    assert all(words in result.err for words in ("-Source.", "+Output.", "--keep"))
+    assert project.snapshot() == before
+    adopt(project, "--keep", keep)
+    assert body(project) == LINES.replace("One.", "First.").replace("Three.", winner)
+
+
+def test_two_outputs_in_conflict_are_settled_by_naming_one(project):
+    project.replace("AGENTS.md", "Three.", "Left.")
+    project.replace("CLAUDE.md", "Three.", "Right.")
+    assert project.run("adopt", "--keep", "output").code == 1
+
+    project.run("adopt", "CLAUDE.md")
+    adopt(project, "--keep", "source")
+
+    assert body(project) == LINES.replace("Three.", "Right.")
+
+
+def test_without_a_base_it_asks(project):
+    project.replace("AGENTS.md", "One.", "First.")
+    project.replace(".syncd/rules/a.md", "Five.", "Fifth.")
+    project.run("render")
+    project.commit()
+    project.commit()
+    clone = project.clone("--no-local", "--depth=1")
+
+    result = clone.run("adopt")
+
+    assert result.code == 1
+    assert "neither in git nor in the history" in result.err
+
+
+def test_a_deletion_does_not_win_over_a_change_in_the_source(project):
+    delete_block(project, "AGENTS.md", "a")
+    project.replace(".syncd/rules/a.md", "Five.", "Fifth.")
+
+    assert project.run("adopt").code == 1
+    assert "Fifth." in body(project)
+
+
+@pytest.mark.parametrize("change", ["first line", "last line", "append", "delete all"])
+def test_a_block_that_was_cut_never_shortens_its_rule(project, change):
+    lines = [f"- Point {n} of a very long list of points." for n in range(1200)]
+    project.rule("long", "\n".join(lines))
+    project.ok("render")
+    kept = [line for line in project.read("AGENTS.override.md").split("\n") if line in set(lines)]
+    old, new = {
+        "first line": (kept[0], "- Changed."),
+        "last line": (kept[-1], "- Changed."),
+        "append": (kept[-1], f"{kept[-1]}\n- Added."),
+        "delete all": ("\n".join(kept), ""),
+    }[change]
+    project.replace("AGENTS.override.md", old, new)
+
+    adopt(project)
+
+    assert body(project, "long") == "\n".join(lines).replace(old, new).strip()
+
+
+def test_links_go_back_to_the_rules_spelling(project):
+    project.rule("web", "See [a](./a.md).\n\nMore.", folder="web", paths=["*.js"])
+    project.ok("render")
+    project.replace(".claude/rules/web.md", "More.", "And [b](../../web/b.md).")
+    project.append(".claude/rules/web.md", "\nAt the end.\n")
+
+    adopt(project)
+
+    assert body(project, "web") == "See [a](./a.md).\n\nAnd [b](b.md).\n\nAt the end."
+
+
+def test_an_edited_scope_goes_back_to_the_rules_keys(project):
+    project.rule("web", "No inline styles.", folder="web", paths=["*.js"], priority=2)
+    project.ok("render")
+    project.replace(".claude/rules/web.md", '*.js"', '*.js"\n  - "/web/**/*.css"')
+
+    adopt(project)
+
+    assert "No inline styles." in project.loaded("claude", "web/deep/a.css")
+    assert "priority: 2" in project.rules()["web.md"]
+
+
+def test_an_edit_of_an_included_page_goes_to_that_page(project):
+    project.write("docs/page.md", "---\ntitle: Page\n---\n\nOld words.\n")
+    project.rule("page", "", include="docs/page.md")
+    project.commit()
+    project.ok("render")
+    project.replace("AGENTS.md", "Old words.", "New words.")
+
+    adopt(project)
+
+    assert project.read("docs/page.md") == "---\ntitle: Page\n---\n\nNew words.\n"
+
+
+def test_an_edit_of_a_deleted_rule_asks(project):
+    project.replace("AGENTS.md", "Write tests.", "Write more tests.")
+    project.remove(".syncd/rules/b.md")
+    assert project.run("adopt").code == 1
+
+    adopt(project, "--keep", "output")
+
+    assert "Write more tests." in project.loaded("claude")
+
+
+def test_a_dry_run_shows_the_diff(project):
+    project.replace("AGENTS.md", "Two.", "Second.")
+    before = project.snapshot()
+
+    patch = project.ok("adopt", "--dry-run").out
+
+    assert re.search(r"(?s)\+\+\+ b/.syncd/rules/a.md.*-Two.\n\+Second.", patch)
+    assert project.snapshot() == before
+
+
+@pytest.mark.parametrize("path", ["CLAUDE.local.md", "svc/AGENTS.md"])
+@pytest.mark.parametrize("named", [False, True])
+def test_personal_text_never_becomes_a_team_rule(project, path, named):
+    project.write(".gitignore", "svc/AGENTS.md\n")
+    project.write(path, "My own words.\n")
+
+    project.run("adopt", *[path] * named)
+
+    assert "My own words." not in str(project.rules()) + project.read("AGENTS.md")
+
+
+def test_a_file_that_is_no_instruction_file_is_refused(project):
+    project.write("README.md", "Hello.\n")
+
+    assert project.run("adopt", "README.md").code == 2

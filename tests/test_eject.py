@@ -1,0 +1,60 @@
+import re
+
+ALL = ("claude", "codex", "cursor", "copilot", "gemini", "opencode", "pi")
+
+
+def test_it_leaves_plain_files_whose_pointers_work(project):
+    project.config(agents=ALL)
+    project.rule("style", "Use tabs.")
+    project.rule("api", "Version routes.", folder="api")
+    project.rule("python", "Type everything; see [it](docs/a.md).", paths=["**/*.py"])
+    project.rule("release", "Tag first.", when="releasing")
+    project.rule("own", "Only for some.", agents=["claude", "codex", "pi"], folder="api")
+    project.ok("render")
+    project.append("AGENTS.md", "\nAn edit that was never adopted.\n")
+    project.append("AGENTS.override.md", "\nAn edit that was never adopted.\n")
+    before = project.snapshot()
+
+    result = project.ok("eject")
+
+    files = project.snapshot()
+    text = "".join(data.decode() for data in files.values())
+    assert "syncd:" not in text
+    assert ".syncd" not in text + str(list(files))
+    assert all(path in files for path in re.findall(r": `([^`]+\.md)`", text))
+    assert "[it](../../docs/a.md)" in project.read(".agents/instructions/python.md")
+    assert "never adopted" in project.read("AGENTS.md")
+    assert "Type everything" in project.loaded("claude", "a.py")
+    assert "warning[diverged] api/AGENTS.override.md" in result.out
+    project.ok("undo")
+    assert project.snapshot() == before
+
+
+def test_it_brings_stale_outputs_up_to_date_first(project):
+    project.rule("style", "Use tabs.")
+    project.ok("render")
+    project.rule("style", "Use spaces.")
+
+    project.ok("eject")
+
+    assert project.snapshot() == {"AGENTS.md": b"Use spaces.\n", "CLAUDE.md": b"Use spaces.\n"}
+
+
+def test_it_refuses_while_a_rule_cannot_be_written(project):
+    project.rule("style", "Use tabs.")
+    project.ok("render")
+    project.replace("AGENTS.md", "<!-- syncd:end -->", "")
+    before = project.snapshot()
+
+    assert project.run("eject").code == 1
+    assert project.snapshot() == before
+
+
+def test_init_takes_the_files_in_again(project):
+    project.rule("style", "Use tabs.")
+    project.ok("render")
+    project.ok("eject")
+
+    project.ok("init")
+
+    assert list(project.rules().values()) == ["Use tabs.\n"]

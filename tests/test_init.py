@@ -1,0 +1,360 @@
+import os
+import tomllib
+
+import pytest
+
+FILLER = " ".join(["Some words that make the section long enough to be worth a file."] * 12)
+TOOL = "<!-- nx configuration start-->\nUse nx.\n<!-- nx configuration end-->\n"
+
+
+def init(project, files, *options):
+    for path, text in files.items():
+        project.write(path, text)
+    project.commit()
+    result = project.ok("init", *options)
+    assert project.run("check").code == 0
+    before = project.snapshot()
+    project.ok("render")
+    assert project.snapshot() == before
+    return result.out
+
+
+def config(project):
+    return tomllib.loads(project.read(".syncd/config.toml"))
+
+
+def test_an_empty_repository_gets_a_starter_rule(project):
+    out = init(project, {})
+
+    assert list(project.rules()) == ["10-overview.md"]
+    assert config(project) == {"version": 1, "agents": ["claude", "codex"]}
+    assert "starter rule" in out
+
+
+def test_a_long_file_is_split_at_its_main_headings_in_order(project):
+    titles = ["1. Build & test", "Don't", "安全", "Build & test"]
+    text = "# Widgets\n\nIntro.\n\n" + "".join(
+        f"## {t}\n\n{FILLER}\n\n### Sub\n\nx\n\n" for t in titles
+    )
+
+    init(project, {"pkg/api/AGENTS.md": text})
+
+    assert list(project.rules()) == [
+        f"pkg/api/{name}.md"
+        for name in ("10-overview", "20-build-test", "30-dont", "40-安全", "50-build-test")
+    ]
+    kept = [
+        line
+        for line in project.read("pkg/api/AGENTS.md").split("\n")
+        if line and "<!--" not in line
+    ]
+    assert kept[1:] == [line for line in text.split("\n") if line]
+
+
+def test_a_lone_claude_file_becomes_everyones(project):
+    init(project, {"CLAUDE.md": "Use tabs.\n", "svc/.claude/CLAUDE.md": "Never log tokens.\n"})
+
+    assert "Use tabs." in project.loaded("codex")
+    assert "Never log tokens." in project.loaded("codex", cwd="svc")
+    assert not project.exists("svc/.claude")
+
+
+@pytest.mark.parametrize("twin", ["@AGENTS.md\n", "# CLAUDE.md\n\n@./AGENTS.md\n", "Use tabs.\r\n"])
+def test_a_shim_or_a_copy_adds_no_rule(project, twin):
+    init(project, {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": twin, "src/a.py": ""})
+
+    assert list(project.rules().values()) == ["Use tabs.\n"]
+    assert project.loaded("claude", cwd="src").count("Use tabs.") == 1
+
+
+def test_it_says_what_it_mended(project):
+    big = "".join(f"Line {n} of a long file that goes on.\n\n" for n in range(1100))
+    out = init(
+        project, {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "@AGENTS.md\n", "api/AGENTS.md": big}
+    )
+
+    assert "Codex was losing 10.1 KB in api" in out
+    assert "Claude Code was missing" in out
+
+
+def test_text_only_in_a_diverged_copy_stays_that_agents_and_is_listed(project):
+    shared = "## Style\n\n- Use tabs.\n\n## Git\n\nAlways:\n\n- Rebase.\n"
+    own = "## Style\n\n- Use tabs.\n- Think hard.\n\n## Git\n\nNever:\n\n- Rebase.\n"
+
+    out = init(project, {"AGENTS.md": shared, "CLAUDE.md": own})
+
+    assert project.rules()["20-claude-style.md"].endswith(
+        "## Style\n\n- Think hard.\n\n## Git\n\nNever:\n\n- Rebase.\n"
+    )
+    assert "Claude Code, from CLAUDE.md: .syncd/rules/20-claude-style.md" in out
+    assert project.loaded("claude").count("Use tabs.") == 1
+    assert "Think hard." not in project.loaded("codex")
+
+
+def test_a_file_that_the_shared_one_only_points_to_is_everyones(project):
+    init(project, {"AGENTS.md": "Read CLAUDE.md.\n", "CLAUDE.md": "Use tabs.\n"})
+
+    assert "Use tabs." in project.loaded("codex")
+
+
+def test_an_overrides_own_text_stays_codexs(project):
+    init(project, {"AGENTS.md": "Use tabs.\n", "AGENTS.override.md": "Use tabs.\n\nBe brief.\n"})
+
+    assert "Be brief." in project.loaded("codex")
+    assert "Be brief." not in project.loaded("claude")
+
+
+@pytest.mark.parametrize(("real", "link"), [("AGENTS.md", "CLAUDE.md"), ("CLAUDE.md", "AGENTS.md")])
+def test_links_stay_links(project, real, link):
+    project.link(link, real)
+
+    init(project, {real: f"Use tabs.\n\n{TOOL}"})
+
+    assert os.readlink(project.root / "CLAUDE.md") == "AGENTS.md"
+    assert (
+        project.read("AGENTS.md").count("Use tabs.") == project.read("AGENTS.md").count(TOOL) == 1
+    )
+
+
+def test_an_imported_or_linked_page_becomes_an_include(project):
+    project.link("svc/AGENTS.md", "../docs/svc.md")
+    pages = {"docs/style.md": "Use tabs.\n", "docs/svc.md": "Never log tokens.\n"}
+
+    init(project, {"CLAUDE.md": "First.\n\n@docs/style.md\n\nLast, with @alice.\n", **pages})
+
+    loaded = project.loaded("codex", cwd="svc")
+    assert loaded.index("First.") < loaded.index("Use tabs.") < loaded.index("Last, with @alice.")
+    assert "Never log tokens." in loaded
+    assert {path: project.read(path) for path in pages} == pages
+
+
+def test_other_tools_blocks_stay_theirs(project):
+    boost = "<laravel-boost-guidelines>\nUse artisan.\n</laravel-boost-guidelines>\n"
+
+    init(project, {"CLAUDE.md": f"{TOOL}\nUse tabs.\n\n{boost}"})
+
+    assert list(project.rules().values()) == ["Use tabs.\n"]
+    assert TOOL in project.read("AGENTS.md")
+    assert boost in project.read("CLAUDE.md")
+
+
+@pytest.mark.parametrize(
+    ("path", "head", "keys"),
+    [
+        (".claude/rules/a.md", 'paths:\n  - "src/**/*.ts"', 'paths:\n  - "src/**/*.ts"'),
+        (".claude/rules/a.md", "globs: src/*.ts", 'paths:\n  - "src/*.ts"'),
+        (".cursor/rules/a.mdc", "globs: **/*.go\nalwaysApply: false", 'paths:\n  - "**/*.go"'),
+        (".cursor/rules/a.mdc", "description: Fixing CI\nglobs:", 'when: "Fixing CI"'),
+        (".cursor/rules/a.mdc", "globs:\nalwaysApply: true", ""),
+        (
+            ".github/instructions/a.instructions.md",
+            'applyTo: "lib/**, ui/*.{js,css}"',
+            'paths:\n  - "lib/**"\n  - "ui/*.{js,css}"',
+        ),
+        (".github/instructions/a.instructions.md", 'applyTo: "**"', ""),
+    ],
+)
+def test_a_rule_file_keeps_its_scope(project, path, head, keys):
+    init(project, {path: f"---\n{head}\n---\nThe body.\n"})
+
+    assert project.rules() == {"a.md": (f"---\n{keys}\n---\n\n" if keys else "") + "The body.\n"}
+
+
+def test_copies_of_a_rule_file_become_one_rule_and_links_between_rules_follow(project):
+    body = "See [b](b.md).\n"
+    files = {
+        ".claude/rules/a.md": f'---\npaths: ["src/*.ts"]\n---\n{body}',
+        ".claude/rules/b.md": "Rule b.\n",
+        ".cursor/rules/b.mdc": "---\nalwaysApply: true\n---\nRule b.\n",
+    }
+
+    init(project, files)
+
+    assert list(project.rules()) == ["a.md", "b.md"]
+    assert "[b](../../.syncd/rules/b.md)" in project.read(".claude/rules/a.md")
+
+
+def test_the_agents_are_those_whose_files_it_finds(project):
+    init(
+        project,
+        {"GEMINI.md": "Use tabs.\n", ".cursorrules": "Be kind.\n", ".windsurfrules": "Be brief.\n"},
+    )
+
+    assert config(project)["agents"] == ["claude", "codex", "cursor", "gemini"]
+    assert all(text in project.loaded("gemini") for text in ("Use tabs.", "Be kind.", "Be brief."))
+
+
+def test_the_files_of_an_agent_that_is_not_asked_for_are_left_alone(project):
+    out = init(project, {"AGENTS.md": "Use tabs.\n", "GEMINI.md": "Mine.\n"}, "--agents", "codex")
+
+    assert project.read("GEMINI.md") == "Mine.\n"
+    assert "GEMINI.md is left alone" in out
+
+
+@pytest.mark.parametrize("others", [{}, {"AGENTS.md": "Be brief.\n"}])
+def test_a_repository_that_had_copilots_root_file_keeps_one(project, others):
+    init(project, {".github/copilot-instructions.md": "Use tabs.\n", **others})
+
+    assert "Use tabs." in project.read(".github/copilot-instructions.md")
+    assert project.loaded("copilot").count("Use tabs.") == 1
+
+
+def test_a_file_in_another_letter_case_is_imported_and_a_page_about_agents_is_not(project):
+    init(project, {"claude.md": "Use tabs.\n", "docs/agents.md": "How our agents work.\n"})
+
+    assert list(project.rules().values()) == ["Use tabs.\n"]
+    assert not project.exists("claude.md")
+    assert project.exists("docs/agents.md")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_as_users_save_it_imports_like_a_clean_one(project, encoding):
+    init(project, {"AGENTS.md": "\r\n\r\n# Café\r\n\r\nUse tabs.\r\n".encode(encoding)})
+
+    assert project.rules() == {"10-café.md": "# Café\n\nUse tabs.\n"}
+
+
+def test_what_is_not_the_projects_own_is_left_alone(project):
+    others = {
+        "tests/fixtures/a/AGENTS.md": "A fixture.\n",
+        "templates/react/CLAUDE.md": "A template.\n",
+        ".agents/skills/x/AGENTS.md": "A skill.\n",
+        ".agents/skills/x/SKILL.md": "---\nname: x\ndescription: X\n---\n",
+        "notes/CLAUDE.md": "Ignored.\n",
+        "CLAUDE.local.md": "Personal.\n",
+    }
+
+    init(project, {"AGENTS.md": "Use tabs.\n", ".gitignore": "notes/CLAUDE.md\n", **others})
+
+    assert list(project.rules().values()) == ["Use tabs.\n"]
+    assert {path: project.read(path) for path in others} == others
+    assert config(project)["exclude"] == [
+        ".agents/skills/x/**",
+        "templates/**",
+        "tests/fixtures/**",
+    ]
+
+
+def test_a_nested_repository_is_left_alone(project):
+    project.write("lib/AGENTS.md", "Theirs.\n")
+    project.git("-C", "lib", "init", "--quiet")
+
+    project.ok("init")
+
+    assert "Theirs." not in str(project.rules())
+    assert not project.exists("lib/CLAUDE.md")
+
+
+def test_imported_text_reaches_a_clone_where_its_new_folder_is_ignored(project):
+    files = {
+        "AGENTS.md": "Use tabs.\n",
+        "CLAUDE.md": "Think hard.\n",
+        ".gitignore": ".*\n!.gitignore",
+    }
+    init(
+        project, {**files, ".claude/settings.local.json": "{}", ".claude/rules/mine.md": "Mine.\n"}
+    )
+    project.commit()
+
+    clone = project.clone()
+
+    assert "Think hard." in clone.loaded("claude")
+    assert clone.codes() == set()
+    assert [p for p in clone.snapshot() if p.startswith(".claude")] == [
+        ".claude/rules/claude-only.md"
+    ]
+
+
+def test_a_dry_run_writes_nothing_and_undo_restores_all(project):
+    project.write("AGENTS.md", "Use tabs.\r\n")
+    project.link("CLAUDE.md", "AGENTS.md")
+    project.write(".claude/rules/a.md", "Rule a.\n")
+    before = project.snapshot()
+
+    assert "+++ b/.syncd/rules/a.md" in project.ok("init", "--dry-run").out
+    assert not project.exists(".syncd")
+    project.ok("init")
+    project.ok("undo")
+
+    assert project.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [(b"<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n", "AGENTS.md:1"), (b"ok\ncaf\xe9\n", "AGENTS.md:2")],
+)
+def test_an_original_that_cannot_be_read_stops_it(project, data, words):
+    project.write("AGENTS.md", data)
+
+    result = project.run("init")
+
+    assert result.code
+    assert words in result.err
+    assert project.snapshot() == {"AGENTS.md": data}
+
+
+def test_it_refuses_to_run_twice(project):
+    project.ok("init")
+
+    result = project.run("init")
+
+    assert result.code == 2
+    assert "syncd adopt" in result.err
+
+
+def test_from_rulesync(project):
+    files = {
+        "rulesync.jsonc": '{"targets": ["claudecode", "cursor",], // a comment\n}',
+        ".rulesync/mcp.json": "{}",
+        ".rulesync/rules/z.md": '---\nroot: true\nglobs: ["**/*"]\n---\nUse tabs.\n',
+        ".rulesync/rules/api.md": (
+            '---\nglobs: ["api/*.py"]\nagentsmd:\n  subprojectPath: api\n---\nVersion routes.\n'
+        ),
+        ".rulesync/rules/own.md": "---\ntargets: [cursor]\ncopilot: {name: x}\n---\nFor Cursor.\n",
+        ".rulesync/rules/me.md": "---\nlocalRoot: true\n---\nPersonal words.\n",
+        ".gitignore": "**/CLAUDE.md\n**/.claude/rules/\n",
+        "CLAUDE.md": "Use tabs.\n",
+        ".claude/rules/api.md": "---\npaths:\n  - api/*.py\n---\nVersion routes.\n",
+        "AGENTS.md": (
+            "Please also reference the following rules as needed.\n\n"
+            "rules[1]:\n  - path: @.agents/memories/api.md\n\nUse tabs.\n\nAdded by hand.\n"
+        ),
+    }
+
+    out = init(project, files)
+
+    assert project.rules() == {
+        "10-z.md": "Use tabs.\n",
+        "20-overview.md": "Added by hand.\n",
+        "api/api.md": '---\nfolder: "api"\npaths:\n  - "*.py"\n---\n\nVersion routes.\n',
+        "own.md": '---\nagents:\n  - "cursor"\n---\n\nFor Cursor.\n',
+    }
+    assert all(words in out for words in ("mcp.json is not", "me.md is not", "copilot.name"))
+    assert all(project.exists(path) for path in files if "rulesync" in path)
+    project.commit()
+    assert "Version routes." in project.clone().loaded("claude", "api/a.py")
+
+
+def test_from_ruler(project):
+    generated = (
+        "<!-- Source: .ruler/AGENTS.md -->\n\nFirst.\n\n<!-- Source: .ruler/a.md -->\n\nSecond.\n"
+    )
+    files = {
+        ".ruler/ruler.toml": 'default_agents = ["claude", "Gemini-CLI"]\nnested = true\n',
+        ".ruler/AGENTS.md": "First.\n",
+        ".ruler/a.md": "Second.\n",
+        ".ruler/B.md": "Third.\n",
+        ".ruler/skills/s/SKILL.md": "A skill.\n",
+        "api/.ruler/routes.md": "Nested.\n",
+        ".gitignore": "# START Ruler Generated Files\n/AGENTS.md\n/CLAUDE.md\n",
+        "AGENTS.md": f"<!-- Generated by Ruler -->\n\n{generated}",
+        "CLAUDE.md": generated,
+    }
+
+    out = init(project, files)
+
+    assert list(project.rules()) == ["10-overview.md", "20-a.md", "30-b.md", "api/10-routes.md"]
+    assert config(project)["agents"] == ["claude", "codex", "gemini"]
+    assert ".ruler/skills is not taken over" in out
+    project.commit()
+    assert project.clone().loaded("claude").count("Second.") == 1
