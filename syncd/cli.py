@@ -204,9 +204,9 @@ def uninstall_hooks(context: Context, names: Hooks = None) -> None:
 @hook.command("run")
 def run_hook(agent: str) -> None:
     """Judge the write that an agent describes on standard input."""
-    from syncd.hooks.gate import answer
+    from syncd.hooks.gate import run
 
-    print(answer(agent, sys.stdin.buffer.read()), end="")
+    raise Exit(run(agent))
 
 
 Folders = Annotated[

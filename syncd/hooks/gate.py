@@ -1,15 +1,28 @@
 """Answers an agent's hook. It runs before every write, so most must pass with little imported."""
 
 import os
+import sys
 
 from syncd.adapters import ADAPTERS
 from syncd.agents.inventory import classify
-from syncd.errors import InputError, UsageError
+from syncd.errors import InputError, SyncdError, UsageError
 from syncd.files import paths
 from syncd.outputs.model import SHARED
 
 
-def answer(agent: str, event: bytes) -> str:
+def run(agent: str) -> int:
+    """A failure is status 1, since an agent may take 2 for a denial."""
+    try:
+        print(_answer(agent, sys.stdin.buffer.read()), end="")
+    except SyncdError as error:
+        from syncd.terminal import show_error
+
+        show_error(error)
+        return 1
+    return 0
+
+
+def _answer(agent: str, event: bytes) -> str:
     """What to print. Nothing lets the write happen."""
     adapter = ADAPTERS.get(agent)
     if not adapter or not (hook := adapter.hook()):
@@ -30,7 +43,7 @@ def answer(agent: str, event: bytes) -> str:
 
 
 def _can_matter(path: str) -> bool:
-    """Whether it is an instruction file, an agent's settings, or the target of a linked shared file."""
+    """Whether it is an instruction file, an agent's settings, or where a shared file links to."""
     signs = tuple(f"/{sign}" for adapter in ADAPTERS.values() for sign in adapter.signs)
     if classify(path) or path.endswith(signs):
         return True

@@ -10,7 +10,7 @@ from syncd.agents.adapter import Adapter
 from syncd.agents.hook import Write
 from syncd.agents.inventory import classify, instruction_files
 from syncd.agents.survey import Survey
-from syncd.checks import delivery
+from syncd.checks.faults import Fault, faults
 from syncd.checks.verdict import audit_config
 from syncd.errors import InputError
 from syncd.files import paths
@@ -21,7 +21,8 @@ from syncd.outputs.existing import Existing
 from syncd.outputs.layout import Layout
 from syncd.outputs.model import SHARED
 from syncd.planning.guard import Guard
-from syncd.planning.plan import Plan, make_plan
+from syncd.planning.plan import Plan
+from syncd.planning.planner import make_plan
 from syncd.source.reader import read_source
 
 MOST = 3  # Losses that a message spells out.
@@ -86,8 +87,8 @@ def _losses(before: Project, plan: Plan, change: Change, writer: Adapter) -> Ite
         said.add(finding.path)
         yield Loss(finding.code, finding.path, finding.message, finding.blocks)
     # The guard knows only text that arrives now. New text can be cut or hidden from the start.
-    known = {_identity(fault) for fault in delivery.faults(now, existing, plan.outputs)}
-    for fault in delivery.faults(then, Existing(after, config), plan.outputs):
+    known = {_identity(fault) for fault in faults(now, existing, plan.outputs)}
+    for fault in faults(then, Existing(after, config), plan.outputs):
         if fault.code == "duplicated" or fault.path in said or _identity(fault) in known:
             continue
         said.add(fault.path)
@@ -99,7 +100,7 @@ def _losses(before: Project, plan: Plan, change: Change, writer: Adapter) -> Ite
         yield Loss(fault.code, fault.path, message, stops)
 
 
-def _identity(fault: delivery.Fault) -> tuple[str, str, str]:
+def _identity(fault: Fault) -> tuple[str, str, str]:
     return fault.agent.name, fault.start, fault.path
 
 

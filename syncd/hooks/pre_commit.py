@@ -17,6 +17,7 @@ _SHELL = re.compile(r"#!.*[/ ](ba|da|k|z|a)?sh(\s|$)")
 # Up to version 8, husky's preamble runs the script a second time, so our line follows it.
 _PREAMBLE = re.compile(r"(#!.*\n)?(\s*\. .*husky\.sh.*\n)?")
 _OWN_NAME = re.compile(r"\$0|\$\{0|BASH_SOURCE|argv\[[01]\]|PROGRAM_NAME|__filename")
+_OWN_FOLDER = re.compile(r'dirname (-- )?"?\$\{?(0|BASH_SOURCE)')  # A move leaves that as it is.
 
 
 class PreCommit:
@@ -34,16 +35,16 @@ class PreCommit:
     def install(self) -> bool:
         """Whether anything changed."""
         self._check_place()
-        old = text = files.read(self.file)
-        if os.path.lexists(self.file) and not self._takes_a_line(old):
-            self._set_aside(old)
+        text = files.read(self.file)
+        if os.path.lexists(self.file) and not self._takes_a_line(text):
+            self._set_aside(text)
             text = _HEAD + _CHAIN
+        elif self._line() in text:
+            return False
         text = self._without_line(text or _HEAD)
         text += "" if text.endswith("\n") else "\n"
         # First, since the rest may end in `exec` or `exit`.
         at = match.end() if (match := _PREAMBLE.match(text)) else 0
-        if self._line() in old.splitlines(keepends=True):
-            return False
         files.write(self.file, text[:at] + self._line() + text[at:], 0o777)
         return True
 
@@ -85,7 +86,7 @@ class PreCommit:
         aside = self.file.with_name(_ASIDE)
         if os.path.lexists(aside):
             raise self._refusal(f"syncd would move this hook to {_ASIDE}, which exists")
-        if _OWN_NAME.search(text) and os.access(self.file, os.X_OK):
+        if _OWN_NAME.search(_OWN_FOLDER.sub("", text)) and os.access(self.file, os.X_OK):
             raise self._refusal("this hook looks at its own name, so syncd cannot move it aside")
         self.file.rename(aside)
 
