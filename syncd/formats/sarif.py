@@ -8,7 +8,7 @@ from importlib.metadata import version
 from urllib.parse import quote
 
 from syncd.files import paths
-from syncd.findings import CODES, Finding
+from syncd.findings import CODES, SUMMARIES, Finding
 
 SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -23,7 +23,14 @@ def document(findings: Sequence[Finding], prefix: str) -> str:
 
 
 def _rule(code: str) -> dict[str, object]:
-    return {"id": code, "defaultConfiguration": {"level": CODES[code]}}
+    summary = {"text": SUMMARIES[code]}
+    return {
+        "id": code,
+        "shortDescription": summary,
+        "fullDescription": summary,
+        "help": {"text": f"See `{code}` in syncd's docs/findings.md for the reason and the fix."},
+        "defaultConfiguration": {"level": CODES[code]},
+    }
 
 
 def _result(finding: Finding, prefix: str) -> dict[str, object]:
