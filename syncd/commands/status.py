@@ -13,7 +13,7 @@ _STYLES = {State.IN_SYNC: "good", State.HELD: "warning", State.BROKEN: "error"}
 def run(format: str) -> int:
     running = records.is_running()
     said = records.status() if running else {}
-    daemon = {"running": running}
+    daemon: dict[str, Any] = {"running": running}
     daemon |= {key: said.get(key) for key in ("pid", "since", "all", "watches", "shortfall")}
     watched = {each["path"]: each for each in said.get("projects", ())}
     # A project that was just added is not in the daemon's status yet.

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from syncd.daemon.checkout import Checkout
-from syncd.daemon.interest import in_source
+from syncd.daemon.interest import could_matter, in_source
 from syncd.files import paths
 from syncd.files.git import Git
-from syncd.files.project import Project, find_repository
+from syncd.files.project import SOURCE, Project, find_repository
 from syncd.writing import state
 from syncd.writing.record import Unreadable
 
@@ -42,7 +42,10 @@ def head(git: Git) -> str:
 
 
 def uncommitted(project: Project, among: Collection[str]) -> dict[str, bool]:
-    """Those that differ from the last commit, each with whether it differs from the index."""
+    """Those that differ from the last commit, each with whether it differs from the index.
+
+    The source's own folder stands for all that is in it, deleted files too.
+    """
     if not among or not project.git.in_repository:
         return dict.fromkeys(among, True)
     options = ("--no-optional-locks", "--literal-pathspecs", "status", "--porcelain", "-z")
@@ -51,7 +54,10 @@ def uncommitted(project: Project, among: Collection[str]) -> dict[str, bool]:
     prefix = paths.relative(project.root, find_repository(project.root) or project.root)
     entries = os.fsdecode(listed).split("\0")[:-1]
     found = {paths.relative(entry[3:], prefix): entry[1] != " " for entry in entries}
-    return {path: unstaged for path, unstaged in found.items() if path in among}
+    whole = SOURCE in among
+    return {
+        p: found[p] for p in found if p in among or (whole and in_source(p) and could_matter(p))
+    }
 
 
 def is_a_persons(project: Project, files: Collection[str], last: Baseline) -> bool:
@@ -64,9 +70,7 @@ def is_a_persons(project: Project, files: Collection[str], last: Baseline) -> bo
         return True
     if not (commit := head(project.git)):
         return bool(touched - brought) or not (brought or last.declined)
-    # A rule that was deleted while no daemon ran is in neither list.
-    dirty = uncommitted(project, every | {p for p in project.listing.tracked if in_source(p)})
-    if not dirty:
+    if not (dirty := uncommitted(project, {*every, SOURCE})):
         return False
     if last.head and last.head != commit:
         moved = ("diff-tree", "-r", "-z", "--name-only", "--relative", last.head, commit)

@@ -133,8 +133,8 @@ class Daemon:
             announcing.log(f"{error.path}: {error.message}. {error.hint}")
         old, self._projects = self._projects, {}
         for root in dict.fromkeys([*self._named, *self._listed]):
-            self._projects[root] = old.pop(root, None) or Watched(root, self._earlier.pop(root, {}))
-        for root in old:
+            self._projects[root] = old.get(root) or Watched(root, self._earlier.pop(root, {}))
+        for root in sorted(old.keys() - self._projects.keys()):
             announcing.log(f"{root}: no longer watched")
         self._refresh()
 

@@ -1,0 +1,99 @@
+"""`service install` against stand-ins for the managers, and systemd's own verdict on the unit."""
+
+import os
+import plistlib
+import shutil
+import subprocess
+import sys
+from importlib.resources import files
+from types import SimpleNamespace
+
+import pytest
+
+from syncd.daemon import service
+
+UNIT = ".config/systemd/user/syncd.service"
+AGENT = "Library/LaunchAgents/dev.syncd.daemon.plist"
+
+
+def verify(unit, tmp_path):
+    """Gives systemd's own account of the unit, once it has found no fault."""
+    if not shutil.which("systemd-analyze"):
+        pytest.skip("systemd-analyze is not installed")
+    command = ["systemd-analyze", "--user", "--man=no", "verify", str(unit)]
+    env = os.environ | {"XDG_RUNTIME_DIR": str(tmp_path)}
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert done.returncode == 0 and "syncd.service" not in done.stderr, done.stderr
+    env["SYSTEMD_LOG_LEVEL"] = "debug"
+    return subprocess.run(command, env=env, capture_output=True, text=True).stdout
+
+
+def test_systemd_accepts_the_shipped_unit(tmp_path):
+    assert "Type: notify" in verify(files("syncd.systemd") / "syncd.service", tmp_path)
+
+
+@pytest.mark.parametrize("name", ["plain", "a b 100%h ${HOME} ; é", "it's \"a\\b\nUser=x"])
+def test_systemd_reads_back_any_path(project, home, tmp_path, monkeypatch, name):
+    python = tmp_path / name / "python"
+    python.parent.mkdir()
+    python.symlink_to(sys.executable)
+    monkeypatch.setattr(sys, "executable", str(python))
+    monkeypatch.setenv("XDG_STATE_HOME", str(python.parent))
+
+    project.ok("service", "install")
+
+    assert f"Environment: XDG_STATE_HOME={python.parent}\n" in verify(home / UNIT, tmp_path)
+    assert "\nUser=" not in (home / UNIT).read_text()
+
+
+def test_install_enables_and_uninstall_removes(project, home, programs):
+    project.ok("service", "install")
+    project.ok("service", "install")
+    assert '"-m" "syncd" "watch" "--all"' in (home / UNIT).read_text()
+
+    project.ok("service", "uninstall")
+
+    assert [" ".join(call) for call in programs.calls("systemctl")[-5:]] == [
+        "--user daemon-reload",
+        "--user enable syncd.service",
+        "--user restart syncd.service",
+        "--user disable --now syncd.service",
+        "--user daemon-reload",
+    ]
+    assert not (home / UNIT).exists()
+    assert "not installed" in project.ok("service", "uninstall").out
+
+
+@pytest.mark.parametrize("variable", [("FAIL_ON", "show"), ("PATH", "/nonexistent")])
+def test_without_a_user_systemd_it_says_what_to_do(project, home, monkeypatch, variable):
+    monkeypatch.setenv(*variable)
+
+    result = project.run("service", "install")
+
+    assert (result.code, (home / UNIT).exists()) == (1, False)
+    assert "no systemd is running for this user" in result.err
+    assert "syncd watch --all" in result.err
+
+
+def test_a_failed_start_points_to_the_log(project, monkeypatch):
+    monkeypatch.setenv("FAIL_ON", "restart")
+
+    result = project.run("service", "install")
+
+    assert result.code == 1
+    assert "it went wrong" in result.err and "journalctl --user -u syncd" in result.err
+
+
+def test_on_macos_it_is_a_launchd_agent(project, home, programs, monkeypatch):
+    python = "/Apps & <Tools>/python"
+    monkeypatch.setattr(service, "sys", SimpleNamespace(platform="darwin", executable=python))
+
+    project.ok("service", "install")
+
+    agent = plistlib.loads((home / AGENT).read_bytes())
+    assert agent["ProgramArguments"] == [python, "-P", "-m", "syncd", "watch", "--all"]
+    assert os.path.isdir(os.path.dirname(agent["StandardErrorPath"]))
+    assert programs.calls("launchctl")[-1] == ["bootstrap", f"gui/{os.getuid()}", str(home / AGENT)]
+    project.ok("service", "uninstall")
+    assert programs.calls("launchctl")[-1][0] == "bootout"
+    assert not (home / AGENT).exists()
