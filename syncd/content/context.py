@@ -12,6 +12,7 @@ _IN_DOUBT = (
     r"(?:if|when|where|unless) (?:\w+ ){0,3}(?:exists?|present|available|missing|defined|has)"
     r"|(?:not|n't) exist|optional(?:ly)?|upstream|generated|managed|created|(?:git)?ignored"
     r"|(?:that|other|another|their|separate|sibling|user's|target) (?:repo\w*|projects?)"
+    r"|(?:the|our) \w+ repo(?:sitory)?"
 )
 _TO_MAKE = (
     r"creat(?:e|es|ing)|add(?:s|ing)?|new|generat\w+|writ(?:e|es|ten)|sav(?:e|es|ed)|outputs?"

@@ -30,25 +30,25 @@ _FORMS = (
     (MAKE, rf"make (?:-j ?\d* )?{_NAME}"),
     (JUST, rf"just {_NAME}"),
 )
-_SIGNS = ("npm ", "yarn ", "bun ", "make ", "just ")
+_PROGRAMS = ("npm ", "pnpm ", "yarn ", "bun ", "make ", "just ")
 _LEAD = re.compile(r"\s*(?:\$ )?(?:[A-Z_]+=\S* )*")
-_ELSEWHERE = re.compile(r" (?:-[Cf]|--(?:prefix|cwd|dir|directory|file|justfile|if-present))\b")
-_ENGLISH = re.compile(r"\w+ (?:sure|an?|the|it|this|that|use|do)\b")
+_NO_CALL = re.compile(
+    r" (?:-[Cf]|--(?:prefix|cwd|dir|directory|file|justfile|if-present))\b"
+    r"|^\w+ (?:sure|an?|the|it|this|that|use|do)\s"
+)
 
 
 def check(subject: Subject) -> Iterator[Finding]:
     lookup = subject.lookup
     everywhere = cache(lambda runner: _defined(lookup, runner))
     for text in subject.instructions:
-        if "`" not in text.own and "~~~" not in text.own:
-            continue
-        for row, runner, call in _calls(lookup, text):
-            name, folders = call[1], reversed(paths.lineage(text.folder))
+        for row, start, runner, call in _calls(lookup, text):
+            name, folders = call[1], reversed(paths.lineage(start))
             homes = (paths.join(folder, file) for folder in folders for file in runner.files)
             home = next((path for path in homes if path in lookup.project.files), None)
             # "Run it in the package that you changed" is common, so any definition will do.
-            names, patterns = everywhere(runner)
-            if not home or name in names or any(fnmatchcase(name, each) for each in patterns):
+            readable, names, patterns = everywhere(runner)
+            if home not in readable or name in names or any(fnmatchcase(name, p) for p in patterns):
                 continue
             is_file = runner is MAKE and ("." in name or lookup.has_ending(name))
             if not is_file and not is_placeholder(name) and claims_command(text, row, call[0]):
@@ -58,8 +58,9 @@ def check(subject: Subject) -> Iterator[Finding]:
                 yield text.finding("dead-command", row, message, hint)
 
 
-def _calls(lookup: Lookup, text: Text) -> Iterator[tuple[int, Runner, re.Match[str]]]:
-    if not any(sign in text.own for sign in _SIGNS):
+def _calls(lookup: Lookup, text: Text) -> Iterator[tuple[int, str, Runner, re.Match[str]]]:
+    """Each with its row, and the folder that it runs in."""
+    if not text.spans and not text.fences:
         return
     scripts = [[(row, span[1])] for row, span in text.spans] + [
         list(enumerate(text.rows[start + 1 : end], start + 1))
@@ -67,13 +68,15 @@ def _calls(lookup: Lookup, text: Text) -> Iterator[tuple[int, Runner, re.Match[s
         if language.lower() in _SHELLS
     ]
     for script in scripts:
+        folder = text.folder
         for row, command in _commands(script):
-            if command.startswith("cd ") and not lookup.has_ending(command[3:].strip("./ ")):
-                break  # The rest runs in another project.
-            if command.startswith(("pnpm ", *_SIGNS)) and not _ELSEWHERE.search(command):
+            if command.startswith("cd "):
+                folder = paths.resolve(folder, command[3:])
+                if paths.escapes(folder) or not lookup.has(folder):
+                    break  # The rest runs in another project.
+            elif command.startswith(_PROGRAMS) and not _NO_CALL.search(command):
                 calls = ((runner, re.match(form, command)) for runner, form in _FORMS)
-                if not _ENGLISH.match(command):
-                    yield from [(row, runner, call) for runner, call in calls if call][:1]
+                yield from [(row, folder, runner, call) for runner, call in calls if call][:1]
 
 
 def _commands(script: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -82,11 +85,12 @@ def _commands(script: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
             yield row, _LEAD.sub("", command, count=1).strip()
 
 
-def _defined(lookup: Lookup, runner: Runner) -> tuple[set[str], set[str]]:
-    """The names that any file of the project defines, and the patterns among them."""
+def _defined(lookup: Lookup, runner: Runner) -> tuple[set[str], set[str], set[str]]:
+    """The files that make sense, the names that any of them defines, and the patterns in those."""
     project = lookup.project
     endings = [*(f"/{name}" for name in runner.files), *runner.parts]
     files = [*runner.files, *(path for ending in endings for path in lookup.ending(ending))]
-    found = (project.read(path) for path in files if path in project.files)
-    names = {name for data in found if data is not None for name in runner.names(lenient(data))}
-    return names, {name for name in names if ANYTHING in name}
+    found = {p: runner.names(lenient(project.read(p) or b"")) for p in files if p in project.files}
+    names = {name for each in found.values() for name in each or ()}
+    readable = {path for path, each in found.items() if each is not None}
+    return readable, names, {name for name in names if ANYTHING in name}

@@ -19,6 +19,7 @@ _PATH = re.compile(r"((?:[\w.-]+/)+[\w.-]*)(?::\d[\d:-]*|::[\w:]+|#[\w-]+)?", re
 _FILE = re.compile(r"\w\.[a-z]{1,6}$")
 # Made by a build or an install, whether or not this project has git ignore it.
 _MADE = re.compile(r"(?:^|/)(?:\.git|node_modules|dist|build|out|target|\.?venv|tmp|coverage)/")
+_USUAL = ("src", "docs", "scripts", "tests", "packages", "apps")
 _POINTS = re.compile(r"(?i)\b(?:see|read|follow|run|edit|(?:lives?|is|are|defined) in)\W*$")
 
 
@@ -73,7 +74,7 @@ def _spans(lookup: Lookup, text: Text) -> Iterator[Mention]:
         top, _, rest = way.partition("/")
         is_file = bool(_FILE.search(way)) and not _FILE.search(paths.parent(way))
         # Much else has a slash: branches, packages, media types, other projects' files.
-        anchored = rest and any(lookup.has(paths.join(folder, top)) for folder in folders)
+        anchored = rest and (top in _USUAL or any(lookup.has(paths.join(f, top)) for f in folders))
         pointed = is_file and way[0] != "." and _POINTS.search(span.string[: span.start()][-30:])
         is_path = pointed or (anchored and (is_file or spelling.endswith("/")))
         if is_path and not is_placeholder(spelling) and claims_path(text, row, span[0]):

@@ -23,7 +23,8 @@ def check(subject: Subject) -> Iterator[Finding]:
     for text in subject.always:
         for row, line in enumerate(text.prose if "never" in text.lower else ()):
             if ban := _BAN.search(line):
-                following = "".join(text.prose[row + 1 : row + 2]) if line[-1] not in ".!" else ""
+                following = "".join(text.prose[row + 1 : row + 2]).strip()
+                following *= line[-1] not in ".!" and following[:1].isalpha()  # A wrapped line.
                 if not _EXCEPTION.search(f"{line} {following}") and "hook" not in line:
                     message = f"{wording.quote(ban[0].replace('*', ''))} is only a request"
                     hint = "Enforce it with a hook, a permission rule or branch protection."
