@@ -42,12 +42,12 @@ class Walk:
     seen: dict[str, str] = field(default_factory=dict)  # Real paths, and how each was reached.
     passed: list[Mapping[str, object]] = field(default_factory=list)  # More that count as seen.
 
-    def may_reach(self, path: str, scope: Scope) -> bool:
-        """Whether an import or a linked rule may lead to `path`."""
+    def may_reach(self, scope: Scope, *targets: str) -> bool:
+        """Whether an import or a linked rule may lead to these paths."""
         return (
             scope is Scope.USER
             or self.follows_outside
-            or paths.is_within(self.tree.real(path), self.session.cwd)
+            or all(paths.is_within(target, self.session.cwd) for target in targets)
         )
 
     def named(self, folder: str, *names: str, scope: Scope = Scope.PROJECT) -> list[File]:
@@ -92,7 +92,7 @@ class Walk:
         is_file = self.tree.is_file(target)
         # Beyond the project, the tree may not show a file that is there.
         is_missing = not is_file and paths.is_within(target, self.settings.root or self.session.cwd)
-        if not is_missing and not self.may_reach(target, scope):
+        if not is_missing and not self.may_reach(scope, target, self.tree.real(target)):
             return Reason.OUTSIDE, "imported by {by}, but outside the start folder"
         if not is_file:
             return Reason.BAD_IMPORT, "imported by {by}, but there is no such file"

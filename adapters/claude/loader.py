@@ -98,15 +98,15 @@ class _Run:
             return
         below = folders_between(cwd, paths.parent(path))[1:]
         if paths.is_within(self.tree.real(path), cwd):
-            small = self.settings.is_on("CLAUDE_CODE_DISABLE_1M_CONTEXT")
+            limit = SMALL_WINDOW_LIMIT if self.settings.has_small_window else LIMIT
             itself = paths.join(self.tree.real(paths.parent(path)), paths.name(path))
             for file in self.on_demand(path, below):
                 if file.key not in self.known and file.key != itself:
                     self.known.add(file.key)
-                    self.send([_within(file, path, SMALL_WINDOW_LIMIT if small else LIMIT)])
-        self.result.pieces += self.skills.on_read(path, below)
+                    self.send([_within(file, path, limit)])
         claude = {folder: self.walk([]).named(folder, *SHARED, LOCAL) for folder in below}
         self.send(self.agents.on_read(path, claude))
+        self.result.pieces += self.skills.on_read(path, below)
 
     def on_demand(self, path: str, below: list[str]) -> list[File]:
         walk, rules, settings = self.walk(self.result.skips), self.rules, self.settings
@@ -121,8 +121,8 @@ class _Run:
             if not self.has_rules(folder):
                 continue
             aside = replace(walk, seen=walk.seen.copy(), passed=walk.passed.copy())
-            files += rules.plain(aside, paths.join(folder, RULES))
-            files += rules.matching(walk, paths.join(folder, RULES), paths.relative(path, folder))
+            files += rules.plain(aside, paths.join(real, RULES))
+            files += rules.matching(walk, paths.join(real, RULES), paths.relative(path, folder))
             walk.seen |= aside.seen
         for folder in filter(self.has_rules, self.above):
             files += rules.matching(walk, paths.join(folder, RULES), paths.relative(path, folder))

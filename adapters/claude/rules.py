@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from syncd.agents.loading import Reason, Scope, Skip
+from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
 
 from . import patterns
@@ -80,11 +81,16 @@ class Rules:
 def _files(walk: Walk, rules: Iterable[str], scope: Scope) -> Iterator[File]:
     for path in rules:
         real = walk.tree.real(path)
-        if real == path or walk.may_reach(path, scope):
+        if real == path or walk.may_reach(scope, *_link_targets(walk.tree, path)):
             yield from walk.files(path, real, scope)
         else:
             cause = "a link that leads outside the start folder"
             walk.skips.append(Skip(path, Reason.OUTSIDE, cause, scope=scope))
+
+
+def _link_targets(tree: Tree, path: str) -> list[str]:
+    """Where the rule leads, and its folder if a link is on the way to that."""
+    return [tree.real(each) for each in (path, paths.parent(path)) if tree.real(each) != each]
 
 
 def _unmatched(path: str, scope: Scope) -> Skip:

@@ -65,6 +65,11 @@ class Settings:
     def is_off(self) -> bool:
         return self.is_on(OFF_SWITCH)
 
+    @cached_property
+    def has_small_window(self) -> bool:
+        """200K tokens, where the default model has 1M."""
+        return self.is_on("CLAUDE_CODE_DISABLE_1M_CONTEXT")
+
     def is_on(self, name: str) -> bool:
         return self.variable(name) in ("1", "true", "yes", "on")
 
@@ -125,7 +130,10 @@ def settings_for(tree: Tree, session: Session) -> Settings:
 
 def excluder(tree: Tree, excludes: Excludes, *spellings: str) -> str | None:
     """The settings file whose `claudeMdExcludes` names one of these paths."""
-    return next((by for by, globs in excludes if any(map(_matcher(tree, globs), spellings))), None)
+    for by, globs in excludes:
+        if any(_matcher(tree, glob)(path) for glob in globs for path in spellings):
+            return by
+    return None
 
 
 def _read(tree: Tree, path: str) -> Mapping[str, object]:
@@ -133,17 +141,18 @@ def _read(tree: Tree, path: str) -> Mapping[str, object]:
 
 
 @per_tree
-def _matcher(tree: Tree, globs: tuple[str, ...]) -> Callable[[str], bool]:
+def _matcher(tree: Tree, pattern: str) -> Callable[[str], bool]:
+    """A pattern that starts with `!` names every file that the rest of it does not."""
     from wcmatch import glob
 
     choices = []
-    for each in globs:
-        with suppress(ValueError):
-            choices += expand_braces(each)
-    for each in choices.copy():  # The folders that a glob spells out count with links resolved too.
+    with suppress(ValueError):
+        choices = expand_braces(pattern.removeprefix("!"))
+    for each in choices.copy():  # The folders that it spells out count with links resolved too.
         if fixed := _FIXED_FOLDERS.match(each):
             choices.append(paths.join(escape(tree.real(fixed[0])), each[fixed.end() :]))
     # A leading `**/` must also span the slash at the top of the file system.
     rooted = [f"/{each}" if each.startswith("**") else each for each in choices]
     flags = glob.GLOBSTAR | glob.DOTGLOB | glob.EXTGLOB | glob.FORCEUNIX
-    return glob.compile(rooted, flags=flags, limit=0).match
+    matches = glob.compile(rooted, flags=flags, limit=0).match
+    return (lambda path: not matches(path)) if pattern.startswith("!") else matches

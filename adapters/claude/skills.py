@@ -20,7 +20,8 @@ from .settings import Settings
 class _Entry:
     name: str
     real: str
-    text: str
+    label: str
+    description: str
     skill: Skill
     patterns: list[str] | None
     is_listed: bool
@@ -69,12 +70,15 @@ class Skills:
                 if entry.patterns:
                     self._waiting.append(entry)
                 else:
-                    pieces.append(_piece(entry, trigger))
+                    # In a small window, the built-in skills leave no room for descriptions.
+                    is_bare = trigger is None and self._settings.has_small_window
+                    pieces.append(_piece(entry, trigger, is_bare))
         return pieces
 
 
-def _piece(entry: _Entry, trigger: str | None) -> Piece:
-    return Piece(entry.skill.path, entry.text, entry.skill.scope, Role.LISTING, trigger)
+def _piece(entry: _Entry, trigger: str | None, is_bare: bool = False) -> Piece:
+    text = entry.label if is_bare else f"{entry.label}: {entry.description}"
+    return Piece(entry.skill.path, text, entry.skill.scope, Role.LISTING, trigger)
 
 
 @per_tree
@@ -103,7 +107,8 @@ def _entry(tree: Tree, name: str, skill: Skill) -> _Entry:
     return _Entry(
         name,
         tree.real(skill.path),
-        f"{label}: {' - '.join(filter(None, words))}",
+        label,
+        " - ".join(filter(None, words)),
         skill,
         rule_paths(read_text(tree, skill.path) or ""),
         skill.keys.get("disable-model-invocation") != "true",
