@@ -36,16 +36,17 @@ def _lock_folder(root: str, held: ExitStack) -> bool:
     descriptor = os.open(root, os.O_RDONLY)
     held.callback(os.close, descriptor)
     deadline = time.monotonic() + PATIENCE
-    while time.monotonic() < deadline:
+    while True:
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
+            if time.monotonic() > deadline:
+                raise TimeoutError from None
             time.sleep(0.02)
         except OSError:
             return False
         else:
             return True
-    raise TimeoutError
 
 
 def _lock_file(root: str, held: ExitStack) -> None:

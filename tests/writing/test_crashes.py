@@ -17,6 +17,7 @@ from tests.writing.scene import (
     INIT,
     STATE,
     apply,
+    git,
     in_namespace,
     interrupt,
     killed_at,
@@ -41,6 +42,7 @@ def killed(folder, work, prepare=lambda root: None):
     """Yields a project for each point at which the work can be killed."""
     for point in count():
         root = lay_out(folder / str(point))
+        git(root, "init", "-q", "--template=")  # So that `undo` looks no further up.
         prepare(root)
         if not killed_at(point, lambda root=root: work(root)):
             assert point > len(INIT)

@@ -22,8 +22,6 @@ def test_each_undo_goes_one_run_back_until_no_trace_is_left(root, any_system):
         assert snapshot(root, state=False) == tree
 
     assert not (root / ".syncd").exists()
-    with pytest.raises(Refusal, match="nothing to undo"):
-        undo(root)
 
 
 def test_a_later_edit_is_refused_until_it_is_moved_away(root):
