@@ -60,8 +60,8 @@ def instruction_files(project: Project) -> list[InstructionFile]:
 def misnamed_files(project: Project) -> list[InstructionFile]:
     """The team's files, such as `claude.md`, that only their letter case keeps from loading."""
     names = {path.lower(): path for path in slots() if path.split(".")[0].isupper()}
-    found = []
-    for path in sorted(path for path in project.files if path[-3:].lower() == ".md"):
+    found, endings = [], tuple(names)
+    for path in sorted(path for path in project.files if path.lower().endswith(endings)):
         folder, name = paths.parent(path), paths.name(path)
         if name.lower() in names and not classify(path) and SOURCE not in folder:
             proper = names[name.lower()]

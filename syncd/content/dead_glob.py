@@ -40,12 +40,7 @@ def _unmatched(lookup: Lookup, text: Text) -> dict[str, list[str]]:
             expanded = {glob: globs.expand(glob, text.folder) for glob in text.paths}
         except ValueError:  # An agent's own dialect allows more than the source's.
             return {}
-    return {
-        glob: each
-        for glob, each in expanded.items()
-        if not any(map(lookup.matches, each))
-        and not any(lookup.project.nested_repository(split_glob(one)[0]) for one in each)
-    }
+    return {glob: each for glob, each in expanded.items() if not any(map(lookup.matches, each))}
 
 
 def _sample(glob: str) -> str:

@@ -10,10 +10,12 @@ from syncd.files import paths
 from syncd.files.project import Project
 from syncd.text import globs
 
+LONGEST_PATH = 500
 FEW = 200  # Files. So many are tried one by one, which saves building another index.
 _WILD = re.compile(r"[*?\[\\]")
 _LITERAL_END = re.compile(r"[^*?\]\\]*")
 _ANY_WITH_ENDING = re.compile(r"\*\*(?:/\*([^*?\[\\/]*))?")
+_IN_ANY_FOLDER_NAMED = re.compile(r"\*\*/([^*?\[\\/]+)/(.+)")
 _LAST = "\U0010ffff"
 
 
@@ -23,8 +25,7 @@ class Lookup:
 
     def has(self, path: str) -> bool:
         """Whether a file or folder is there, or may be: a submodule's files are not listed."""
-        real = self.project.real(path) if not paths.escapes(path) else path
-        if paths.escapes(real) or not real or self.project.nested_repository(real):
+        if not (real := self._real(path)):
             return True
         if real in self.project.files:
             return self.project.kind(real) is not None
@@ -45,21 +46,32 @@ class Lookup:
 
     def ignored(self, candidates: Iterable[str]) -> set[str]:
         """Those that git would ignore, as a file or as a folder. It takes one call for all."""
-        real = {path: self.project.real(path) for path in candidates if not paths.escapes(path)}
-        asked = {
-            path
-            for path in real.values()
-            if path and not paths.escapes(path) and not self.project.nested_repository(path)
-        }
+        real = {path: to for path in candidates if (to := self._real(path))}
+        asked = set(real.values())
         found = self.project.git.ignored([*asked, *(f"{path}/any" for path in asked)])
         return {path for path, to in real.items() if to in found or f"{to}/any" in found}
 
+    def _real(self, path: str) -> str | None:
+        """Where links lead, if that is a place that this repository answers for."""
+        if paths.escapes(path) or len(path) > LONGEST_PATH or "\0" in path:
+            return None
+        real = self.project.real(path)
+        return None if paths.escapes(real) or self.project.nested_repository(real) else real
+
     def matches(self, glob: str) -> bool:
-        """Whether a brace-free glob matches a file."""
+        """Whether a brace-free glob matches a file, or may do so in a submodule."""
         folder, rest = split_glob(glob)
         if not rest:
             return self.has(folder)
-        prefix, test = folder and f"{folder}/", _matcher(rest)
+        if self._matches_below(folder and f"{folder}/", rest):
+            return True
+        return bool(folder) and self._real(folder) is None
+
+    def _matches_below(self, prefix: str, rest: str) -> bool:
+        if named := _IN_ANY_FOLDER_NAMED.fullmatch(rest):
+            folders = (each for each in self._folders.get(named[1], ()) if each.startswith(prefix))
+            return any(self._matches_below(f"{each}/", named[2]) for each in folders)
+        test = _matcher(rest)
         files = (path for path in self._candidates(prefix, rest) if path.startswith(prefix))
         return self._any(path for path in files if test(path[len(prefix) :]))
 
@@ -72,6 +84,9 @@ class Lookup:
             if not _WILD.search(name):
                 folders = self._folders.get(name, ())
                 return (path for folder in folders for path in self.starting(f"{folder}/"))
+        if rest.startswith("**/") and (start := _WILD.split(paths.name(rest))[0]):
+            places = _range(self._by_name, start)
+            return (self._by_name[place].partition("/")[2] for place in places)
         backwards = _LITERAL_END.findall(rest[::-1])[0].partition("/")[0]
         if backwards and len(_range(self._backwards, backwards)) < below:
             return self.ending(backwards[::-1])
@@ -88,6 +103,11 @@ class Lookup:
     @cached_property
     def _backwards(self) -> list[str]:
         return sorted(path[::-1] for path in self.project.files)
+
+    @cached_property
+    def _by_name(self) -> list[str]:
+        """As `name/path`."""
+        return sorted(f"{paths.name(path)}/{path}" for path in self.project.files)
 
     @cached_property
     def _folders(self) -> dict[str, Collection[str]]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from syncd.adapters import ADAPTERS
 from syncd.agents.inventory import InstructionFile, misnamed_files
+from syncd.content.lookup import LONGEST_PATH
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.findings import Finding
@@ -57,10 +58,13 @@ class Text:
         """The body, with comments and other tools' blocks blanked out."""
         if "<" not in self.body:
             return self.body
-        text = self.body
-        for part in foreign.segments(text):
+        parts, at = [], 0
+        for part in foreign.segments(self.body):
             if isinstance(part, foreign.Foreign):
-                text = text.replace(part.text, "\n" * part.text.count("\n"))
+                start = self.body.index(part.text, at)
+                parts += [self.body[at:start], "\n" * part.text.count("\n")]
+                at = start + len(part.text)
+        text = "".join([*parts, self.body[at:]])
         return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
 
     @cached_property
@@ -87,12 +91,14 @@ class Text:
     def spans(self) -> list[tuple[int, re.Match[str]]]:
         """The inline code, with its row."""
         rows = enumerate(self.prose) if "`" in self.own else ()
-        return [(number, span) for number, row in rows for span in _SPAN.finditer(row)]
+        found = {(n, span[1]): span for n, row in rows for span in _SPAN.finditer(row)}
+        return [(row, span) for (row, _), span in found.items()]
 
     @cached_property
     def references(self) -> list[Reference]:
         may_refer = any(sign in self.own for sign in ("@", "](", "]:", "src=", "href="))
-        return references.references("\n".join(self.rows)) if may_refer else []
+        found = references.references("\n".join(self.rows)) if may_refer else []
+        return [each for each in found if len(each.spelling) <= LONGEST_PATH]
 
     @cached_property
     def imports(self) -> list[Reference]:

@@ -44,6 +44,13 @@ def test_globs_among_many_files(project, found):
     assert found("dead-glob") == [(RULE, 2)]
 
 
+def test_a_glob_into_another_repository_is_not_judged(project, found):
+    project.git("init", "--quiet", "src/module")
+    project.rule("a", "Be brief.", paths=["src/module/**/*.c"])
+
+    assert found("dead-glob") == []
+
+
 def test_a_glob_of_a_handwritten_rule(project, found):
     project.write(".cursor/rules/go.mdc", "---\ndescription: Go\nglobs: **/*.go\n---\nBe brief.\n")
 
@@ -76,6 +83,7 @@ def test_a_shallow_glob_gets_the_deep_one_as_its_fix(project, said):
         ("Rebase on `origin/main`, send `application/json`, and see [this](url).", False),
         ("```\ncat `src/routes.py`\n```", False),
         ("<!-- `src/routes.py` -->", False),
+        pytest.param(f"See `src/{'ab/' * 1500}cd.py` and [this](ab%00/cd.md).", False, id="odd"),
         ("<!-- BEGIN tool -->\nSee `src/routes.py`.\n<!-- END tool -->", False),
     ],
 )
