@@ -10,7 +10,6 @@ from syncd.files.git import Git
 from syncd.files.tree import Content, Kind, Link, Overlay, Tree
 
 _KINDS = {"120000": Kind.LINK, "160000": Kind.FOLDER}
-_BATCHED = (".md", ".mdc", ".gitignore")
 
 
 class Staged(Overlay):
@@ -36,7 +35,7 @@ class Staged(Overlay):
             return super().content(path)
         if path not in self._blobs:
             alike = (each for key in _keys(path) for each in self._alike[key])
-            batch = [each for each in {path, *alike} if each not in self._blobs]
+            batch = [each for each in set(alike) if each not in self._blobs]
             names = [self._entries[each][1] for each in batch]
             self._blobs.update(zip(batch, self._git.blobs(names), strict=True))
         blob = self._blobs[path]
@@ -52,5 +51,6 @@ class Staged(Overlay):
 
 
 def _keys(path: str) -> tuple[str, ...]:
-    """Instructions are read by folder or by name, so one call to git serves all such files."""
-    return (paths.parent(path), paths.name(path)) if path.endswith(_BATCHED) else ()
+    """Files are read by name, and rules by folder too, so one call to git serves all such."""
+    name = paths.name(path)
+    return (name, paths.parent(path)) if name.endswith((".md", ".mdc")) else (name,)

@@ -12,7 +12,6 @@ from syncd.agents.inventory import classify, instruction_files
 from syncd.agents.survey import Survey
 from syncd.checks.faults import Fault, faults
 from syncd.checks.verdict import audit_config
-from syncd.content.secrets import redact
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.change import Change
@@ -107,7 +106,7 @@ def _identity(fault: Fault) -> tuple[str, str, str]:
 
 def _listed(losses: Sequence[Loss]) -> str:
     more = [f"and {len(losses) - MOST:,} more"] if losses[MOST:] else []
-    lines = [f"- {loss.path}: {redact(loss.message)}" for loss in losses[:MOST]]
+    lines = [f"- {loss.path}: {loss.message}" for loss in losses[:MOST]]
     return "\n".join(lines + more)
 
 
