@@ -56,7 +56,8 @@ def test_text_is_what_the_real_program_sent(case, project, tmp_path, monkeypatch
     for file in scene.touch:  # What the agent finds in an ordinary file is no instruction.
         if file.is_file() and not classify(str(file)) and not classify(str(file.resolve())):
             for marker in markers(file.read_text(errors="replace")):
-                expected.remove(marker)
+                if marker in expected:  # The program may have refused the read.
+                    expected.remove(marker)
 
     text = project.loaded(case["agent"], *map(str, scene.touch), cwd=scene.cwd)
 
@@ -112,7 +113,8 @@ def test_json_has_each_file_with_its_sizes(project):
 
 
 def test_a_file_that_its_imports_split_is_one_entry(project):
-    project.write("GEMINI.md", "Before.\n\n@a.md\n\nBetween.\n\n@b.md\n\nAfter.\n")
+    project.write("GEMINI.md", "Before.\n\n@a.md\n\nBetween @empty.md .\n\n@b.md\n\nEnd.\n")
+    project.write("empty.md", "")
     project.write("a.md", "A.\n")
     project.write("b.md", "B.\n")
 

@@ -9,8 +9,10 @@ from syncd.agents.inventory import classify
 from syncd.agents.loading import Budget, Cut, Piece, Reason, Role, Scope, Session, Skip
 from syncd.explaining.places import Places
 from syncd.files.tree import Tree
+from syncd.outputs import markers
 
 BYTES_PER_TOKEN = 4
+LOSSES = (Reason.HIDDEN, Reason.NO_ROOM, Reason.OUTSIDE, Reason.BAD_IMPORT, Reason.NAME)
 
 
 def utf8_size(text: str) -> int:
@@ -58,6 +60,11 @@ class Skipped:
     scope: Scope
     reason: Reason
     cause: str
+    replaced: bool  # One output of ours stands in for another, as planned.
+
+    @property
+    def is_loss(self) -> bool:
+        return self.reason in LOSSES and not self.replaced
 
 
 @dataclass(frozen=True)
@@ -95,7 +102,14 @@ def _skipped(skip: Skip, whole: set[bytes | None], tree: Tree, places: Places) -
     cause = skip.cause.replace("{by}", places.name(skip.by) if skip.by else "another file")
     if reason is Reason.HIDDEN and (data := tree.read(skip.path)) and data in whole:
         reason, cause = Reason.REPEAT, f"{cause}; the same text loads anyway"
-    return Skipped(places.name(skip.path), tree.real(skip.path), skip.scope, reason, cause)
+    pair = (skip.path, skip.by)
+    replaced = reason is Reason.HIDDEN and all(path and is_output(tree, path) for path in pair)
+    name, real = places.name(skip.path), tree.real(skip.path)
+    return Skipped(name, real, skip.scope, reason, cause, replaced)
+
+
+def is_output(tree: Tree, path: str) -> bool:
+    return markers.OPENING.encode() in (tree.read(path) or b"")
 
 
 def _instructs(tree: Tree, piece: Piece) -> bool:
@@ -104,26 +118,16 @@ def _instructs(tree: Tree, piece: Piece) -> bool:
 
 
 def _arrivals(pieces: Iterable[Piece]) -> list[list[Piece]]:
-    """Joins the parts of each file that its imports have split."""
+    """Joins the parts of each file that its imports have split. One that starts anew is a copy."""
     arrivals: list[list[Piece]] = []
-    unfinished: list[list[Piece]] = []  # The latest file, below the chain of its importers.
+    latest: dict[tuple[str | None, ...], list[Piece]] = {}
     for piece in pieces:
-        same = [at for at, group in enumerate(unfinished) if _origin(group[0]) == _origin(piece)]
-        if same and same[-1] < len(unfinished) - 1:
-            del unfinished[same[-1] + 1 :]
-            unfinished[-1].append(piece)
-            continue
-        if piece.importer is None:
-            unfinished.clear()
-        elif same:
-            unfinished.pop()
-        arrivals.append([piece])
-        unfinished.append(arrivals[-1])
+        origin = piece.path, piece.scope, piece.role, piece.trigger, piece.importer
+        if origin not in latest or latest[origin][0].text == piece.text:
+            latest[origin] = []
+            arrivals.append(latest[origin])
+        latest[origin].append(piece)
     return arrivals
-
-
-def _origin(piece: Piece) -> tuple[str | None, ...]:
-    return piece.path, piece.scope, piece.role, piece.trigger, piece.importer
 
 
 def _loaded(parts: list[Piece], tree: Tree, places: Places) -> Loaded:

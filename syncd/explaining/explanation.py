@@ -1,7 +1,8 @@
 """Puts the same question to several agents."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from syncd.agents.adapter import Adapter
 from syncd.agents.loading import Session
@@ -19,8 +20,12 @@ class Explanation:
     start: str
     reads: list[str]
     accounts: list[Account]
-    files: Grid
     rules: Grid | None
+    _files: Callable[[], Grid]  # Costly with thousands of rules, and seldom wanted then.
+
+    @cached_property
+    def files(self) -> Grid:
+        return self._files()
 
     @property
     def grid(self) -> Grid:
@@ -45,6 +50,6 @@ class Explainer:
             places.name(session.cwd),
             [places.name(path) for path in session.reads],
             accounts,
-            file_grid(accounts, nearby_files(tree, places.top, session), tree, places),
             self._tracer.grid(accounts, session) if self._tracer else None,
+            lambda: file_grid(accounts, nearby_files(tree, places.top, session), tree, places),
         )

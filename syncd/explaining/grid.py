@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from syncd.agents.loading import Reason, Role
-from syncd.explaining.account import Account, Loaded
-from syncd.explaining.listing import LOSSES
+from syncd.explaining.account import LOSSES, Account, Loaded
 from syncd.explaining.places import Places
 from syncd.files.tree import Tree
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from syncd.agents.adapter import Adapter
 from syncd.agents.loading import Budget, Reason, Role
-from syncd.explaining.account import Account, Loaded, Skipped
+from syncd.explaining.account import LOSSES, Account, Loaded, Skipped
 from syncd.wording import count
 
 FEW = 6  # Of one kind, where more would say nothing new.
@@ -22,7 +22,6 @@ _MANY_SKIPPED = {
     Reason.SETTING: "turned off",
     Reason.NAME: "not quite the right name",
 }
-LOSSES = (Reason.HIDDEN, Reason.NO_ROOM, Reason.OUTSIDE, Reason.BAD_IMPORT, Reason.NAME)
 
 
 @dataclass(frozen=True)
@@ -110,7 +109,7 @@ def skip_rows(account: Account, most: int) -> list[SkipRow]:
     for reason, skips in sorted(by_reason.items(), key=lambda item: item[0] not in LOSSES):
         loss = reason in LOSSES
         shown = skips if len(skips) <= (most if loss else FEW) else skips[: most if loss else 3]
-        rows += [SkipRow(skip.path, skip.cause, loss) for skip in shown]
+        rows += [SkipRow(skip.path, skip.cause, skip.is_loss) for skip in shown]
         if more := len(skips) - len(shown):
             rows.append(SkipRow(count(more, "more file"), _MANY_SKIPPED[reason], loss))
     return rows

@@ -1,15 +1,15 @@
 """Follows each rule of the source into the text that an agent gets."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from urllib.parse import unquote
 
 from syncd.agents.loading import Reason, Role, Session
-from syncd.explaining.account import Account, Loaded, estimate_tokens, utf8_size
+from syncd.explaining.account import Account, Loaded, estimate_tokens, is_output, utf8_size
 from syncd.explaining.grid import Grid, Reach, Row, arrival
 from syncd.files import paths
-from syncd.files.project import RULES
 from syncd.files.tree import Tree
 from syncd.outputs import markers
 from syncd.outputs.model import INDEX_FOLDER, SHARED
@@ -18,7 +18,7 @@ from syncd.text import globs
 
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _REWRITTEN = re.compile(r"@|\]\(|\]:")  # Imports and links change with the place they land in.
-_SYNCD_FILE = re.compile(rf"(?:{re.escape(RULES)}|{re.escape(INDEX_FOLDER)})/.+?\.md\b")
+_CODE_SPAN = re.compile(r"(`+) ?(.+?) ?\1(?!`)")  # Pointers give their paths as code.
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,7 @@ class _Received:
     partly: set[str]
     listed: set[str]
     waiting: set[str]
-    pointers: str  # The generated lines that it sees or is led to.
-    pointed: set[str]  # The files of syncd's own that those lines name.
+    pointed: set[str]  # The files that its pointers name.
 
 
 class Tracer:
@@ -41,8 +40,8 @@ class Tracer:
         self._lines = {rule.name: _steady_lines(rule.body) for rule in rules}
         self._written = {line.strip() for rule in rules for line in rule.body.split("\n")}
         self._tokens = {rule.name: estimate_tokens(utf8_size(rule.body)) for rule in rules}
-        self._carried: dict[str, list[str]] = {}
-        self._texts: dict[str, tuple[frozenset[str], str]] = {}
+        self._carried: dict[str, set[str]] = {}
+        self._texts: dict[str, tuple[frozenset[str], set[str]]] = {}
         self._matchers: dict[str, Callable[[str], bool]] = {}
 
     def grid(self, accounts: Sequence[Account], session: Session) -> Grid:
@@ -70,11 +69,10 @@ class Tracer:
         return Reach.LOST if applies and rule.is_for(agent) else Reach.NONE
 
     def _is_pointed_to(self, rule: Rule, got: _Received) -> bool:
-        if rule.text_path in got.pointed or (rule.include and _names(got.pointers, rule.include)):
+        if rule.text_path in got.pointed:
             return True
         shared = paths.join(rule.folder, SHARED)
-        carried = self._carried_by(paths.join(self._root, shared))
-        return rule.name in carried and _names(got.pointers, shared)
+        return shared in got.pointed and rule.name in self._carried_by(self._absolute(shared))
 
     def _applies(self, rule: Rule, start: str, reads: Sequence[str]) -> bool:
         if rule.paths:
@@ -92,14 +90,14 @@ class Tracer:
         whole: dict[str, list[Loaded]] = {}
         partly: set[str] = set()
         listed: set[str] = set()
-        generated = []
+        pointed: set[str] = set()
         for file in account.loaded:
             if file.role is Role.LISTING:
                 listed.update(self._carried_by(file.real))
                 continue
-            lines, pointers = self._read(file.text)
-            if markers.OPENING.encode() in (self._tree.read(file.real) or b""):
-                generated.append(pointers)
+            lines, named = self._read(file.text)
+            if is_output(self._tree, file.real):
+                pointed |= named
             for name in self._carried_by(file.real):
                 if self._lines[name] <= lines and (self._lines[name] or not file.cut):
                     whole.setdefault(name, []).append(file)
@@ -107,39 +105,42 @@ class Tracer:
                     partly.add(name)
         unmatched = (skip.real for skip in account.skipped if skip.reason is Reason.UNMATCHED)
         waiting = {name for path in unmatched for name in self._carried_by(path)}
-        return _Received(whole, partly, listed, waiting, *self._followed(generated))
+        return _Received(whole, partly, listed, waiting, self._followed(pointed))
 
-    def _followed(self, texts: Iterable[str]) -> tuple[str, set[str]]:
-        """The pointers, with those in the index files that they lead to."""
-        pointers, pointed = list(texts), set[str]()
-        for text in pointers:
-            for path in set(_SYNCD_FILE.findall(text)) - pointed:
-                pointed.add(path)
-                if path.startswith(INDEX_FOLDER):
-                    pointers.append(self._text_of(paths.join(self._root, path)))
-        return "\n".join(pointers), pointed
+    def _followed(self, pointed: set[str]) -> set[str]:
+        """With the files that the index's pages name in their turn."""
+        pages = [path for path in pointed if path.startswith(INDEX_FOLDER)]
+        while pages:
+            named = self._read(self._text_of(self._absolute(pages.pop())))[1]
+            pages += (path for path in named - pointed if path.startswith(INDEX_FOLDER))
+            pointed |= named
+        return pointed
 
-    def _read(self, text: str) -> tuple[frozenset[str], str]:
-        """The lines to look for rules in, and the part of the text that no rule's author wrote."""
+    def _read(self, text: str) -> tuple[frozenset[str], set[str]]:
+        """The lines to look for rules in, and the paths in lines that no rule's author wrote."""
         if text not in self._texts:
-            lines = (line.strip() for line in text.split("\n"))
-            others = "\n".join(line for line in lines if line not in self._written)
-            self._texts[text] = _steady_lines(text), others
+            others = (line for line in text.split("\n") if line.strip() not in self._written)
+            named = {span[2] for line in others for span in _CODE_SPAN.finditer(line)}
+            self._texts[text] = _steady_lines(text), named
         return self._texts[text]
 
-    def _carried_by(self, path: str) -> list[str]:
+    def _carried_by(self, path: str) -> set[str]:
         """Goes by the file on disk, since some agents strip the markers."""
         if path not in self._carried:
             found = map(markers.FORM.fullmatch, markers.LINE.findall(self._text_of(path)))
             openings = (each for each in found if each and each["kind"] in ("rule", "excerpt"))
             names = (unquote(each["name"] or "") for each in openings)
-            self._carried[path] = [name for name in names if name in self._lines]
+            self._carried[path] = {name for name in names if name in self._lines}
         return self._carried[path]
+
+    def _absolute(self, path: str) -> str:
+        return paths.join(self._root, path)
 
     def _text_of(self, path: str) -> str:
         return (self._tree.read(path) or b"").decode(errors="replace")
 
 
+@cache
 def literal_start(glob: str) -> str:
     return re.split(r"[*?\[\\]", glob, maxsplit=1)[0]
 
@@ -148,7 +149,3 @@ def _steady_lines(text: str) -> frozenset[str]:
     """The lines that neither rendering nor an agent changes."""
     lines = (line.strip() for line in _COMMENT.sub("", text).split("\n"))
     return frozenset(line for line in lines if line and not _REWRITTEN.search(line))
-
-
-def _names(text: str, path: str) -> bool:
-    return path in text and bool(re.search(rf"(?:(?<![\w/.-])|(?<=\./)){re.escape(path)}", text))
