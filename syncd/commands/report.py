@@ -1,0 +1,47 @@
+"""`syncd report`: one HTML page."""
+
+import os
+from pathlib import Path
+
+from syncd import terminal
+from syncd.errors import Refusal, UsageError
+from syncd.explaining.cost import USUAL_DAY, Day
+from syncd.files import paths
+from syncd.files.project import Project, find_repository, find_root
+from syncd.reporting.page import SIGNATURE, page
+
+DEFAULT_OUTPUT = "syncd-report.html"
+
+
+def run(start: str, output: str | None, personal: bool, day: Day = USUAL_DAY) -> int:
+    if output == "-":
+        terminal.raw(page(find_root(start), personal, day).html)
+        return 0
+    name = output or DEFAULT_OUTPUT
+    target = Path(start, name)
+    try:
+        if not output and os.path.lexists(target) and not _is_report(target):
+            hint = f"Name another file with -o, or replace this one with `-o {name}`."
+            raise Refusal("this file is not a report, so it is kept", hint, name)
+        if personal and _git_would_add(os.path.realpath(target)):
+            hint = "Name a file outside the repository with -o, or have git ignore this one."
+            raise Refusal("the report would hold personal text, and git would add it", hint, name)
+        report = page(find_root(start), personal, day)
+        target.write_bytes(report.html.encode())
+    except OSError as error:
+        message = f"the report cannot be written: {error.strerror}"
+        raise UsageError(message, "Name another file with -o.", name) from None
+    terminal.say(f"Wrote {name}: {report.summary}.")
+    return 0
+
+
+def _is_report(file: Path) -> bool:
+    if file.is_symlink() or not file.is_file():
+        return False
+    with file.open("rb") as stream:
+        return SIGNATURE.encode() in stream.read(200)
+
+
+def _git_would_add(path: str) -> bool:
+    top = find_repository(paths.parent(path))
+    return top is not None and not Project.open(top).ignored([paths.relative(path, top)])
