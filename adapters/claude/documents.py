@@ -2,6 +2,7 @@
 
 import posixpath
 from dataclasses import dataclass
+from functools import lru_cache
 
 from syncd.agents.loading import Cut
 from syncd.files import paths
@@ -45,12 +46,12 @@ class Document:
 def document(tree: Tree, real: str) -> Document | None:
     """None if there is no such file, or it is too large."""
     data = tree.read(real)
-    return None if data is None or len(data) > MAX_BYTES else _parse(tree, data)
+    return None if data is None or len(data) > MAX_BYTES else _parse(data)
 
 
-@per_tree
-def _parse(tree: Tree, data: bytes) -> Document:
-    """By content, so that twins are parsed once."""
+@lru_cache(maxsize=2**12)
+def _parse(data: bytes) -> Document:
+    """By content, so that twins are parsed once, and the daemon parses only what was saved."""
     source = data.decode(errors="replace")
     _, body = front_matter.split(source)
     top = source.count("\n", 0, len(source) - len(body)) + 1

@@ -18,19 +18,21 @@ from syncd.daemon.condition import Problem, broken
 from syncd.daemon.step import Step, take
 
 PATIENCE = 300.0  # Seconds for one turn.
+TURNS = 100  # Then a new process takes over, and the planner's caches start empty.
 _HINT = "Run `syncd render` to see why."
 
 
 class Worker:
     def __init__(self) -> None:
         self._child: tuple[BaseProcess, Connection] | None = None
-        self.last_used = 0.0
+        self.last_used, self._turns = 0.0, 0
 
     def take(self, step: Step, meanwhile: Callable[[], None]) -> Step:
         """Waits for the turn to end, and calls `meanwhile` every second."""
         deadline = time.monotonic() + PATIENCE
-        if self._child and not self._child[0].is_alive():
+        if self._child and (self._turns >= TURNS or not self._child[0].is_alive()):
             self.stop()
+        self._turns = self._turns + 1 if self._child else 1
         try:
             process, pipe = self._child = self._child or _start()
             pipe.send(step)

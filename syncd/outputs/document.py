@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal, cast
 from urllib.parse import unquote
 
@@ -93,6 +94,7 @@ def compose(document: Document) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+@lru_cache(maxsize=2**12)
 def parse(text: str) -> Document:
     if not markers.has_run(text):
         return Document(before=foreign.segments(text), text=text)

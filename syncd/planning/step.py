@@ -23,12 +23,17 @@ class Step:
         self.now = self.project.content(path)
         folder = self.file.folder if self.file else ""
         self.shared = (self.wanted and self.wanted.twin_of) or paths.join(folder, SHARED)
-        self.link = Link(paths.relative(self.shared, paths.parent(path)))
+
+    @property
+    def link(self) -> Link:
+        return Link(paths.relative(self.shared, paths.parent(self.path)))
 
     @property
     def is_link(self) -> bool:
         """A checkout without symlinks has the link's target as the file's text."""
-        return isinstance(self.now, Link) or self.now == self.link.target.encode()
+        if isinstance(self.now, bytes):
+            return self.now.endswith(SHARED.encode()) and self.now == self.link.target.encode()
+        return self.now is not None
 
     @property
     def leads_to_shared(self) -> bool:
