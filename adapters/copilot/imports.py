@@ -8,6 +8,8 @@ from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
 
 MAX_DEPTH = 8
+MAX_IMPORTS = 64  # For one folder file, at all depths.
+MAX_SIZE = 512 * 1024
 
 # A code span, which if left open runs to the end of the line, or the start of an import.
 _TOKEN = re.compile(
@@ -91,6 +93,10 @@ def _fault(
         return Reason.REPEAT, "imported already when {by} names it"
     if depth >= MAX_DEPTH:
         return Reason.BAD_IMPORT, "too deep in a chain of imports"
+    if len(seen) > MAX_IMPORTS:
+        return Reason.NO_ROOM, f"{{by}} imports it after the limit of {MAX_IMPORTS} files"
+    if len(tree.read(target) or b"") > MAX_SIZE:
+        return Reason.NO_ROOM, "{by} imports it, but it is over 512 KiB"
     if file_text(tree, target, strict=True) is None:
         return Reason.BAD_IMPORT, "{by} imports it, but it is not UTF-8"
     return None

@@ -71,6 +71,8 @@ class _Run:
         """Text that is equal, imports included, is sent once."""
         found = _document(self.tree, path, path, root, scope)
         key = tuple(text for p in found.pieces for text in (p.path if p.importer else "", p.text))
+        # The program leaves a note in the text where it passes over a repeated import.
+        key += tuple(skip.path for skip in found.skips if skip.reason is Reason.REPEAT)
         if found.pieces and key in self.texts:
             skip = Skip(path, Reason.REPEAT, "same text as {by}", self.texts[key], scope)
             self.load.skips.append(skip)
@@ -166,15 +168,17 @@ def _document(tree: Tree, path: str, location: str, root: str, scope: Scope) -> 
 @per_tree
 def _folder_files(tree: Tree, folder: str, names: tuple[str, ...]) -> tuple[list[str], list[Skip]]:
     """For each name, the file of that spelling, or else the first in another letter case."""
-    by_real: dict[str, str] = {}
+    by_real: dict[tuple[str, bool], str] = {}  # At launch, its own file is never taken for a link.
     skips = []
     for wanted in names:
         place, name = paths.join(folder, paths.parent(wanted)), paths.name(wanted)
         alike = [each for each in tree.children(place) if each.lower() == name.lower()]
         alike.sort(key=lambda each: each != name)
         files = [path for each in alike if tree.is_file(path := paths.join(place, each))]
-        if files and (first := by_real.setdefault(tree.real(files[0]), files[0])) != files[0]:
-            skips.append(Skip(files[0], Reason.REPEAT, "the same file as {by}", first))
-        skips += passed_over(tree, files, files[0]) if files else []
+        if files:
+            first = by_real.setdefault((tree.real(files[0]), wanted == OWN_FILE), files[0])
+            if first != files[0]:
+                skips.append(Skip(files[0], Reason.REPEAT, "the same file as {by}", first))
+            skips += passed_over(tree, files, files[0])
         skips += [skip for skip in near_misses(tree, place, (name,)) if skip.path not in files]
     return list(by_real.values()), skips

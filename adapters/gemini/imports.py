@@ -13,7 +13,7 @@ from .settings import project_root
 
 MAX_DEPTH = 5
 # Ours, not the program's: a few files that each import the others many times would never end.
-MAX_PIECES = 20_000
+MAX_IMPORTS = 20_000
 
 _IMPORT = re.compile(r"(?<![^ \t\r\n])@([A-Za-z./][^ \t\r\n]*)")
 _CODE = re.compile(r"(`+).*?\1", re.DOTALL)
@@ -49,7 +49,7 @@ def read_document(
         reader.append(path)
     else:
         reader.splice(path, None, ())
-    return reader.document
+    return Document(reader.document.spans, list(dict.fromkeys(reader.document.skips)))
 
 
 @per_tree
@@ -65,7 +65,7 @@ class _Reader:
     def __init__(self, tree: Tree, root: str, scope: Scope) -> None:
         self.tree, self.root, self.scope = tree, tree.real(root), scope
         self.document = Document()
-        self.framing = 0
+        self.framing = self.met = 0
 
     def splice(self, path: str, importer: str | None, chain: tuple[str, ...]) -> None:
         """Each import gives way to its file, or to a comment that says why not."""
@@ -76,7 +76,8 @@ class _Reader:
             word, target = match[1], paths.resolve(paths.parent(path), match[1])
             parts.append(text[position : match.start()])
             position, line = match.end(), line + parts[-1].count("\n")
-            if len(chain) >= MAX_DEPTH or len(self.document.spans) > MAX_PIECES:
+            self.met += 1
+            if len(chain) >= MAX_DEPTH or self.met > MAX_IMPORTS:
                 parts.append(match[0])
                 self.skip(target, Reason.BAD_IMPORT, "too deep in a chain of imports", path)
             elif error := self.fault(word, target, path):
@@ -112,12 +113,13 @@ class _Reader:
     def fault(self, word: str, target: str, importer: str) -> str | None:
         """The program's message, if it cannot import `target`."""
         if _URL.match(word) or not paths.is_within(self.tree.real(target), self.root):
-            self.skip(target, Reason.OUTSIDE, "{by} imports it from outside its project", importer)
+            cause = "{by} imports it from outside its project"
+            self.skip(target, Reason.OUTSIDE, cause, importer, word)
             return "Path traversal attempt"
         if self.tree.is_file(target):
             return None
         cause = "{by} imports it, but there is no such file, so an error replaces the word"
-        self.skip(target, Reason.BAD_IMPORT, cause, importer)
+        self.skip(target, Reason.BAD_IMPORT, cause, importer, word)
         if self.tree.is_folder(target):
             return "EISDIR: illegal operation on a directory, read"
         return f"ENOENT: no such file or directory, access '{target}'"
@@ -128,5 +130,5 @@ class _Reader:
             self.document.spans.append(Span(piece, line, self.framing))
             self.framing = 0
 
-    def skip(self, path: str, reason: Reason, cause: str, by: str) -> None:
-        self.document.skips.append(Skip(path, reason, cause, by, self.scope))
+    def skip(self, path: str, reason: Reason, cause: str, by: str, word: str = "") -> None:
+        self.document.skips.append(Skip(path, reason, cause, by, self.scope, word))

@@ -4,7 +4,7 @@ from syncd.agents.loading import Load, Reason, Scope, Skip
 from syncd.files.tree import Tree, per_tree
 
 from ..common.choices import holding, one_per_name
-from ..common.skills import find_skills
+from ..common.skills import SKILL_FILE, Skill, find_skills, read_skill
 from .settings import Settings
 
 FOLDERS = (".gemini/skills", ".agents/skills")
@@ -23,12 +23,12 @@ def listed_skills(tree: Tree, settings: Settings) -> Load:
 
 @per_tree
 def _listed(tree: Tree, folders: tuple[tuple[str, Scope], ...], off: frozenset[str]) -> Load:
-    found = [
-        skill
-        for folder, scope in folders
-        for skill in reversed(find_skills(tree, folder, scope))
-        if not skill.folder_name.startswith(".")
-    ]
+    found: list[Skill] = []
+    for folder, scope in folders:
+        if tree.is_file(loose := f"{folder}/{SKILL_FILE}"):
+            found.append(read_skill(tree, loose, scope))
+        named = reversed(find_skills(tree, folder, scope))
+        found += [skill for skill in named if not skill.folder_name.startswith(".")]
     load, usable = Load(), []
     for skill in found:
         if not {"name", "description"} <= skill.keys.keys():

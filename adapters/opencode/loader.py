@@ -1,10 +1,11 @@
 """What OpenCode loads: a user file, one name along the chain, listed files, then nested ones."""
 
+import re
 from dataclasses import replace
 
 from syncd.agents.loading import Load, Piece, Reason, Scope, Session, Skip
 from syncd.files import paths
-from syncd.files.tree import Tree, per_tree
+from syncd.files.tree import Kind, Tree, per_tree
 
 from ..common.choices import extend, passed_over
 from ..common.names import near_misses
@@ -14,6 +15,11 @@ from .settings import Settings, claude_switch, from_home, read_settings
 from .skills import listed_skills
 
 NAMES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
+_BINARY = re.compile(
+    r"\.(?:zip|tar|gz|7z|exe|dll|so|class|[jw]ar|(?:doc|xls|ppt)x?|od[tsp]|bin|dat|obj|[oa]|lib"
+    r"|wasm|py[co])$"
+)
+_MEDIA = re.compile(r"\.(?:png|jpe?g|gif|webp|pdf)$")
 
 
 def load(tree: Tree, session: Session) -> Load:
@@ -51,6 +57,12 @@ class _Run:
             cause = "turned off by OPENCODE_DISABLE_PROJECT_CONFIG"
             self.passed += [Skip(path, Reason.SETTING, cause) for files in found for path in files]
             return
+        for name in NAMES:
+            # A link that loops fails the search for its name in the whole chain.
+            if loop := _first_loop(self.tree, self.settings.chain, name):
+                lost = [path for files in found for path in files if paths.name(path) == name]
+                self.passed += passed_over(self.tree, lost, loop)
+                found = [[path for path in files if path not in lost] for files in found]
         firsts = [files[0] for files in found if files]
         if not firsts:
             return
@@ -78,7 +90,7 @@ class _Run:
 
     def read(self, path: str) -> None:
         tree, cwd = self.tree, self.session.cwd
-        if tree.is_folder(path):
+        if tree.is_folder(path) or _is_binary(tree, path):
             return
         self.load.pieces += read_pieces(tree, path)
         for folder in reversed(paths.lineage(paths.parent(path))):
@@ -125,6 +137,19 @@ class _Run:
         else:
             for path in files:
                 self.send(path, scope)
+
+
+def _is_binary(tree: Tree, path: str) -> bool:
+    """Whether the read tool refuses the file. It takes images and PDFs."""
+    name = path.lower()
+    if _BINARY.search(name):
+        return True
+    return not _MEDIA.search(name) and b"\0" in (tree.read(path) or b"")[:4096]
+
+
+def _first_loop(tree: Tree, folders: list[str], name: str) -> str | None:
+    candidates = (paths.join(folder, name) for folder in folders)
+    return next((path for path in candidates if tree.kind(tree.real(path)) is Kind.LINK), None)
 
 
 @per_tree
