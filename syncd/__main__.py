@@ -1,5 +1,6 @@
 """The `syncd` program."""
 
+import gc
 import sys
 
 
@@ -11,6 +12,8 @@ def main() -> None:
 
             sys.exit(run(agent))
         case _:
+            # A command makes many objects and little garbage, so collecting often only costs time.
+            gc.set_threshold(200_000)
             from syncd import cli
 
             cli.main()

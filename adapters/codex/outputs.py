@@ -61,7 +61,7 @@ def _handwritten_sizes(layout: Layout) -> dict[str, int]:
     for file in sorted(files, key=lambda file: file.slot.path == OVERRIDE):
         if file.path in layout.project.files:
             elsewhere = file.path not in layout.existing.files
-            if elsewhere or layout.existing.document(file.path).unmanaged:
+            if elsewhere or layout.existing.is_unmanaged(file.path):
                 data = layout.project.read(file.path) or b""
                 sizes[file.folder] = len(data) + data.count(b"\n") - data.count(b"\r\n")
     return sizes
@@ -71,15 +71,17 @@ def _whole(layout: Layout, folder: str, own: Sequence[Block]) -> Output:
     """The override that would carry everything."""
     path = paths.join(folder, OVERRIDE)
     shared = layout.shared[folder].blocks if folder in layout.shared else (layout.header(folder),)
-    there = layout.existing.document(path).foreign if path in layout.project.files else {}
     guests = _guests(layout, folder)
+    there = (
+        layout.existing.document(path).foreign if guests and path in layout.project.files else {}
+    )
     carried = [Block("part", f"carried:{n}", text) for n, text in guests.items() if n not in there]
     return Output(path, (*shared, *own, *carried), replaces=paths.join(folder, SHARED))
 
 
 def _guests(layout: Layout, folder: str) -> dict[str, str]:
     carried = layout.carried_in(folder)
-    kept = layout.existing.document(paths.join(folder, SHARED)).foreign
+    kept = layout.existing.document(paths.join(folder, SHARED)).foreign if carried else {}
     blocks = carried.blocks | {name: kept[name] for name in carried.diverged if name in kept}
     return {name: block.text for name, block in blocks.items()}
 

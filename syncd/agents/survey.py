@@ -10,7 +10,7 @@ from syncd.agents.inventory import InstructionFile
 from syncd.agents.loading import Load, Role, Session
 from syncd.files import paths
 from syncd.files.project import Project
-from syncd.files.tree import Kind
+from syncd.files.tree import Kind, Overlay, Tree
 from syncd.outputs import markers
 
 T = TypeVar("T")
@@ -41,8 +41,14 @@ class Survey:
         files: Sequence[InstructionFile],
         adapters: Sequence[Adapter],
         plain: Collection[str] = (),
+        unseen: Collection[str] = (),
     ) -> None:
-        """`plain` has the files that hold only what syncd rendered."""
+        """`plain` has the files that hold only what syncd rendered.
+
+        The models are not shown the `unseen` ones, which can neither hide nor lose any text.
+        """
+        self._unseen = dict.fromkeys(map(project.absolute, unseen))
+        self._trees: dict[int, Tree] = {}
         self.project, self.adapters, self._plain = project, adapters, plain
         self.all_files = files
         self.files: dict[str, list[InstructionFile]] = {"": []}
@@ -59,8 +65,13 @@ class Survey:
             session = Session(
                 project.absolute(start), NO_HOME, {}, (*map(project.absolute, reads),)
             )
-            self._loads[key] = adapter.load(project.tree, session)
+            self._loads[key] = adapter.load(self._shown(project.tree), session)
         return self._loads[key]
+
+    def _shown(self, tree: Tree) -> Tree:
+        if id(tree) not in self._trees:
+            self._trees[id(tree)] = Overlay(tree, self._unseen) if self._unseen else tree
+        return self._trees[id(tree)]
 
     def faults(self, find: Callable[[Adapter, str], Iterable[T]]) -> Iterator[T]:
         """All that `find` says of any agent in any start folder.

@@ -30,7 +30,7 @@ def findings(
 def _misread_front_matter(existing: Existing, adapters: Sequence[Adapter]) -> Iterator[Finding]:
     enabled = {adapter.name: adapter for adapter in adapters}
     for path, file in existing.files.items():
-        if file.slot.suffix and file.agent in enabled and existing.document(path).unmanaged:
+        if file.slot.suffix and file.agent in enabled and existing.is_unmanaged(path):
             adapter = enabled[file.agent]
             if fault := adapter.read_rule(existing.document(path).text).fault:
                 hint = "Mend the front matter, or let syncd write it."
@@ -64,7 +64,7 @@ def _only_for_some(existing: Existing, adapters: Sequence[Adapter]) -> Iterator[
     for path, file in existing.files.items():
         main = not file.slot.suffix and not file.slot.personal and existing.is_the_teams(path)
         alone = main and file.folder not in with_shared
-        if alone and file.agent and existing.document(path).unmanaged:
+        if alone and file.agent and existing.is_unmanaged(path):
             lone.setdefault(file.agent, []).append(path)
     for files in lone.values():
         first = min(files, key=lambda path: path.count("/"))

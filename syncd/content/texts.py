@@ -125,7 +125,7 @@ def handwritten(existing: Existing) -> Iterator[Text]:
     project, seen = existing.project, set[object]()
     files = [*existing.files.values(), *misnamed_files(project)]
     for file in sorted(files, key=lambda file: (file.agent is not None, file.path)):
-        if existing.document(file.path).marked or not existing.is_the_teams(file.path):
+        if existing.is_marked(file.path) or not existing.is_the_teams(file.path):
             continue
         real = project.real(file.path)
         whole = existing.document(real).text if real in project.files else ""

@@ -30,7 +30,7 @@ def for_outputs(project: Project, ignored: Collection[str], by_name: bool) -> di
     """
     folders = {folder for path in ignored for folder in paths.lineage(path)[1:-1]}
     shut = project.git.ignored_folders(folders)
-    found = {}
+    found: dict[str, list[str]] = {}
     for path in sorted(ignored):
         above = paths.lineage(path)[1:-1]
         if by_name or shut.intersection(above):

@@ -19,6 +19,9 @@ class Carried:
     removed: set[str] = field(default_factory=set)
     diverged: dict[str, list[str]] = field(default_factory=dict)  # The paths that hold each.
 
+    def __bool__(self) -> bool:
+        return bool(self.before or self.after or self.removed or self.diverged)
+
     @property
     def blocks(self) -> dict[str, Foreign]:
         return self.before | self.after

@@ -57,6 +57,11 @@ class Document:
     flaw: str = ""  # Why it must be written anew even if every block is right.
     text: str = ""  # That it was read from.
 
+    @classmethod
+    def of(cls, output: Output) -> "Document":
+        """With nothing but what the source gives."""
+        return cls(tuple(map(Marked.of, wanted_blocks(output))))
+
     def line_of(self, loose: str) -> int:
         at = self.text.find(loose) if loose in self.before else self.text.rfind(loose)
         return self.text.count("\n", 0, max(at, 0)) + 1

@@ -14,6 +14,8 @@ from syncd.source.config import Config
 from syncd.text import conflicts
 from syncd.text.decoding import decode
 
+_BARE_END = f"\n{markers.closing({})}\n".encode()
+
 
 class Existing:
     def __init__(self, project: Project, config: Config) -> None:
@@ -50,6 +52,21 @@ class Existing:
             above = self.other_project(paths.parent(folder))
             self._owners[folder] = above or (folder if is_one else None)
         return self._owners[folder]
+
+    def is_bare_run(self, path: str) -> bool:
+        """Tells at a glance that a file is marked, and holds no other tool's block or record."""
+        data = self.project.content(path)
+        if not isinstance(data, bytes) or not data.endswith(_BARE_END):
+            return False
+        return data.count(b"<") == data.count(markers.OPENING.encode())
+
+    def is_marked(self, path: str) -> bool:
+        data = self.project.content(path)
+        ends_run = isinstance(data, bytes) and data.endswith(_BARE_END) and b"\0" not in data
+        return ends_run or self.document(path).marked
+
+    def is_unmanaged(self, path: str) -> bool:
+        return not self.is_marked(path) and self.document(path).unmanaged
 
     def document(self, path: str) -> Document:
         """An empty document stands for no file, and for a link."""

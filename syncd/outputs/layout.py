@@ -17,6 +17,8 @@ from syncd.outputs.parts import part
 from syncd.source.rule import Rule
 from syncd.text import markdown, references
 
+_NOTHING = Carried()
+
 
 class Layout:
     def __init__(
@@ -62,10 +64,11 @@ class Layout:
     def carried(self) -> dict[str, Carried]:
         """Other tools' blocks in each folder's shared file and twins."""
         groups: dict[str, dict[str, Document]] = defaultdict(dict)
-        files = sorted(self.existing.files.values(), key=lambda file: file.agent is not None)
-        for file in files:
+        files = [file for file in self.existing.files.values() if not file.slot.suffix]
+        with_guests = {file.folder for file in files if not self.existing.is_bare_run(file.path)}
+        for file in sorted(files, key=lambda file: file.agent is not None):
             mirrors = file.slot.path == SHARED or (file.slot.twin and file.agent)
-            if mirrors and file.path in self.project.files:
+            if mirrors and file.path in self.project.files and file.folder in with_guests:
                 document = self.existing.document(file.path)
                 enabled = file.agent is None or file.agent in self.config.agents
                 if document.marked or (enabled and not document.unmanaged):
@@ -73,11 +76,12 @@ class Layout:
         return {folder: carry(documents) for folder, documents in groups.items()}
 
     def carried_in(self, folder: str) -> Carried:
-        return self.carried.get(folder) or Carried()
+        return self.carried.get(folder, _NOTHING)
 
     def text_of(self, output: Output, carried: Carried | None = None) -> str:
         """What the file will hold, with other tools' blocks but without anyone's edits."""
-        now = self.existing.document(output.path)
+        bare = self.existing.is_bare_run(output.path)
+        now = Document() if bare else self.existing.document(output.path)
         known = output.path in self.project.files and not now.unmanaged
         guests = tuple(now.foreign.values()) if known else ()
         document = Document(tuple(map(Marked.of, output.blocks)), after=guests)

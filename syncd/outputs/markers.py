@@ -34,6 +34,7 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+@lru_cache(maxsize=2**15)
 def opening(kind: str, name: str, checksum: str) -> str:
     spelled = re.sub(r"[^\w./:+-]", lambda match: quote(match[0], safe=""), name)
     return f"{OPENING}{' '.join(filter(None, [kind, spelled, checksum]))} -->"

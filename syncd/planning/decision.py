@@ -9,6 +9,7 @@ from syncd.agents.survey import Survey
 from syncd.checks import delivery
 from syncd.content import leak
 from syncd.content.silencing import unsilenced
+from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import Project
 from syncd.findings import Finding, graded
@@ -72,7 +73,7 @@ def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan)
     changes = _joined(edits, plan.changes)
     files = instruction_files(after) if plan.changes else layout.existing.all_files
     plain = plan.plain - {change.path for change in changes if change.handwritten}
-    survey = Survey(after, files, source.config.adapters, plain)
+    survey = Survey(after, files, source.config.adapters, plain, _path_rules(plan, plain))
     standing, faults = [*source.findings, *plan.standing], []
     standing += leak.refusals(project, layout.existing, source.rules, plan.changes)
     if not any(finding.blocks for finding in standing):
@@ -81,6 +82,19 @@ def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan)
         faults = delivery.findings(survey, layout.existing, plan.outputs)
         standing += [*losses, *(each for each in faults if (each.code, each.path) not in guarded)]
     return Decision(project, source, plan, changes, survey, standing, faults)
+
+
+def _path_rules(plan: Plan, plain: set[str]) -> list[str]:
+    """The plain files of path rules, all but one in each folder. The index names each of them.
+
+    A setting that switches a whole folder off still shows on the one. An import is judged too.
+    """
+    folders: dict[str, list[str]] = {}
+    for path, output in plan.outputs.items():
+        block = output.blocks[0] if output.front and len(output.blocks) == 1 else None
+        if block and block.rule and block.rule.paths and path in plain and "@" not in block.text:
+            folders.setdefault(paths.parent(path), []).append(path)
+    return [path for group in folders.values() for path in group[1:]]
 
 
 def _joined(edits: Sequence[Change], planned: Sequence[Change]) -> list[Change]:

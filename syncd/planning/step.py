@@ -8,7 +8,7 @@ from syncd.files.change import Change
 from syncd.files.tree import Content, Link
 from syncd.findings import Finding
 from syncd.outputs.document import Document, compose
-from syncd.outputs.model import SHARED
+from syncd.outputs.model import SHARED, Output
 from syncd.planning import drift, places
 from syncd.planning.drift import RENDER
 from syncd.planning.plan import Plan
@@ -72,6 +72,8 @@ class Step:
         return not self.discard and bool(drift.judge(self.shared, found, None, False, True).edits)
 
     def settle_document(self) -> None:
+        if self.wanted and self._settle_plain(self.wanted):
+            return None
         found = self.layout.existing.document(self.path)
         if not found.marked and not self.wanted:
             return self._unmanaged()
@@ -101,10 +103,25 @@ class Step:
         if not needless:
             self._write(after, mended, handwritten=self.discard and bool(lost))
 
+    def _settle_plain(self, wanted: Output) -> bool:
+        """The usual cases, which need no parsing: the file is just as rendered, or not there."""
+        if wanted.link or (self._mirrors and self.layout.carried_in(paths.parent(self.shared))):
+            return False
+        data = compose(Document.of(wanted)).encode()
+        if self.now not in (data, None):
+            return False
+        self.plan.plain.add(self.path)
+        if self.now is None:
+            self._write(data, [self._absent()])
+        return True
+
+    @property
+    def _mirrors(self) -> bool:
+        return self.path == self.shared or bool(self.wanted and self.wanted.twin_of)
+
     def _drift(self, found: Document) -> drift.Drift:
         judged = drift.judge(self.path, found, self.wanted, self.discard, self.keep_format)
-        mirrors = self.path == self.shared or bool(self.wanted and self.wanted.twin_of)
-        if mirrors and self.wanted:
+        if self._mirrors and self.wanted:
             folder = paths.parent(self.shared)
             judged.document = self.layout.carried_in(folder).into(judged.document)
         elif not self.wanted and self.file and self.file.slot.twin and self._all_carried(found):
