@@ -83,6 +83,15 @@ def test_braces_are_expanded_for_agents_that_list_globs_with_commas(project):
     assert applies in project.read(".github/instructions/web.instructions.md")
 
 
+def test_a_rule_in_a_dot_folder_of_the_source_still_loads(project):
+    project.config(agents=["copilot"])
+    project.rule(".github/ci", "Pin each action.", folder=".github", paths=["*.yml"])
+
+    project.ok("render")
+
+    assert "Pin each action." in project.loaded("copilot", ".github/ci.yml")
+
+
 def test_a_when_rule_is_only_pointed_to(project):
     project.rule("migrations", "Never edit an applied one.", when="writing a migration")
 

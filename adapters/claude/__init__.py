@@ -52,7 +52,7 @@ class Claude(Adapter):
             yield layout.twin(folder, TWIN, link=layout.config.twin == "link")
         for rule in layout.beyond_shared(self):
             if rule.paths:
-                path = f"{RULES}/{rule.name}.md"
+                path = f"{RULES}/{rule.file_name}.md"
                 scope = {"paths": [each for glob in rule.globs for each in translate(glob)]}
                 yield Output(path, (layout.block(rule, path),), compose(scope | _NOT_FOR_COPILOT))
         own, pages = layout.own_blocks(self, OWN)

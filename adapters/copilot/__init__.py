@@ -46,7 +46,7 @@ class Copilot(Adapter):
             yield _root_file(layout, at_root)
         for rule in layout.beyond_shared(self):
             if (rule.paths or not rule.when) and rule not in at_root:
-                path = f"{RULES}/{rule.name}{_SUFFIX}"
+                path = f"{RULES}/{rule.file_name}{_SUFFIX}"
                 patterns = ",".join(each for glob in rule.scope for each in translate(glob))
                 front = compose({"description": rule.description, "applyTo": patterns or "**"})
                 yield Output(path, (layout.block(rule, path),), front)

@@ -34,7 +34,7 @@ class Cursor(Adapter):
         from .globs import translate
 
         for rule in layout.beyond_shared(self):
-            path = f"{RULES}/{rule.name}.mdc"
+            path = f"{RULES}/{rule.file_name}.mdc"
             patterns = ",".join(each for glob in rule.scope for each in translate(glob))
             label = rule.when or rule.description
             if rule.when and rule.folder and not rule.paths:

@@ -27,6 +27,11 @@ class Rule:
         return self.path[len(RULES) + 1 : -len(".md")]
 
     @property
+    def file_name(self) -> str:
+        """For an output of its own. Some agents skip a name that starts with a dot."""
+        return f"/{self.name}".replace("/.", "/_")[1:]
+
+    @property
     def text_path(self) -> str:
         """The file that holds the body."""
         return self.include or self.path
