@@ -34,7 +34,8 @@ def slots() -> dict[str, tuple[Slot, str | None]]:
 @cache
 def _pattern() -> tuple[re.Pattern[str], tuple[str, ...]]:
     """Matches the earliest slot in a path, and gives the endings that are worth the attempt."""
-    known = [slot for slot, _ in slots().values()]
+    # A slot inside another one must be tried first.
+    known = sorted((slot for slot, _ in slots().values()), key=lambda slot: -len(slot.path))
     choices = "|".join(
         re.escape(slot.path) + (f"(?=/.*{re.escape(slot.suffix)}$)" if slot.suffix else "$")
         for slot in known
@@ -65,14 +66,16 @@ def misnamed_files(project: Project) -> list[InstructionFile]:
         folder, name = paths.parent(path), paths.name(path)
         if name.lower() in names and not classify(path) and SOURCE not in folder:
             proper = names[name.lower()]
-            if name != proper and _is_there(project, path) and not _is_page(project, path):
+            if name != proper and _is_there(project, path) and not is_page(project, path):
                 found.append(InstructionFile(path, folder, *slots()[proper]))
     return found
 
 
-def _is_page(project: Project, path: str) -> bool:
+def is_page(project: Project, path: str) -> bool:
     """Whether it is documentation about agents, such as `docs/agents.md`."""
     folder = paths.parent(path)
+    if classify(path) or paths.name(path).lower() not in map(str.lower, slots()):
+        return False
     pages = [name for name in project.tree.names(project.absolute(folder)) if ".md" in name]
     in_docs = re.search(r"(?i)(^|/)(\.\w+|docs?|documentation|(web)?site|content|wiki)/", path)
     return bool(folder and (in_docs or sum(name.islower() for name in pages) > 2))

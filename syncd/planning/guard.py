@@ -6,6 +6,7 @@ from functools import cache
 
 from syncd import wording
 from syncd.agents.adapter import Adapter
+from syncd.agents.inventory import classify, is_page
 from syncd.agents.loading import Load, Piece, Reason, Role
 from syncd.agents.survey import Survey, arrived, lines
 from syncd.files import paths
@@ -94,7 +95,7 @@ class Guard:
         for output in self._plan.outputs.values():
             for block in output.blocks:
                 rule = block.rule
-                if not (rule and rule.always and rule.is_for(adapter.name)):
+                if not (rule and rule.always and rule.is_for(adapter.name)) or rule.personal:
                     continue
                 if not rule.agents or (adapter.slots and not rule.folder):
                     as_written = lines(block.text) & lines(rule.body)
@@ -126,12 +127,14 @@ class Guard:
             f"{wording.size(loss.size)} of this file ({wording.quote(loss.text)}): {loss.cause}"
         )
         theirs = existing.is_elsewhere(loss.path) or loss.path not in self._before.files
-        if theirs:
-            hint = "syncd leaves ignored and excluded files, and submodules, alone."
+        if theirs or is_page(self._before, loss.path):
+            hint = "syncd leaves pages, submodules, and ignored and excluded files alone."
             return Finding(loss.code, loss.path, message, hint, ceiling="warning")
         hint = f"Run `syncd adopt {loss.path}` to take its text into the source"
         if existing.document(loss.path).marked:
             hint += ", or discard the edit with `syncd render --force`."
+        elif not classify(loss.path):
+            hint = f'Make a rule with include: "{loss.path}", or list the file under `exclude`.'
         else:
             hint += ", or list it under `exclude` in .syncd/config.toml."
         return Finding(loss.code, loss.path, message, hint, blocks=True)
