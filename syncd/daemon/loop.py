@@ -42,6 +42,7 @@ class Daemon:
             signal.signal(number, lambda number, _: self._inbox.put(number))
         try:
             self._reload()
+            self._reload_if_changed()  # The list was not yet watched while it was read.
             announcing.log(f"Watching {wording.count(len(self._projects), 'project')}")
             self._manager.tell("READY=1")
             self._serve()

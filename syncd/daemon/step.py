@@ -60,9 +60,8 @@ def take(step: Step) -> Step:
 
 def _absence(root: str) -> Problem:
     if os.path.isdir(root):
-        return Problem(
-            "gone", f"there is no {SOURCE} folder", "Run `syncd init` or `syncd remove`."
-        )
+        hint = "Run `syncd init` or `syncd remove`."
+        return Problem("no-source", f"there is no {SOURCE} folder", hint)
     hint = "Run `syncd remove` with this path, and `syncd add` where the project is now."
     return Problem("gone", "the folder was moved or deleted", hint)
 
@@ -130,7 +129,7 @@ class _Turn:
                 each.path for each in decision.changes if each.path not in outcome.raced
             ]:
                 self.step.done += [*done, f"Wrote {wording.listing(written)}"]
-        return _condition(standing), wanted and not allowed
+        return _condition(standing), adopts and not allowed
 
     def _note(self, files: Iterable[str]) -> None:
         """Stamps the files, but not one that is no longer as this turn saw or left it."""

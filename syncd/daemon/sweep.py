@@ -16,22 +16,27 @@ class Sweep:
         self._root = root
         self._stamps: dict[str, int | None] = {"": None}
         self._turns = deque([""])
+        self._ignored: frozenset[str] = frozenset()
         self._is_first_round = True
 
     def finds_news(self, interest: Interest) -> bool:
         if interest.differs(self._root, interest.stamps):
             return True
+        if interest.ignored != self._ignored:
+            self._ignored = interest.ignored
+            kept = (f for f in self._turns if self._ignored.isdisjoint(paths.lineage(f)))
+            self._stamps = {folder: self._stamps[folder] for folder in kept}
+            self._turns = deque(self._stamps)
         known, visited, news = len(self._stamps), list[str](), False
-        for folder in interest.folders:
+        for folder in interest.folders if known > FOLDERS else ():
             news |= folder in self._stamps and self._visit(folder, interest)
         while self._turns and len(visited) < FOLDERS:
             folder = self._turns.popleft()
-            if interest.ignored.isdisjoint(paths.lineage(folder)):
-                news |= self._visit(folder, interest)
-                if self._stamps[folder] is not None or not folder:
-                    visited.append(folder)
-                    continue
-            del self._stamps[folder]
+            news |= self._visit(folder, interest)
+            if self._stamps[folder] is None and folder:
+                del self._stamps[folder]
+            else:
+                visited.append(folder)
         grown = len(self._stamps) - known
         news |= grown > _MANY and not self._is_first_round
         self._is_first_round &= grown > 0 and bool(self._turns)
@@ -40,7 +45,7 @@ class Sweep:
 
     def _visit(self, folder: str, interest: Interest) -> bool:
         """Reads the folder if its names have changed."""
-        absolute = paths.join(self._root, folder)
+        absolute = f"{self._root}/{folder}"
         before, self._stamps[folder] = self._stamps[folder], stamp(absolute)
         if before == self._stamps[folder]:
             return False
@@ -56,7 +61,7 @@ class Sweep:
             path = paths.join(folder, name)
             if not is_folder:
                 news |= path not in interest.stamps and could_matter(path)
-            elif path not in self._stamps and path != STATE:
+            elif path not in self._stamps and path != STATE and path not in self._ignored:
                 self._stamps[path] = None
                 self._turns.appendleft(path)
         return news

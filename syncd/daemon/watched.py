@@ -88,7 +88,8 @@ class Watched:
         self._index = checkout.index_stamp()
         step = self.step = take(Step(self.root, self.step.interest, self.step.baseline))
         self.plans += 1
-        self._needs_plan = step.condition is None or UNSURE in step.interest.stamps.values()
+        is_behind = UNSURE in step.interest.stamps.values()
+        self._needs_plan = step.condition is None or (is_behind and not step.retry)
         self._not_before = time.monotonic() + _RETRY * self._needs_plan
         for line in (*step.done, *step.notices):
             announcing.log(f"{self.root}: {line}")
@@ -127,7 +128,8 @@ class Watched:
             first = (new or condition.problems)[:1]
             details = [f"{each}. {each.hint}".rstrip() for each in first]
             announcing.log(": ".join([self.root, condition.state.label, *details]))
-        if condition.state is not State.WAITING:
+        # A branch from before syncd has no source, and that needs nobody.
+        if not any(each.code in ("git", "no-source") for each in condition.problems):
             self._alert(condition)
         return condition != before
 

@@ -247,3 +247,20 @@ def test_a_folder_without_git(project, daemon, tmp_path):
     plain.rule("own", "New.")
 
     daemon.writes("New.", project=plain)
+
+
+def test_a_branch_without_a_source_is_left_alone(project, daemon):
+    project.git("checkout", "--quiet", "-b", "old")
+    project.git("rm", "--quiet", "-r", ".")
+    project.commit()
+    project.git("checkout", "--quiet", "main")
+    daemon.start()
+
+    project.git("checkout", "--quiet", "old")
+    assert daemon.reaches("broken")[0]["code"] == "no-source"
+    assert (changed(project), daemon.notifications()) == ([], [])
+
+    project.git("checkout", "--quiet", "main")
+    daemon.reaches("in-sync")
+    project.rule("style", "Use spaces.")
+    daemon.writes("Use spaces.")

@@ -184,3 +184,16 @@ def test_systemd_hears_ready_watchdog_reloading_and_stopping(daemon, abstract):
         daemon.process.terminate()
         hear("STOPPING=1")
         assert daemon.process.wait(90) == 0
+
+
+def test_a_worker_that_is_spawned_as_on_macos_works(project, daemon):
+    as_on_macos = (
+        "import types, syncd.cli, syncd.daemon.worker as worker;"
+        "worker.sys = types.SimpleNamespace(platform='darwin'); syncd.cli.main()"
+    )
+    daemon.start(program=("-c", as_on_macos))
+
+    project.rule("style", "Use spaces.")
+
+    daemon.writes("Use spaces.")
+    assert daemon.stop() == 0

@@ -314,3 +314,14 @@ def test_watches_do_not_grow_with_the_code(project, daemon):
     daemon.start()
 
     daemon.until(lambda: kernel_watches() == daemon.status()["daemon"]["watches"] == 3)
+
+
+def test_the_sweep_gets_round_a_project_of_many_folders(project, daemon):
+    for number in range(2500):
+        (project.root / f"code/{number:04}").mkdir(parents=True)
+    daemon.start(sweep="0.1")
+    daemon.until(lambda: not daemon.workers())
+
+    for path in ("code/0000/AGENTS.md", "code/2499/AGENTS.md"):
+        project.write(path, "Mine.\n")
+        daemon.until(lambda path=path: path in {p["path"] for p in daemon.of()["problems"]})
