@@ -12,6 +12,7 @@ from . import front_matter, markup
 
 MAX_BYTES = 4 * 2**20
 
+_MAX_FOLDERS = 200  # No real path is deeper, and a tree resolves paths by recursion.
 _TEXT_SUFFIXES = """
     md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs mts cts
     py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash zsh fish
@@ -82,6 +83,8 @@ def import_targets(tree: Tree, real: str, home: str) -> tuple[str, ...]:
             (home, spelling[2:]) if spelling[:2] == "~/" else (paths.parent(real), spelling)
         )
         target = paths.resolve(folder, way)
+        if target.count("/") > _MAX_FOLDERS:
+            continue
         is_path = spelling.startswith(("./", "../", "~/")) or spelling.endswith(".md")
         if is_path or tree.is_file(target):
             targets.append(target)

@@ -82,7 +82,12 @@ def _beside_comment(data: bytes, event: _Event) -> str | None:
     if (event.action, event.tag) != ("Start", "HtmlBlock"):
         return None
     block = data[event.start : event.end].decode()
-    return _COMMENT.sub("", block) if _COMMENT.match(block.lstrip()) else None
+    return _uncommented(block) if _COMMENT.match(block.lstrip()) else None
+
+
+def _uncommented(block: str) -> str:
+    closed, end, rest = block.rpartition("-->")  # Past it, each `<!--` would be a search in vain.
+    return _COMMENT.sub("", closed + end) + rest
 
 
 def _prose(text: str) -> Iterator[str]:
@@ -112,4 +117,4 @@ def _prose(text: str) -> Iterator[str]:
             spans.append(run := [event.start + is_escaped, event.end, False])
     for start, end, has_comments in spans:
         source = data[start:end].decode(errors="replace")
-        yield _COMMENT.sub("", source) if has_comments else source
+        yield _uncommented(source) if has_comments else source

@@ -117,3 +117,14 @@ def test_reads_and_skills_are_not_instructions():
         ("a: Use.", Role.LISTING),
         ("X.", Role.READ),
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["@" + "a/" * 3000 + "x.md", "@a\0.md", "---\npaths: '*'\nx: " + "[" * 1000 + "\n---\nText."],
+    ids=["deep-import", "nul", "deep-yaml"],
+)
+def test_odd_text_still_loads(text):
+    files = {"/p/.claude/rules/a.md": text}
+
+    assert len(run(files, reads=("/p/x",)).pieces) == 1
