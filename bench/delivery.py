@@ -1,7 +1,7 @@
 """Asks the real Claude Code and Codex what they get in some repositories, before and after `init`.
 
 Each is started at the root and in every folder that has instructions. What it is owed there is
-each line of the team's handwritten files in that folder and above, apart from the other agent's own.
+each line of the handwritten files in that folder and above, apart from other agents' own.
 """
 
 import argparse

@@ -16,6 +16,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from syncd.files import paths
 
 MAX_LINKS = 40  # Where Linux gives up on a chain of symlinks.
+MAX_DEPTH = 200  # A path from someone's text may be of any depth, and no real one is this deep.
 MAX_READ = 16 * 2**20  # Past every limit of ours and of the agents, so a longer file shows as such.
 
 P = ParamSpec("P")
@@ -55,12 +56,16 @@ class Tree(ABC):
     def names(self, folder: str) -> list[str]:
         """The names in a folder, sorted."""
 
+    def is_executable(self, path: str) -> bool:
+        """Whether the file at a real path has the run bit that git records."""
+        return False
+
     def real(self, path: str, hops: int = 0) -> str:
         """`path` with every link resolved. It need not exist; a loop is left as a link."""
         if (known := self._real.get(path)) is not None:
             return known
         above, name = paths.parent(path), paths.name(path)
-        if above == path:
+        if above == path or path.count("/") > MAX_DEPTH:
             return path
         folder = self.real(above, hops)
         if name in ("", ".", ".."):
@@ -145,6 +150,12 @@ class Disk(Tree):
                 self._contents[path] = None
         return self._contents[path]
 
+    def is_executable(self, path: str) -> bool:
+        try:
+            return os.name == "posix" and bool(os.lstat(path).st_mode & stat.S_IXUSR)
+        except OSError:
+            return False
+
     def _fetch(self, path: str) -> Content | None:
         kind = self.kind(path)
         if kind is Kind.LINK:
@@ -169,9 +180,14 @@ _KINDS = {stat.S_IFREG: Kind.FILE, stat.S_IFDIR: Kind.FOLDER, stat.S_IFLNK: Kind
 class Overlay(Tree):
     """`base` as it would be after some writes. None stands for a deleted file."""
 
-    def __init__(self, base: Tree, changes: Mapping[str, Content | None]) -> None:
+    def __init__(
+        self,
+        base: Tree,
+        changes: Mapping[str, Content | None],
+        run_bits: Mapping[str, bool] | None = None,
+    ) -> None:
         super().__init__()
-        self._base, self._changes = base, changes
+        self._base, self._changes, self._run_bits = base, changes, run_bits or {}
         self._added: dict[str, set[str]] = {}
         for path, content in changes.items():
             while content is not None and (folder := paths.parent(path)) != path:
@@ -191,6 +207,9 @@ class Overlay(Tree):
 
     def content(self, path: str) -> Content | None:
         return self._changes[path] if path in self._changes else self._base.content(path)
+
+    def is_executable(self, path: str) -> bool:
+        return self._run_bits[path] if path in self._run_bits else self._base.is_executable(path)
 
     def names(self, folder: str) -> list[str]:
         names = self._added.get(folder, set()).union(self._base.names(folder))
@@ -215,6 +234,9 @@ class Confined(Tree):
 
     def content(self, path: str) -> Content | None:
         return self._base.content(path) if path.startswith(self._inside) else None
+
+    def is_executable(self, path: str) -> bool:
+        return path.startswith(self._inside) and self._base.is_executable(path)
 
     def names(self, folder: str) -> list[str]:
         if folder in self._way_in:

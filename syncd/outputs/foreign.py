@@ -1,6 +1,7 @@
 """Blocks that other tools keep in instruction files, between markers of their own."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -26,12 +27,11 @@ Segment = str | Foreign  # A `str` is text that no tool claims.
 def segments(text: str) -> tuple[Segment, ...]:
     """`text` in order, without the blank lines between the segments."""
     found: list[Segment] = []
-    names: set[str] = set()
+    seen: Counter[str] = Counter()
     at = 0
     for name, start, end in _spans(text) if "<" in text else ():
-        while name in names:
-            name += "+"
-        names.add(name)
+        seen[name] += 1
+        name += f"+{seen[name]}" * (seen[name] > 1)
         found += [markdown.trim(text[at:start]), Foreign(name, markdown.trim(text[start:end]))]
         at = end
     return tuple(filter(None, [*found, markdown.trim(text[at:])]))
