@@ -3,9 +3,10 @@
 from syncd.agents.adapter import Adapter, Slot
 
 from . import claude, codex, copilot, cursor, gemini, opencode, pi
+from .common.git import main_checkout
 from .common.settings import read_json
 
-__all__ = ["ADAPTERS", "ONLOOKERS", "OTHER_SLOTS", "read_json"]
+__all__ = ["ADAPTERS", "ONLOOKERS", "OTHER_SLOTS", "main_checkout", "read_json"]
 
 ADAPTERS: dict[str, Adapter] = {
     adapter.name: adapter

@@ -19,6 +19,7 @@ _TABLE: dict[Severity, dict[str, str]] = {
         "hidden": "An agent never gets instructions that are meant for it.",
         "truncated": "An agent stops reading before the end of its instructions.",
         "secret": "Instructions hold a credential.",
+        "exposed": "Git tracks personal text, or would add it.",
         "conflict-markers": "A file holds an unresolved merge conflict.",
     },
     "warning": {

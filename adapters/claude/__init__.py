@@ -8,7 +8,7 @@ from syncd.agents.adapter import Adapter, Reading, Slot
 from syncd.agents.loading import Load, Session
 from syncd.files import paths
 from syncd.files.tree import Tree
-from syncd.outputs.model import Output
+from syncd.outputs.model import PERSONAL_NAME, Output
 from syncd.text.front_matter import compose
 from syncd.text.globs import split_commas
 
@@ -16,9 +16,12 @@ from ..common.front_matter import as_text, fields
 
 if TYPE_CHECKING:
     from syncd.agents.hook import Hook
+    from syncd.agents.personal import Personal
     from syncd.outputs.layout import Layout
+    from syncd.source.rule import Rule
 
 TWIN = "CLAUDE.md"
+PERSONAL = "CLAUDE.local.md"
 RULES = ".claude/rules"
 OWN = f"{RULES}/claude-only.md"  # One file, since the files of that folder load in no set order.
 # Copilot reads this folder too, and would get each rule twice, or one that is not meant for it.
@@ -30,12 +33,14 @@ class Claude(Adapter):
     title = "Claude Code"
     aliases = ("claudecode", "claude code")
     measured = "2.1.358"
+    skill_folders = (".claude/skills",)
     standard = True
     slots = (
         Slot(TWIN, twin=True),
         Slot(".claude/CLAUDE.md"),
         Slot(".claude/AGENTS.md"),
-        Slot("CLAUDE.local.md", personal=True),
+        Slot(PERSONAL, personal=True),
+        Slot(f"{RULES}/{PERSONAL_NAME}", ".md", personal=True),
         Slot(RULES, ".md"),
     )
     signs = (".claude/settings.json", ".claude/settings.local.json")
@@ -45,16 +50,15 @@ class Claude(Adapter):
 
         return load(tree, session)
 
-    def outputs(self, layout: "Layout") -> Iterator[Output]:
-        from .globs import translate
+    def personal(self) -> "Personal":
+        from .personal import LocalFiles
 
+        return LocalFiles(self)
+
+    def outputs(self, layout: "Layout") -> Iterator[Output]:
         for folder in layout.folders:
             yield layout.twin(folder, TWIN, link=layout.config.twin == "link")
-        for rule in layout.beyond_shared(self):
-            if rule.paths:
-                path = f"{RULES}/{rule.file_name}.md"
-                scope = {"paths": [each for glob in rule.globs for each in translate(glob)]}
-                yield Output(path, (layout.block(rule, path),), compose(scope | _NOT_FOR_COPILOT))
+        yield from (path_rule(layout, rule) for rule in layout.beyond_shared(self) if rule.paths)
         own, pages = layout.own_blocks(self, OWN)
         yield from pages
         for folder, blocks in own.items():
@@ -81,3 +85,11 @@ class Claude(Adapter):
             fault = "always loads this rule: its front matter is not on line 1"
             reading = replace(reading, fault=fault)
         return reading.scoped(patterns or [], to_source)
+
+
+def path_rule(layout: "Layout", rule: "Rule") -> Output:
+    from .globs import translate
+
+    path = f"{RULES}/{rule.file_name}.md"
+    scope = {"paths": [each for glob in rule.globs for each in translate(glob)]}
+    return Output(path, (layout.block(rule, path),), compose(scope | _NOT_FOR_COPILOT))

@@ -11,9 +11,11 @@ from syncd.findings import Finding
 from syncd.outputs.model import Output
 
 if TYPE_CHECKING:
+    from syncd.agents.personal import Personal
     from syncd.outputs.layout import Layout
 
 OVERRIDE = "AGENTS.override.md"
+CONFIG = ".codex/config.toml"
 
 
 class Codex(Adapter):
@@ -21,15 +23,21 @@ class Codex(Adapter):
     title = "Codex"
     aliases = ("codexcli",)
     measured = "0.177.4"
+    skill_folders = (".agents/skills", ".codex/skills")
     standard = True
     slots = (Slot(OVERRIDE, replaces=True),)
-    signs = (".codex/config.toml",)
+    signs = borrowed = (CONFIG,)
     defaults = MappingProxyType({"budget": 32768})
 
     def load(self, tree: Tree, session: Session) -> Load:
         from .loader import load
 
         return load(tree, session, budget=self.options["budget"])
+
+    def personal(self) -> "Personal":
+        from .personal import DeveloperInstructions
+
+        return DeveloperInstructions(self)
 
     def outputs(self, layout: "Layout") -> Iterator[Output | Finding]:
         from .outputs import outputs

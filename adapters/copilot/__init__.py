@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from syncd.agents.adapter import Adapter, Reading, Slot
 from syncd.agents.loading import Load, Session
 from syncd.files.tree import Tree
-from syncd.outputs.model import SHARED, Output
+from syncd.outputs.model import PERSONAL_NAME, SHARED, Output
 from syncd.outputs.parts import part
 from syncd.text.front_matter import compose
 from syncd.text.globs import split_commas
@@ -15,12 +15,14 @@ from syncd.text.globs import split_commas
 from ..common.front_matter import as_text, fields
 
 if TYPE_CHECKING:
+    from syncd.agents.personal import Personal
     from syncd.outputs.layout import Layout
     from syncd.source.rule import Rule
 
 ROOT_FILE = ".github/copilot-instructions.md"
 RULES = ".github/instructions"
 _SUFFIX = ".instructions.md"
+PERSONAL = f"{RULES}/{PERSONAL_NAME}{_SUFFIX}"
 _EVERYTHING = {"**", "**/*", "*"}
 
 
@@ -29,7 +31,13 @@ class Copilot(Adapter):
     title = "Copilot"
     aliases = ("copilotcli",)
     measured = "1.0.102"
-    slots = (Slot(ROOT_FILE, twin=True, option="root_file"), Slot(RULES, _SUFFIX))
+    skill_folders = (".github/skills", ".agents/skills", ".claude/skills")
+    slots = (
+        Slot(ROOT_FILE, twin=True, option="root_file"),
+        Slot(RULES, _SUFFIX),
+        Slot(PERSONAL, personal=True),
+        Slot(f"{RULES}/{PERSONAL_NAME}", _SUFFIX, personal=True),
+    )
     defaults = MappingProxyType({"root_file": False})
 
     def load(self, tree: Tree, session: Session) -> Load:
@@ -37,19 +45,19 @@ class Copilot(Adapter):
 
         return load(tree, session)
 
-    def outputs(self, layout: "Layout") -> Iterator[Output]:
-        from .globs import translate
+    def personal(self) -> "Personal":
+        from .personal import RuleFiles
 
+        return RuleFiles(self)
+
+    def outputs(self, layout: "Layout") -> Iterator[Output]:
         at_root = []
         if self.options["root_file"]:
             at_root = [rule for rule in layout.own(self) if rule.always and not rule.folder]
             yield _root_file(layout, at_root)
         for rule in layout.beyond_shared(self):
             if (rule.paths or not rule.when) and rule not in at_root:
-                path = f"{RULES}/{rule.file_name}{_SUFFIX}"
-                patterns = ",".join(each for glob in rule.scope for each in translate(glob))
-                front = compose({"description": rule.description, "applyTo": patterns or "**"})
-                yield Output(path, (layout.block(rule, path),), front)
+                yield rule_file(layout, rule)
         pointers, pages = layout.own_index(self, lambda rule: bool(rule.when) and not rule.paths)
         yield from pages
         if pointers:
@@ -68,6 +76,15 @@ class Copilot(Adapter):
         description = as_text(values.get("description"))
         reading = Reading(body, description=description, remarks=remarks, fault=fault)
         return reading if _EVERYTHING & set(patterns) else reading.scoped(patterns, to_source)
+
+
+def rule_file(layout: "Layout", rule: "Rule") -> Output:
+    from .globs import translate
+
+    path = f"{RULES}/{rule.file_name}{_SUFFIX}"
+    patterns = ",".join(each for glob in rule.scope for each in translate(glob))
+    front = compose({"description": rule.description, "applyTo": patterns or "**"})
+    return Output(path, (layout.block(rule, path),), front)
 
 
 def _root_file(layout: "Layout", own: Sequence["Rule"]) -> Output:

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from syncd.agents.adapter import Adapter, Reading, Slot
 from syncd.agents.loading import Load, Session
 from syncd.files.tree import Tree
-from syncd.outputs.model import Output
+from syncd.outputs.model import PERSONAL_NAME, Output
 from syncd.text.front_matter import scalar
 from syncd.text.globs import split_commas
 
 from ..common.front_matter import as_text, fields, split
 
 if TYPE_CHECKING:
+    from syncd.agents.personal import Personal
     from syncd.outputs.layout import Layout
 
 RULES = ".cursor/rules"
@@ -23,12 +24,22 @@ class Cursor(Adapter):
     name = "cursor"
     title = "Cursor"
     measured = None
-    slots = (Slot(RULES, ".mdc"), Slot(".cursorrules", common=True))
+    skill_folders = (".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills")
+    slots = (
+        Slot(RULES, ".mdc"),
+        Slot(".cursorrules", common=True),
+        Slot(f"{RULES}/{PERSONAL_NAME}", ".mdc", personal=True),
+    )
 
     def load(self, tree: Tree, session: Session) -> Load:
         from .loader import load
 
         return load(tree, session)
+
+    def personal(self) -> "Personal":
+        from .personal import RuleFiles
+
+        return RuleFiles(self)
 
     def outputs(self, layout: "Layout") -> Iterator[Output]:
         from .globs import translate

@@ -10,11 +10,14 @@ from syncd.files.tree import Tree
 from syncd.outputs.model import SHARED, Block, Output
 
 if TYPE_CHECKING:
+    from syncd.agents.personal import Personal
     from syncd.outputs.layout import Layout
 
 SHIM = "GEMINI.md"
 # Copilot reads GEMINI.md but not its imports, so Gemini's own rules stand in another file.
 OWN = ".gemini/rules.md"
+PERSONAL = "GEMINI.personal.md"  # Gemini sorts by path, and this name comes after the shim.
+SETTINGS = ".gemini/settings.json"
 
 
 class Gemini(Adapter):
@@ -22,13 +25,19 @@ class Gemini(Adapter):
     title = "Gemini CLI"
     aliases = ("geminicli", "gemini-cli")
     measured = "0.72.0"
-    slots = (Slot(SHIM), Slot(OWN))
-    signs = (".gemini/settings.json",)
+    skill_folders = (".gemini/skills", ".agents/skills")
+    slots = (Slot(SHIM), Slot(OWN), Slot(PERSONAL, personal=True))
+    signs = (SETTINGS,)
 
     def load(self, tree: Tree, session: Session) -> Load:
         from .loader import load
 
         return load(tree, session)
+
+    def personal(self) -> "Personal":
+        from .personal import ContextFile
+
+        return ContextFile(self)
 
     def outputs(self, layout: "Layout") -> Iterator[Output]:
         own, pages = layout.own_blocks(self, OWN)

@@ -9,12 +9,14 @@ from syncd.agents.loading import Load, Session
 from syncd.files import paths
 from syncd.files.tree import Tree
 from syncd.findings import Finding
-from syncd.outputs.model import Output
+from syncd.outputs.model import PERSONAL_NAME, Output
 
 if TYPE_CHECKING:
+    from syncd.agents.personal import Personal
     from syncd.outputs.layout import Layout
 
 OWN = ".opencode/rules/syncd.md"
+PERSONAL = f".opencode/rules/{PERSONAL_NAME}.md"
 # OpenCode merges this with the user's own config, and tries the path in each folder of the chain.
 SETTINGS = ".opencode/opencode.jsonc"
 _PATTERN = ".opencode/rules/**/syncd.md"
@@ -31,7 +33,8 @@ class OpenCode(Adapter):
     name = "opencode"
     title = "OpenCode"
     measured = "1.19.5"
-    slots = (Slot(OWN),)
+    skill_folders = (".claude/skills", ".agents/skills", ".opencode/skills")
+    slots = (Slot(OWN), Slot(PERSONAL, personal=True))
     signs = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", SETTINGS)
     fixed_files = MappingProxyType({SETTINGS: _LISTS_OWN})
 
@@ -39,6 +42,11 @@ class OpenCode(Adapter):
         from .loader import load
 
         return load(tree, session)
+
+    def personal(self) -> "Personal":
+        from .personal import ListedFile
+
+        return ListedFile(self)
 
     def outputs(self, layout: "Layout") -> Iterator[Output | Finding]:
         own, pages = layout.own_blocks(self, OWN)

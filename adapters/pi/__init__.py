@@ -9,19 +9,29 @@ from syncd.files.tree import Tree
 from syncd.findings import Finding
 
 if TYPE_CHECKING:
+    from syncd.agents.personal import Personal
     from syncd.outputs.layout import Layout
+
+APPENDED = ".pi/APPEND_SYSTEM.md"
 
 
 class Pi(Adapter):
     name = "pi"
     title = "Pi"
     measured = "0.73.1"
-    signs = (".pi/settings.json", ".pi/SYSTEM.md", ".pi/APPEND_SYSTEM.md")
+    skill_folders = (".pi/skills", ".agents/skills")
+    signs = (".pi/settings.json", ".pi/SYSTEM.md", APPENDED)
+    borrowed = (APPENDED,)
 
     def load(self, tree: Tree, session: Session) -> Load:
         from .loader import load
 
         return load(tree, session)
+
+    def personal(self) -> "Personal":
+        from .personal import AppendedPrompt
+
+        return AppendedPrompt(self)
 
     def outputs(self, layout: "Layout") -> Iterator[Finding]:
         message = "Pi has no file of its own, so it only gets a pointer to this rule, in the index"

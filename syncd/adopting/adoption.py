@@ -35,12 +35,28 @@ class Adoption:
 
 def adoption(plan: Plan, only: Collection[str], keep: str | None) -> Adoption:
     """`only` limits it to these files, if any. `keep` names the side that wins a conflict."""
-    return _Adopter(plan, keep).run(only)
+    from syncd.personal.adoption import PersonalAdopter
+    from syncd.skills.adoption import SkillAdopter
+
+    personal = PersonalAdopter(plan, keep)
+    mine, team = personal.run(only), Adopter(plan, keep, personal.candidates).run(only)
+    if plan.skills or only:
+        SkillAdopter(plan, keep, team).run(only)
+    return Adoption(
+        team.edits + mine.edits,
+        team.settled | mine.settled,
+        team.declined | mine.declined,
+        team.conflicts + mine.conflicts,
+        team.done + mine.done,
+        team.remarks + mine.remarks,
+    )
 
 
-class _Adopter:
-    def __init__(self, plan: Plan, keep: str | None) -> None:
-        self.plan, self.keep, self.result = plan, keep, Adoption()
+class Adopter:
+    home = RULES  # Of new rules.
+
+    def __init__(self, plan: Plan, keep: str | None, personal: Collection[str] = ()) -> None:
+        self.plan, self.keep, self.result, self._personal = plan, keep, Adoption(), personal
         self.existing, self.project = plan.layout.existing, plan.layout.project
         self.rule_files, self.intake = RuleFiles(self.project), Intake()
         self.importer = Importer(self.existing, self.intake)
@@ -76,6 +92,8 @@ class _Adopter:
             is_output = document.marked or path in self.plan.plain
             enabled = file.agent in (None, *self.existing.config.agents)
             if (only and path not in only) or not (only or enabled or is_output):
+                continue
+            if path in self._personal:
                 continue
             if file.slot.personal or path not in self.project.files:
                 if only or (is_output and path not in self.plan.plain):
@@ -124,9 +142,8 @@ class _Adopter:
         if body != rule.body:
             self.bodies[rule.name] = body
             files = wording.listing(edit.path for edit in group)
-            verb = (
-                f"Updated {rule.text_path} from" if body else f"Removed {rule.path}, as deleted in"
-            )
+            gone = f"Switched off {rule.path}" if rule.in_pack else f"Removed {rule.path}"
+            verb = f"Updated {rule.own_text_path} from" if body else f"{gone}, as deleted in"
             self.result.done.append(f"{verb} {files}")
 
     def _revive(self, group: Sequence[RuleEdit]) -> None:
@@ -161,7 +178,7 @@ class _Adopter:
             return
         if rule and fits and (self.keep or not edit.source_changed):
             self.rule_files.set_keys(rule, keys)
-            self.result.done.append(f"Updated {rule.path} from the front matter of {edit.path}")
+            self.result.done.append(f"Updated {rule.own_path} from the front matter of {edit.path}")
             return
         cause = "the front matter was edited, and " + (
             "the rule's own has changed too" if fits else "the source has no way to say the same"
@@ -189,7 +206,7 @@ class _Adopter:
                 self.bodies[rules[0].name] = "\n\n".join(
                     [text, body] if new.on_top else [body, text]
                 )
-                self.result.done.append(f"Updated {rules[0].path} from {new.path}")
+                self.result.done.append(f"Updated {rules[0].own_path} from {new.path}")
             return
         is_own = bool(rules) and all(rule.agents for rule in rules) and not file.slot.replaces
         agent = file.agent if is_own and file.agent else ""
@@ -207,7 +224,7 @@ class _Adopter:
         for rule in self.plan.layout.rules:
             if rule.name in self.bodies:
                 self.rule_files.set_body(rule, self.bodies[rule.name])
-        name_all(drafts, self.project.walk(RULES))
+        name_all(drafts, self.project.walk(self.home), self.home)
         relink(drafts)
         new = [Change(draft.path, None, draft.text.encode()) for draft in drafts]
         rewritten = self.rule_files.changes()

@@ -10,6 +10,7 @@ from syncd.files.tree import Tree
 
 if TYPE_CHECKING:
     from syncd.agents.hook import Hook
+    from syncd.agents.personal import Personal
     from syncd.findings import Finding
     from syncd.outputs.layout import Layout
     from syncd.outputs.model import Output
@@ -56,6 +57,8 @@ class Adapter(ABC):
     signs: ClassVar[tuple[str, ...]] = ()  # Its settings files, which show that a project uses it.
     defaults: ClassVar[Mapping[str, int | bool]] = {}  # The keys of its table in the config.
     fixed_files: ClassVar[Mapping[str, bytes]] = {}  # Outputs that cannot carry markers.
+    borrowed: ClassVar[tuple[str, ...]] = ()  # Root files that take personal rules if untracked.
+    skill_folders: ClassVar[tuple[str, ...]] = ()  # Where it finds a project's skills.
     standard: ClassVar[bool] = False  # Enabled even where the project shows no sign of it.
 
     def __init__(self, options: Mapping[str, int | bool] | None = None) -> None:
@@ -71,6 +74,12 @@ class Adapter(ABC):
     @abstractmethod
     def outputs(self, layout: "Layout") -> Iterable["Output | Finding"]:
         """The files that the agent needs besides the shared ones, and what they cannot give."""
+
+    def personal(self) -> "Personal":
+        """The way for one person's rules to reach the agent."""
+        from syncd.agents.personal import Personal
+
+        return Personal(self)
 
     def hook(self) -> "Hook | None":
         """The way to see the agent's own writes before it makes them, if it offers one."""

@@ -12,7 +12,9 @@ from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.project import find_root
 from syncd.outputs.existing import Existing
+from syncd.personal.presence import BORROWED
 from syncd.planning.decision import decide
+from syncd.skills.adoption import named
 
 
 def run(start: str, files: Sequence[str], keep: str | None, dry_run: bool) -> int:
@@ -46,7 +48,11 @@ def _named(existing: Existing, start: str, typed: str) -> str:
     """A link is named for itself, not for its target."""
     folder, name = os.path.split(paths.resolve(start, typed))
     path = existing.project.relative(paths.join(os.path.realpath(folder), name))
+    if skill := named(existing.project, path, typed):
+        return skill
     if path in existing.files or any(f.path == path for f in misnamed_files(existing.project)):
+        return path
+    if path in BORROWED and existing.project.kind(path) and not existing.project.is_shared(path):
         return path
     if existing.project.kind(path) is None:
         raise UsageError("there is no such file in this project", "Check the path.", typed)

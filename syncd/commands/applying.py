@@ -39,7 +39,11 @@ def opened(root: str, command: str, dry_run: bool) -> Iterator[tuple[Project, Ap
 
 def _preview(root: str, changes: Sequence[Change]) -> Outcome:
     prefix = paths.relative(root, find_repository(root) or root)
-    text = "".join(diffs.patch(change, prefix and f"{prefix}/") for change in changes)
+    patches = [(each.private, diffs.patch(each, prefix and f"{prefix}/")) for each in changes]
+    text = "".join(patch for private, patch in patches if not private)
+    # `git apply` would write personal text without having git ignore it.
+    if personal := "".join(patch for private, patch in patches if private):
+        print(terminal.inert(f"Personal files, not in the patch:\n{personal}"), file=sys.stderr)
     if sys.stdout.isatty():
         for line in text.splitlines():
             terminal.say(line, line[:1])
@@ -57,7 +61,7 @@ def refuse(refusals: Sequence[Finding]) -> int:
 
 
 def list_changes(changes: Sequence[Change], outcome: Outcome) -> None:
-    done = [change for change in changes if change.path not in outcome.raced]
+    done = [c for c in changes if c.path not in outcome.raced and c.alters]
     for change in done[:LISTED]:
         verb = "removed" if change.after is None else "updated" if change.before else "created"
         terminal.say(f"{verb} {change.path}")

@@ -13,9 +13,10 @@ from syncd.daemon.condition import Condition, Problem, State, broken, waiting
 from syncd.daemon.interest import UNSURE, Interest, could_matter, in_source, stamp
 from syncd.errors import Refusal, SyncdError
 from syncd.files import paths
-from syncd.files.project import CONFIG, RULES, SOURCE, Project
+from syncd.files.project import CONFIG, LOCAL, RULES, SOURCE, Project
 from syncd.files.tree import Disk, Kind
 from syncd.findings import Finding
+from syncd.personal.presence import main_root
 from syncd.planning import places
 from syncd.planning.decision import Decision, decide
 from syncd.writing import journal
@@ -71,6 +72,7 @@ class _Turn:
         self.step, self.writer, self.began = step, writer, time.time_ns()
         self.index = Checkout(step.root).index_stamp()
         self.project = Project.open(step.root)
+        self.inherited = _inherited(self.project)
         self.left = self.project  # As this turn leaves it.
 
     def run(self) -> None:
@@ -103,7 +105,8 @@ class _Turn:
         wanted = (bool(decision.changes) and not decision.refusals) or adopts
         allowed = wanted and cause.is_a_persons(project, ours, self.step.baseline)
         command, done = "render", list[str]()
-        if allowed and adopts and (only := cause.uncommitted(project, edited)):
+        only = {*cause.uncommitted(project, edited)} if allowed and adopts else set()
+        if adopts and (only := only | project.ignored(edited)):
             from syncd.adopting.adoption import adoption
 
             taken = adoption(decision.plan, only, None)
@@ -111,17 +114,17 @@ class _Turn:
                 adopted = decide(project, taken.edits, taken.settled.__contains__)
                 if not (conflicts := adopted.refusals):
                     decision, command, done = adopted, "adopt", taken.done
-        changed = {change.path for change in decision.changes}
+        shared = {change.path for change in decision.changes if not change.private}
+        stale = set() if allowed else shared - project.ignored(shared)
         checkout = Checkout(project.root)
-        private = allowed or not changed or project.ignored(changed) == changed
         if checkout.operation() or checkout.is_stirring() or checkout.index_stamp() != self.index:
             return None, False
         standing = [*decision.refusals, *conflicts, *decision.graded(decision.standing)]
         if decision.refusals:
             return _condition(standing), not allowed and self.step.baseline.declined
-        if not private:
-            return _condition(standing, _stale(changed)), True
-        if changed:
+        if stale:
+            return _condition(standing, _stale(stale)), True
+        if decision.changes:
             outcome = self.writer.apply(command, decision.changes)
             self.left = decision.after
             self.step.notices += outcome.notices
@@ -146,7 +149,7 @@ class _Turn:
         ignored = frozenset(path[:-1] for path in project.listing.ignored if path.endswith("/"))
         trees = (path for path in _in_source(project) if project.kind(path) is Kind.FOLDER)
         hidden = frozenset(folder for folder in ignored if not in_source(folder))
-        self.step.interest = Interest(stamps, frozenset(trees), hidden)
+        self.step.interest = Interest(stamps | self.inherited, frozenset(trees), hidden)
 
     def _is_recent(self, file: str) -> bool:
         try:
@@ -164,6 +167,14 @@ def _source_files(project: Project) -> set[str]:
     found = (file for path in _in_source(project) for file in (path, *project.walk(path)))
     files = {path for path in found if could_matter(path) and project.kind(path) is not Kind.FOLDER}
     return _with_targets(project, files)
+
+
+def _inherited(project: Project) -> dict[str, int | None]:
+    """The stamps of the personal rules that a linked worktree has from its main checkout."""
+    main = main_root(project)
+    walked = os.walk(paths.join(main, LOCAL)) if main else ()
+    files = (paths.join(folder, name) for folder, _, names in walked for name in ("", *names))
+    return {project.relative(file): stamp(file) for file in files}
 
 
 def _texts(decision: Decision) -> set[str]:

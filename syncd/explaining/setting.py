@@ -6,6 +6,7 @@ from syncd.adapters import ADAPTERS
 from syncd.agents.adapter import Adapter
 from syncd.errors import SyncdError
 from syncd.files.project import Project
+from syncd.personal.source import read_local
 from syncd.source.config import Config
 from syncd.source.reader import read_config, read_source
 from syncd.source.rule import Rule
@@ -37,7 +38,8 @@ def read_setting(project: Project) -> Setting:
         return Setting(config, fault=_fault(error.path, error.line, error.message))
     for conflict in source.conflicts:
         return Setting(config, fault=_fault(conflict.path, conflict.line, conflict.message))
-    return Setting(config, source.rules)
+    personal = [] if project.team_only else read_local(project).rules
+    return Setting(config, source.rules + personal)
 
 
 def _fault(path: str, line: int | None, message: str) -> str:

@@ -13,4 +13,10 @@ class Change:
     before: Content | None
     after: Content | None
     handwritten: bool = False  # `before` holds a person's text that may exist nowhere else.
-    executable: bool = False  # For a new file. One that exists keeps its mode.
+    executable: bool = False  # For a new file. One that exists keeps its mode, unless `chmod`.
+    private: bool = False  # Git must ignore the file, even if its content stays as it is.
+    chmod: bool = False  # The file exists, and its run bit flips to `executable`.
+
+    @property
+    def alters(self) -> bool:
+        return self.before != self.after or self.chmod

@@ -14,6 +14,9 @@ from syncd.files.tree import Confined, Content, Disk, Kind, Overlay, Tree
 SOURCE = ".syncd"
 CONFIG = f"{SOURCE}/config.toml"
 RULES = f"{SOURCE}/rules"
+LOCAL = f"{SOURCE}/local"
+PACKS = f"{SOURCE}/packs"
+SKILLS = f"{SOURCE}/skills"
 
 
 def find_repository(start: str) -> str | None:
@@ -38,6 +41,7 @@ class Project:
     tree: Tree  # Shows nothing outside the repository.
     git: Git
     listing: Listing
+    team_only: bool = False  # A view of what the team shares: personal rules play no part.
 
     @classmethod
     def open(cls, root: str) -> "Project":
@@ -56,11 +60,14 @@ class Project:
         """The project as it would be. New files count as visible to git unless `ignored`."""
         if not changes:
             return self
-        tree = Overlay(self.tree, {self.absolute(each.path): each.after for each in changes})
+        bits = {self.absolute(c.path): c.executable for c in changes if c.executable or c.chmod}
+        tree = Overlay(self.tree, {self.absolute(each.path): each.after for each in changes}, bits)
         new = {each.path for each in changes if each.after is not None} - self.listing.tracked
+        private = new.intersection(each.path for each in changes if each.private)
+        ignored = private.union(ignored)
         listing = replace(
             self.listing,
-            untracked=self.listing.untracked | new.difference(ignored),
+            untracked=self.listing.untracked - private | new.difference(ignored),
             ignored=(*self.listing.ignored, *sorted(new.intersection(ignored))),
         )
         return replace(self, tree=tree, listing=listing)

@@ -35,7 +35,7 @@ def staged_project(start: str) -> Project:
     ignore_files = (path for path in files if paths.name(path) == ".gitignore")
     ignores = {path: tree.content(paths.join(top, path)) for path in ignore_files}
     texts = {path: text for path, text in ignores.items() if isinstance(text, bytes)}
-    return Project(root, tree, _StagedGit(root, True, prefix, texts), listing)
+    return Project(root, tree, _StagedGit(root, True, prefix, texts), listing, team_only=True)
 
 
 def _to_be_committed(git: Git) -> set[str]:

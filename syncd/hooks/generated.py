@@ -1,8 +1,9 @@
 """Sends an agent that would edit an output to the rule that it is made from."""
 
 from syncd import wording
-from syncd.files.project import RULES
+from syncd.files.project import LOCAL, RULES
 from syncd.outputs.document import Document, key, parse
+from syncd.personal.presence import is_personal
 from syncd.planning.plan import Plan
 
 
@@ -12,6 +13,10 @@ def redirection(plan: Plan, path: str, text: str) -> str:
     So an agent may still update another tool's block, take an edit back, or mend broken markers.
     """
     existing = plan.layout.existing
+    for copy in plan.skills:
+        if copy.is_recorded and path in plan.outputs and path.startswith(f"{copy.folder}/"):
+            home = existing.project.absolute(copy.source + path[len(copy.folder) :])
+            return f"syncd generates {path}. Edit {home} instead, then run `syncd render`."
     old = existing.document(path)
     if not old.marked or old.fault or existing.is_elsewhere(path):
         return ""
@@ -20,16 +25,17 @@ def redirection(plan: Plan, path: str, text: str) -> str:
     if not touched and set(new.loose) <= set(old.loose):
         return ""
     output, project = plan.outputs.get(path), existing.project
-    homes = {key(b): b.rule.text_path for b in (output.blocks if output else ()) if b.rule}
+    homes = {key(b): b.rule.own_text_path for b in (output.blocks if output else ()) if b.rule}
     if ("front", "") in touched:
-        files = [block.rule.path for block in (output.blocks if output else ()) if block.rule]
+        files = [block.rule.own_path for block in (output.blocks if output else ()) if block.rule]
     else:
         files = [home for name, home in homes.items() if name in touched]
     if files:
         instead = f"Edit {wording.listing(map(project.absolute, files), 6)} instead"
     else:
         others = wording.listing(map(project.absolute, homes.values()), 6)
-        instead = f"Add a Markdown file under {project.absolute(RULES)} instead"
+        home = LOCAL if is_personal(path, project.content(path)) else RULES
+        instead = f"Add a Markdown file under {project.absolute(home)} instead"
         file = existing.files.get(path)
         if file and file.folder:
             instead += f", with `folder: {file.folder}` in its front matter"

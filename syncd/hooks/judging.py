@@ -15,14 +15,14 @@ from syncd.checks.verdict import audit_config
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.change import Change
-from syncd.files.project import RULES, Project, find_repository, find_root
+from syncd.files.project import LOCAL, RULES, Project, find_repository, find_root
 from syncd.hooks.generated import redirection
 from syncd.outputs.existing import Existing
 from syncd.outputs.layout import Layout
 from syncd.outputs.model import SHARED
+from syncd.planning.decision import whole_plan
 from syncd.planning.guard import Guard
 from syncd.planning.plan import Plan
-from syncd.planning.planner import make_plan
 from syncd.source.reader import read_source
 
 MOST = 3  # Losses that a message spells out.
@@ -70,7 +70,7 @@ def _plan(project: Project) -> Plan:
         with suppress(InputError):
             source = read_source(project)
             layout = Layout(Existing(project, source.config), source.rules)
-            return make_plan(layout, discard=lambda path: False)
+            return whole_plan(layout, discard=lambda path: False)
     return Plan(Layout(Existing(project, audit_config(project)), []))
 
 
@@ -113,9 +113,10 @@ def _listed(losses: Sequence[Loss]) -> str:
 def _advice(project: Project, path: str, code: str) -> str:
     if not classify(path) and code != "truncated":
         return "If the user means to switch these instructions off, ask them to make the change."
-    if project.has_source:
-        return f"Put the text in a rule under {project.absolute(RULES)} and run `syncd render`."
     file = classify(path)
+    if project.has_source:
+        home = LOCAL if file and file.slot.personal else RULES
+        return f"Put the text in a rule under {project.absolute(home)} and run `syncd render`."
     if code == "truncated":
         instead = "Shorten the text, or move it to another file and name that file here"
     elif file and file.slot.personal:

@@ -49,14 +49,14 @@ def slug(title: str, most: int = 40) -> str:
     return "-".join(words)[:most]
 
 
-def name_all(drafts: Sequence[Draft], taken: Iterable[str] = ()) -> None:
+def name_all(drafts: Sequence[Draft], taken: Iterable[str] = (), top: str = RULES) -> None:
     """Gives each draft a path that mirrors its folder, after the rules that are there."""
     used = {path.lower() for path in taken}
     # An agent would take a rule of such a name for an instruction file.
     reserved = {paths.name(path).lower().removesuffix(".md") for path in slots()}
     groups: dict[str, list[Draft]] = {}
     for draft in drafts:
-        groups.setdefault(paths.join(RULES, draft.folder), []).append(draft)
+        groups.setdefault(paths.join(top, draft.folder), []).append(draft)
     for home, group in groups.items():
         numbering = re.compile(re.escape(home.lower()) + r"/(\d+)-[^/]*")
         earlier = [found[1] for path in used if (found := numbering.fullmatch(path))]

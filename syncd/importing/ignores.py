@@ -10,6 +10,7 @@ from syncd.files.change import Change
 from syncd.files.project import CONFIG, RULES, SOURCE, Project
 
 GITIGNORE = ".gitignore"
+OWN_FILE, OWN_LINES = f"{SOURCE}/{GITIGNORE}", b"/local/\n"
 _FOR_THE_SOURCE = (
     f"!/{SOURCE}/",
     f"!/{CONFIG}",
@@ -21,6 +22,11 @@ _FOR_THE_SOURCE = (
 
 def for_source(project: Project, files: Sequence[str]) -> list[str]:
     return list(_FOR_THE_SOURCE) if project.ignored(files) else []
+
+
+def for_personal_rules(project: Project) -> list[Change]:
+    """It is committed, so that each clone ignores personal rules before syncd has run there."""
+    return [] if project.kind(OWN_FILE) else [Change(OWN_FILE, None, OWN_LINES)]
 
 
 def for_outputs(project: Project, ignored: Collection[str], by_name: bool) -> dict[str, list[str]]:
@@ -36,12 +42,12 @@ def for_outputs(project: Project, ignored: Collection[str], by_name: bool) -> di
         if by_name or shut.intersection(above):
             found[path] = []
             for folder in (folder for folder in above if folder in shut):
-                found[path].append(f"!{_anchored(folder)}/")
+                found[path].append(f"!{anchored(folder)}/")
                 if by_name and _only_outputs(project, folder, ignored):
                     break
-                found[path].append(f"{_anchored(folder)}/*")
+                found[path].append(f"{anchored(folder)}/*")
             else:
-                found[path].append(f"!{_anchored(path)}")
+                found[path].append(f"!{anchored(path)}")
     return found
 
 
@@ -55,7 +61,7 @@ def _only_outputs(project: Project, folder: str, outputs: Collection[str]) -> bo
     )
 
 
-def _anchored(path: str) -> str:
+def anchored(path: str) -> str:
     return "/" + re.sub(r"[*?\[\\]| $", r"\\\g<0>", path)
 
 

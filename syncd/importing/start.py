@@ -47,6 +47,7 @@ def start(project: Project, agents: Sequence[str] | None) -> Start:
     edits = [Change(draft.path, None, draft.text.encode()) for draft in intake.drafts]
     edits.append(Change(CONFIG, None, tomli_w.dumps(settings).encode()))
     lines = ignores.for_source(project, [change.path for change in edits])
+    edits[:0] = ignores.for_personal_rules(project)
     decision = decide(project, [*edits, *intake.cleared])
     # Text that every clone has today must not move into a file that git ignores.
     unborn = decision.plan.ignored & {change.path for change in decision.changes}
@@ -83,7 +84,7 @@ def _intake(
         if file.agent and file.agent not in agents:
             intake.remarks.append((file.path, f"is left alone: {file.agent} is not enabled"))
         elif file.slot.personal:
-            intake.remarks.append((file.path, "is left alone: it is personal"))
+            intake.remarks.append((file.path, "is left alone: it is personal (see `syncd adopt`)"))
         else:
             ours.append(file)
     visible = {file.path for file in ours} & existing.project.files

@@ -99,6 +99,17 @@ def compose(document: Document) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def without_markers(document: Document, at_root: bool) -> bytes:
+    """At the root, the header only says where to edit, and goes too."""
+    blocks = [b for b in document.blocks if not (at_root and b.name == "header" and b.intact)]
+    front = [block.text for block in blocks if block.kind == "front"]
+    body = [block.text for block in blocks if block.kind != "front"]
+    parts = [*front, foreign.joined(document.before), *body, foreign.joined(document.after)]
+    text = "\n\n".join(filter(None, parts)) + "\n"
+    # A ruler on line 1 would be taken for front matter.
+    return (f"\n{text}" if not front and text.startswith("---") else text).encode()
+
+
 @lru_cache(maxsize=2**12)
 def parse(text: str) -> Document:
     if not markers.has_run(text):

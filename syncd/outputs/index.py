@@ -25,7 +25,7 @@ def for_folder(folder: str, file: str) -> Entry:
     return Entry(folder, f"- In {code(folder + '/')}: {code(file)}")
 
 
-def for_rule(rule: Rule, file: str, only: str = "") -> Entry:
+def condition(rule: Rule, only: str = "") -> str:
     """`only` names the agent that it is for, in an index that others read too."""
     conditions = [f"only if you are {only}"] if only else []
     if rule.paths:
@@ -36,9 +36,13 @@ def for_rule(rule: Rule, file: str, only: str = "") -> Entry:
         conditions.append(f"in {code(rule.folder + '/')}")
     if rule.when:
         conditions.append("when " + prose(re.sub(r"(?i)^(use )?when ", "", rule.when).rstrip(".")))
-    condition = ", ".join(conditions)
+    return ", ".join(conditions)
+
+
+def for_rule(rule: Rule, file: str, only: str = "") -> Entry:
+    applies = condition(rule, only)
     label = f" ({prose(rule.description)})" if rule.description else ""
-    line = f"- {condition[:1].upper()}{condition[1:]}: {code(file)}{label}"
+    line = f"- {applies[:1].upper()}{applies[1:]}: {code(file)}{label}"
     return Entry(globs.common_folder(rule.globs) if rule.paths else rule.folder, line)
 
 

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 SHARED = "AGENTS.md"
 INDEX_FOLDER = ".agents/syncd"
+PERSONAL_NAME = "syncd-local"  # Starts the name of each personal rule, and so of its own files.
 
 # An excerpt is a rule that was cut to fit. A part is text of syncd's own, such as the index.
 BlockKind = Literal["rule", "excerpt", "part", "front"]

@@ -15,6 +15,7 @@ from syncd.files.project import Project
 from syncd.findings import Finding, graded
 from syncd.outputs.existing import Existing
 from syncd.outputs.layout import Layout
+from syncd.personal.presence import is_in_use
 from syncd.planning.guard import Guard
 from syncd.planning.plan import Plan
 from syncd.planning.planner import make_plan
@@ -60,11 +61,21 @@ def decide(
     if source.conflicts:
         refusals = [replace(each, blocks=True) for each in source.conflicts]
         return Decision(project, source, Plan(layout), [], Survey(project, [], []), refusals)
-    decision = weigh(project, edits, source, make_plan(layout, discard))
+    decision = weigh(project, edits, source, whole_plan(layout, discard))
     if decision.plan.reformatted and any(each.code == "truncated" for each in decision.standing):
         # A formatter's padding can take a fitted chain over the budget.
-        return weigh(project, edits, source, make_plan(layout, discard, keep_format=False))
+        return weigh(project, edits, source, whole_plan(layout, discard, keep_format=False))
     return decision
+
+
+def whole_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool = True) -> Plan:
+    """The team's outputs, then the personal ones."""
+    plan = make_plan(layout, discard, keep_format)
+    if not is_in_use(layout.existing):
+        return plan
+    from syncd.personal.planning import extended
+
+    return extended(plan, discard)
 
 
 def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan) -> Decision:
@@ -78,6 +89,10 @@ def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan)
     standing += leak.refusals(project, layout.existing, source.rules, plan.changes)
     if not any(finding.blocks for finding in standing):
         losses = list(Guard(project, survey, plan).findings()) if changes else []
+        if plan.skills:
+            from syncd.skills.delivery import findings
+
+            losses += findings(project, after, plan)
         guarded = {(finding.code, finding.path) for finding in losses}
         faults = delivery.findings(survey, layout.existing, plan.outputs)
         standing += [*losses, *(each for each in faults if (each.code, each.path) not in guarded)]
@@ -110,4 +125,4 @@ def _joined(edits: Sequence[Change], planned: Sequence[Change]) -> list[Change]:
         for change in planned
     ]
     late = [change for change in alone if change.before is not None and change.handwritten]
-    return [change for change in (*early, *both, *late) if change.before != change.after]
+    return [each for each in (*early, *both, *late) if each.alters or each.private]

@@ -5,14 +5,17 @@ from dataclasses import replace
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, RULES, Project
 from syncd.findings import Finding
-from syncd.outputs import foreign
-from syncd.outputs.document import Document
+from syncd.importing.ignores import OWN_FILE, OWN_LINES
+from syncd.outputs.document import without_markers
 from syncd.outputs.existing import Existing
 from syncd.outputs.layout import Layout
 from syncd.outputs.model import Output
+from syncd.packs.ejection import spent_files
+from syncd.personal.ejection import ejected
 from syncd.planning.decision import Decision, decide, weigh
 from syncd.planning.plan import Plan
 from syncd.planning.planner import make_plan
+from syncd.skills.ejection import released
 from syncd.source.rule import Rule
 
 HOME = ".agents/instructions"  # For the rules that pointers name.
@@ -20,7 +23,9 @@ HOME = ".agents/instructions"  # For the rules that pointers name.
 
 def ejection(project: Project) -> Decision:
     now = decide(project)
-    held = (f for f in now.plan.standing if f.code in ("missing", "edited", "conflict-markers"))
+    mine = now.plan.personal
+    teams = (each for each in now.plan.standing if not mine or each not in mine.standing)
+    held = (f for f in teams if f.code in ("missing", "edited", "conflict-markers"))
     broken = [each for each in held if each.code != "edited" or _is_broken(now, each.path)]
     if now.refusals or broken:
         return replace(now, standing=[*now.refusals, *(replace(f, blocks=True) for f in broken)])
@@ -44,9 +49,12 @@ def ejection(project: Project) -> Decision:
         *(each for each in plan.standing if each.blocks),
         *(_frozen(output) for output in plan.outputs.values() if output.replaces),
     ]
-    gone = [rule.path for rule in source.rules] + _other_source_files(project, source.rules)
+    gone = [rule.path for rule in source.rules if not rule.in_pack]
+    gone += [*spent_files(project, source), *_other_source_files(project, source.rules)]
+    gone += [OWN_FILE] * (project.content(OWN_FILE) == OWN_LINES)
     removals = [Change(path, project.content(path), None, handwritten=True) for path in gone]
-    changes = [*pages, *_stripped(plan), *removals]
+    changes = [*pages, *_stripped(plan), *(ejected(project, mine) if mine else ()), *removals]
+    changes = released(plan, changes)
     decision = weigh(project, [], source, replace(plan, changes=changes, standing=standing))
     return replace(decision, standing=[f for f in decision.standing if f not in decision.faults])
 
@@ -71,20 +79,12 @@ def _stripped(plan: Plan) -> list[Change]:
     after = Existing(project.after(plan.changes), plan.layout.config)
     changes = {change.path: change for change in plan.changes}
     for path in (*changes, *(path for path in after.files if path not in changes)):
-        if (document := after.document(path)).marked:
-            changes[path] = Change(path, project.content(path), _plain(document, after, path))
+        if path not in after.files:
+            continue
+        if (document := after.document(path)).marked and not after.files[path].slot.personal:
+            text = without_markers(document, at_root=not after.files[path].folder)
+            changes[path] = Change(path, project.content(path), text)
     return list(changes.values())
-
-
-def _plain(document: Document, existing: Existing, path: str) -> bytes:
-    at_root = not existing.files[path].folder
-    blocks = [b for b in document.blocks if not (at_root and b.name == "header" and b.intact)]
-    front = [block.text for block in blocks if block.kind == "front"]
-    body = [block.text for block in blocks if block.kind != "front"]
-    parts = [*front, foreign.joined(document.before), *body, foreign.joined(document.after)]
-    text = "\n\n".join(filter(None, parts)) + "\n"
-    # A ruler on line 1 would be taken for front matter.
-    return (f"\n{text}" if not front and text.startswith("---") else text).encode()
 
 
 def _frozen(output: Output) -> Finding:

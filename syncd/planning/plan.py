@@ -1,11 +1,15 @@
 """The changes that would bring every output in line with the source."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from syncd.files.change import Change
 from syncd.findings import Finding
 from syncd.outputs.layout import Layout
 from syncd.outputs.model import Output
+
+if TYPE_CHECKING:
+    from syncd.skills.copy import Copy
 
 
 @dataclass
@@ -19,3 +23,5 @@ class Plan:
     plain: set[str] = field(default_factory=set)  # Outputs that will hold only what we render.
     ignored: set[str] = field(default_factory=set)
     reformatted: bool = False
+    skills: list["Copy"] = field(default_factory=list)
+    personal: "Plan | None" = None  # The part of all this that is for personal outputs.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from syncd import wording
 from syncd.adapters import ADAPTERS
+from syncd.agents.inventory import classify
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.change import Change
@@ -11,10 +12,11 @@ from syncd.files.project import RULES
 from syncd.files.tree import Kind
 from syncd.findings import Finding
 from syncd.outputs.layout import Layout
-from syncd.outputs.model import SHARED
+from syncd.outputs.model import PERSONAL_NAME, SHARED, Output
 from syncd.planning import places
 from syncd.planning.plan import Plan
 from syncd.planning.step import Step
+from syncd.skills import places as skill_places
 
 
 def make_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool = True) -> Plan:
@@ -23,7 +25,7 @@ def make_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool 
     for item in layout.outputs():
         if isinstance(item, Finding):
             plan.standing.append(item)
-        elif plan.outputs.setdefault(item.path, item) is not item:
+        elif plan.outputs.setdefault(item.path, item) is not item or _is_reserved(item):
             message = f"a rule's name makes its output {item.path}, which syncd needs for itself"
             raise InputError(message, "Rename the rule.", RULES)
     obstacles = places.obstacles(layout, plan.outputs.values())
@@ -31,7 +33,8 @@ def make_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool 
     project = layout.project
     plan.ignored = project.ignored(path for path in plan.outputs if path not in obstacles)
     fixed = {path: data for each in ADAPTERS.values() for path, data in each.fixed_files.items()}
-    for path in sorted({*plan.outputs, *layout.existing.files, *fixed} - obstacles.keys()):
+    files = (path for path, file in layout.existing.files.items() if not file.slot.personal)
+    for path in sorted({*plan.outputs, *files, *fixed} - obstacles.keys()):
         step = Step(plan, path, discard(path), keep_format)
         if path in fixed:
             step.settle_fixed(fixed[path])
@@ -39,9 +42,18 @@ def make_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool 
             step.settle_link()
         else:
             step.settle_document()
-    plan.standing += [*_ignored(plan), *_diverged(layout)]
     plan.changes.sort(key=lambda change: _turn(change, plan))
+    if skill_places.are_in_use(project):
+        from syncd.skills.planning import add_skills
+
+        add_skills(plan, discard)
+    plan.standing += [*_ignored(plan), *_diverged(layout)]
     return plan
+
+
+def _is_reserved(output: Output) -> bool:
+    file = classify(output.path) if PERSONAL_NAME in output.path else None
+    return bool(file and file.slot.personal)
 
 
 def _ignored(plan: Plan) -> Iterable[Finding]:

@@ -167,7 +167,7 @@ class Step:
             message = "its rules cannot be written while a handwritten file is in the way"
             blocked = Finding("missing", self.path, message, finding.hint)
             if self.path in self.plan.ignored:
-                hint = "Git ignores it, so move your own text to a personal file."
+                hint = "Git ignores it, so move your own text to .syncd/local/."
                 self.plan.standing.append(replace(finding, hint=hint))
                 return
             self.plan.standing.append(blocked)

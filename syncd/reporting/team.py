@@ -40,4 +40,4 @@ def team_view(project: Project, top: str) -> Project:
         path for path in repository.listing.untracked if not is_personal(path)
     }
     files = {*map(repository.absolute, shared), project.absolute(CONFIG)}
-    return replace(project, tree=_Only(project.tree, files))
+    return replace(project, tree=_Only(project.tree, files), team_only=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from syncd.errors import InputError, UsageError
 from syncd.files import paths
-from syncd.files.project import CONFIG, RULES, SOURCE, Project
+from syncd.files.project import CONFIG, PACKS, RULES, SOURCE, Project
 from syncd.files.tree import Kind
 from syncd.findings import Finding
 from syncd.outputs import markers
@@ -41,37 +41,52 @@ def read_config(project: Project) -> Config:
 
 
 def read_source(project: Project) -> Source:
-    source = Source(read_config(project), [], [], [])
-    files = sorted(_files(project, RULES))
+    config = read_config(project)
+    source = Source(config, *read_rules(project, RULES, sorted(source_files(project, RULES))))
+    if not config.packs and not project.kind(PACKS):
+        return source
+    from syncd.packs.reading import with_packs
+
+    return with_packs(project, source)
+
+
+def read_rules(
+    project: Project, folder: str, files: list[str], pack: str = ""
+) -> tuple[list[Rule], list[Finding], list[Finding]]:
+    """The rules among the files of a folder, the findings, and the conflicts.
+
+    `pack` is the folder that `include` starts from, and cannot leave, if that is not the root.
+    """
+    rules, findings, conflicted = list[Rule](), list[Finding](), list[Finding]()
     rule_files = [path for path in files if path.lower().endswith(".md")]
     if len(rule_files) > MAX_RULES:
         message = f"there are {len(rule_files):,} rules, and the limit is {MAX_RULES:,}"
-        raise InputError(message, "Join or remove some.", RULES)
+        raise InputError(message, "Join or remove some.", folder)
     names: dict[str, str] = {}
     for path in rule_files:
         if (other := names.setdefault(path.lower(), path)) != path:
             message = f"its name differs from {other} only in letter case"
             raise InputError(message, "Rename one: many file systems cannot hold both.", path)
-        rule = _rule(project, path)
+        rule = _rule(project, path, pack)
         if isinstance(rule, Finding):
-            source.conflicts.append(rule)
+            conflicted.append(rule)
         elif rule.body:
-            source.rules.append(rule)
+            rules.append(rule)
     for path in files:
         if path.lower().endswith(_ALMOST_RULES):
             message = "no agent gets this file, since only .md files are rules"
-            source.findings.append(Finding("undeliverable", path, message, "Rename it to .md."))
-    return source
+            findings.append(Finding("undeliverable", path, message, "Rename it to .md."))
+    return rules, findings, conflicted
 
 
-def _files(project: Project, folder: str) -> Iterator[str]:
+def source_files(project: Project, folder: str) -> Iterator[str]:
     for name in project.tree.names(project.absolute(folder)):
         path = paths.join(folder, name)
         kind = project.kind(path)
         if name.startswith(_EDITOR_LITTER) or kind is None:
             continue
         if kind is Kind.FOLDER:
-            yield from _files(project, path)
+            yield from source_files(project, path)
         elif kind is Kind.LINK and project.kind(project.real(path)) is not Kind.FILE:
             message = "this symlink leads to a folder, out of the project, or nowhere"
             raise InputError(message, "Copy the rules in, and delete the link.", path)
@@ -101,7 +116,7 @@ def _conflict(project: Project, path: str, text: str) -> Finding | None:
     return Finding("conflict-markers", path, message, hint, line) if line else None
 
 
-def _rule(project: Project, path: str) -> Rule | Finding:
+def _rule(project: Project, path: str, pack: str = "") -> Rule | Finding:
     if not path.isprintable():
         raise InputError("the file's name is not printable text", "Rename it.", path)
     text = _text(project, path)
@@ -110,6 +125,7 @@ def _rule(project: Project, path: str) -> Rule | Finding:
     values, lines, parts = front_matter.parse(text, path)
     keys = validate(Keys, values, path, lines.get)
     if keys.include:
+        keys = keys.model_copy(update={"include": paths.join(pack, keys.include)})
         if parts.body.strip():
             message = "the rule has both `include` and a body of its own"
             raise InputError(message, "Move the body to another rule.", path, lines["include"])
@@ -142,8 +158,9 @@ def _included(project: Project, keys: Keys, path: str, line: int) -> str:
     if paths.escapes(real):
         raise refuse("is a symlink that leaves the project", "Copy the text into the rule.")
     if project.kind(real) is not Kind.FILE:
-        raise refuse("is not a file", "Give the path from the project's root.")
-    if not project.is_shared(real):
+        top = "pack's own folder" if paths.is_within(path, PACKS) else "project's root"
+        raise refuse("is not a file", f"Give the path from the {top}.")
+    if not project.is_shared(real) and not paths.is_within(path, PACKS):
         raise refuse("git does not track", f"If it is the team's, run `git add {real}`.")
     text = _text(project, real)
     if markers.has_run(text):

@@ -3,8 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from syncd.files.project import RULES
+from syncd.files.project import LOCAL, PACKS, RULES, SOURCE
+from syncd.outputs.model import PERSONAL_NAME
 from syncd.text import globs
+
+
+def replacement(path: str) -> str:
+    """The project's file that takes the place of a pack's. The two rules have one name."""
+    return RULES + path[len(SOURCE) :]
 
 
 @dataclass(frozen=True)
@@ -22,9 +28,29 @@ class Rule:
     priority: int = 0
     pin: bool = False
 
+    @property
+    def personal(self) -> bool:
+        return self.path.startswith(f"{LOCAL}/")
+
     @cached_property
     def name(self) -> str:
-        return self.path[len(RULES) + 1 : -len(".md")]
+        if self.personal:
+            return PERSONAL_NAME + self.path[len(LOCAL) : -len(".md")]
+        return self.own_path[len(RULES) + 1 : -len(".md")]
+
+    @property
+    def in_pack(self) -> bool:
+        return self.path.startswith(f"{PACKS}/")
+
+    @property
+    def own_path(self) -> str:
+        """The file that takes a change to the keys. A pack's is never changed."""
+        return replacement(self.path) if self.in_pack else self.path
+
+    @property
+    def own_text_path(self) -> str:
+        """The file that takes a change to the body."""
+        return self.own_path if self.in_pack else self.text_path
 
     @property
     def file_name(self) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from syncd import wording
 from syncd.errors import Refusal
 from syncd.files.change import Change
+from syncd.personal.shield import shielded
 from syncd.writing import history, journal, pruning, state, steps
 from syncd.writing.failures import refusing
 from syncd.writing.lock import locked
@@ -39,7 +40,17 @@ class Writer:
         undoes: Run | None = None,
     ) -> Outcome:
         """Makes the changes in order, as one run that `undo` can reverse. A path may occur once."""
-        changes = [change for change in changes if change.before != change.after]
+        with shielded(self.root, changes):
+            return self._apply(command, changes, progress, undoes)
+
+    def _apply(
+        self,
+        command: str,
+        changes: Sequence[Change],
+        progress: Callable[[], None],
+        undoes: Run | None,
+    ) -> Outcome:
+        changes = [change for change in changes if change.alters]
         if not changes and not undoes:
             return Outcome()
         if undoes and undoes.is_unfinished:

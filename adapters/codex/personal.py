@@ -1,0 +1,77 @@
+"""`developer_instructions` in the project's config: the one text that adds to `AGENTS.md`."""
+
+import tomllib
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from syncd import wording
+from syncd.agents.personal import Personal
+from syncd.files import paths
+from syncd.files.tree import Overlay
+from syncd.findings import Finding
+from syncd.outputs.model import Output
+
+from . import CONFIG
+from .settings import read_toml, settings_for
+
+if TYPE_CHECKING:
+    from syncd.personal.layout import PersonalLayout
+
+KEY = "developer_instructions"
+_NONE = "Codex gets no personal rules"
+
+
+class DeveloperInstructions(Personal):
+    def outputs(self, layout: "PersonalLayout") -> Iterator[Output | Finding]:
+        project, file = layout.project, layout.project.absolute(CONFIG)
+        settings = settings_for(Overlay(layout.machine, {file: b""}), layout.session)
+        user_config, own = layout.shown(f"{settings.home}/config.toml"), settings.get(KEY)
+        instead = layout.shown(f"{settings.home}/AGENTS.md")
+        if layout.machine.real(settings.home) == paths.parent(file):
+            message = f"{_NONE}: this is its config for every project"
+            yield Finding("undeliverable", CONFIG, message, f"Put them in {instead}.")
+            return
+        if own.path and str(own.value).strip():
+            message = f"{_NONE}: they would replace the `{KEY}` in {layout.shown(own.path)}"
+            hint = f"Move that text to {instead}, which adds to them, and render again."
+            yield Finding("undeliverable", CONFIG, message, hint)
+            return
+        yield layout.file(CONFIG, layout.own(self.adapter))
+        if file in settings.ignored and CONFIG not in project.listing.tracked:
+            hint = (
+                f'Trust it when Codex asks, or add [projects."{layout.local.main or project.root}"]'
+                f' with trust_level = "trusted" to {user_config}.'
+            )
+            yield Finding("undeliverable", CONFIG, f"{_NONE} until you trust this project", hint)
+        for path in (*project.files, *project.listing.ignored):
+            if path.endswith(f"/{CONFIG}") and KEY in read_toml(
+                project.tree, project.absolute(path)
+            ):
+                where = wording.place(path.removesuffix(f"/{CONFIG}"))
+                message = f"{_NONE} when started {where}: the `{KEY}` here replace them"
+                yield Finding("undeliverable", path, message, "Make that text a rule instead.")
+
+    def unwrap(self, file: bytes) -> bytes | None:
+        value = tomllib.loads(file.decode("utf-8-sig")).get(KEY, "")
+        if not isinstance(value, str):
+            raise ValueError(f"`{KEY}` is not a string")
+        return value.encode() or None
+
+    def wrap(self, file: bytes | None, text: bytes | None) -> bytes | None:
+        import tomlkit
+
+        config = tomlkit.parse((file or b"").decode("utf-8-sig"))
+        if text is None:
+            config.pop(KEY, None)
+        else:
+            config[KEY] = tomlkit.value(_spelled(text.decode()))
+        return tomlkit.dumps(config).encode() if tomlkit.dumps(config).strip() else None
+
+
+def _spelled(text: str) -> str:
+    """A TOML string that reads like the Markdown in it, as far as TOML allows."""
+    import tomli_w
+
+    if "'''" not in text and text.replace("\n", "").replace("\t", "").isprintable():
+        return f"'''\n{text}'''"
+    return tomli_w.dumps({KEY: text}, multiline_strings=True).partition("=")[2].strip()

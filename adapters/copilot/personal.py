@@ -1,0 +1,22 @@
+"""Ignored rule files, which follow the team's folder files."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from syncd.agents.personal import Personal
+from syncd.outputs.model import Output
+from syncd.text.front_matter import compose
+
+from . import PERSONAL, rule_file
+
+if TYPE_CHECKING:
+    from syncd.personal.layout import PersonalLayout
+
+
+class RuleFiles(Personal):
+    def outputs(self, layout: "PersonalLayout") -> Iterator[Output]:
+        rules = layout.own(self.adapter)
+        yield from (rule_file(layout, rule) for rule in rules if rule.scope)
+        if unscoped := [rule for rule in rules if not rule.scope]:
+            yield replace(layout.file(PERSONAL, unscoped), front=compose({"applyTo": "**"}))

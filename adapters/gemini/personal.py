@@ -1,0 +1,45 @@
+"""A second context file, which Gemini reads once `context.fileName` names it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from syncd.agents.personal import Personal
+from syncd.findings import Finding
+from syncd.outputs.model import Output
+
+from . import PERSONAL, SETTINGS, SHIM
+
+if TYPE_CHECKING:
+    from syncd.personal.layout import PersonalLayout
+
+_NAMES_IT = (json.dumps({"context": {"fileName": [SHIM, PERSONAL]}}, indent=2) + "\n").encode()
+
+
+class ContextFile(Personal):
+    fixed_files = MappingProxyType({SETTINGS: _NAMES_IT})
+
+    def outputs(self, layout: "PersonalLayout") -> Iterator[Output | Finding]:
+        from .settings import home_folder, read_settings
+
+        # Gemini refuses to read a file that git ignores, so a pointer would lead nowhere.
+        yield from layout.files(PERSONAL, layout.own(self.adapter), pointers=False)
+        session = layout.session
+        user = read_settings(layout.machine, replace(session, cwd=home_folder(session)))
+        is_free = layout.is_free(SETTINGS, _NAMES_IT)
+        at_root = PERSONAL in (user if is_free else read_settings(layout.machine, session)).names
+        if PERSONAL in user.names:
+            if not at_root:
+                message = "Gemini CLI, started in the root, gets no personal rules: "
+                message += "`context.fileName` here replaces your own list"
+                yield Finding("undeliverable", SETTINGS, message, f'Add "{PERSONAL}" to it.')
+            return
+        if is_free and user.names == (SHIM,):  # The project's list would replace a longer one.
+            yield Output(SETTINGS, fixed=_NAMES_IT)
+            at_root = True
+        how = "personal rules only when started in the root" if at_root else "no personal rules"
+        names = json.dumps([*user.names, PERSONAL])
+        hint = f"Set context.fileName to {names} in {layout.shown(user.user_folder)}/settings.json."
+        yield Finding("undeliverable", PERSONAL, f"Gemini CLI gets {how}", hint)

@@ -1,0 +1,131 @@
+"""Takes edits in personal outputs, and handwritten personal files, into `.syncd/local/`."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from syncd.adopting.adoption import Adopter, Adoption
+from syncd.agents.inventory import InstructionFile
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.files.project import LOCAL
+from syncd.files.tree import Kind
+from syncd.findings import Finding
+from syncd.importing import imports, originals
+from syncd.importing.draft import Draft
+from syncd.importing.known import Known
+from syncd.outputs import foreign
+from syncd.outputs.model import SHARED
+from syncd.personal import exposure
+from syncd.personal.planning import Planner, as_bytes
+from syncd.personal.presence import BORROWED
+from syncd.personal.source import ignore_file
+from syncd.planning.plan import Plan
+
+
+def is_candidate(team: Plan, file: InstructionFile) -> bool:
+    """A personal file, or an ignored override that is not an output of the team's."""
+    layout = team.layout
+    if file.slot.personal:
+        return file.path not in layout.project.listing.tracked
+    is_output = file.path in team.outputs and layout.existing.document(file.path).marked
+    return file.slot.replaces and file.path not in layout.project.files and not is_output
+
+
+class PersonalAdopter(Adopter):
+    home = LOCAL
+
+    def __init__(self, team: Plan, keep: str | None) -> None:
+        mine = team.personal or Planner(team.layout.existing, lambda path: False).run()
+        super().__init__(mine, keep)
+        self.team, self.real = team, team.layout.project
+        overrides = (f for f in team.layout.existing.files.values() if f.slot.replaces)
+        found = (*self.existing.files.values(), *overrides)
+        self.candidates = {file.path: file for file in found if is_candidate(team, file)}
+        self.handwritten: list[InstructionFile] = []
+
+    def _files(self, only: Collection[str]) -> tuple[list[InstructionFile], list[InstructionFile]]:
+        outputs = []
+        for path, file in self.candidates.items():
+            document = self.existing.document(path)
+            in_use = file.agent in self.existing.config.agents
+            # Instructions in a borrowed file may be meant for the team, unless ours must go there.
+            in_use &= path not in BORROWED or path in self.plan.outputs
+            if path not in only if only else not (in_use or document.marked):
+                continue
+            if document.marked and document.fault:
+                self._broken(path, document.fault.code, document.fault.cause, document.fault.line)
+            elif document.marked and file.slot.personal:
+                outputs.append(file)
+            elif why := self._must_stay(file):
+                self.result.declined.add(path)
+                self.result.remarks.append((path, f"is left alone: {why}"))
+            elif document.marked or document.unmanaged or not document.foreign:
+                self.handwritten.append(file)
+        return outputs, []
+
+    def _must_stay(self, file: InstructionFile) -> str:
+        """Why the text could not come back to this file as an output, if so."""
+        if self.real.kind(file.path) is Kind.LINK:
+            return "it is a symlink"
+        if fault := self.existing.document(file.path).fault:
+            return fault.cause
+        barred = exposure.barred(self.real, [file.path])
+        return barred[file.path][0] if barred else ""
+
+    def _learn_rules(self) -> None:
+        super()._learn_rules()
+        folders = {file.folder for file in self.candidates.values()}
+        for folder in folders:
+            known = self.importer.known(folder)
+            above = paths.lineage(folder)
+            for rule in (*self.team.layout.rules, *self.plan.layout.rules):
+                if rule.always and not rule.agents and rule.folder in above:
+                    known.add(rule.body)
+            for each in above:
+                known.add(self.real.text(paths.join(each, SHARED)))
+        for output in self.team.outputs.values():
+            for block in (block for block in output.blocks if not block.rule):
+                for folder in folders:
+                    self.importer.known(folder).add(block.text)
+
+    def _finished(self) -> Adoption:
+        for file in self.handwritten:
+            self._take(file, self.importer.known(file.folder))
+        result = super()._finished()
+        cleared = {file.path for file in self.handwritten}
+        edits = []
+        for change in result.edits:
+            if not paths.is_within(change.path, LOCAL) and change.path not in cleared:
+                message = "a personal output was edited where it repeats this file of the team's"
+                hint = "Make the change here, then run `syncd adopt --keep source`."
+                if self.keep != "source":
+                    result.conflicts.append(Finding("edited", change.path, message, hint))
+                continue
+            before, after = self.real.content(change.path), change.after
+            if before is None and change.before is not None:
+                remark = "is now this worktree's own, and goes when the worktree does"
+                result.remarks.append((change.path, remark))
+                after = after or b""  # An empty rule switches the inherited one off.
+            edits.append(replace(change, before=before, after=after, private=True))
+        if any(paths.is_within(change.path, LOCAL) for change in edits):
+            edits[:0] = ignore_file(self.real)
+        result.edits = edits
+        return result
+
+    def _take(self, file: InstructionFile, known: Known) -> None:
+        """Only what the file adds. In a copy of an output, the untouched blocks add nothing."""
+        path, document = file.path, self.existing.document(file.path)
+        written = [*document.loose, *(b.text for b in document.blocks if not b.intact)]
+        text = originals.moved(self.existing, "\n\n".join(written), paths.parent(path), file.folder)
+        text = imports.without_bridges(text, file.folder)
+        if rest := known.rest(text) if known.share_of(text) else text:
+            self.intake.drafts.append(Draft(path, "notes", rest, file.folder, numbered=True))
+        else:
+            self.result.done.append(f"Cleared {path}, which added nothing")
+        known.add(text)
+        guests = foreign.joined(tuple(document.foreign.values()))
+        left = f"{guests}\n".encode() if guests and file.slot.personal else None
+        before = self.real.content(path)
+        if path in BORROWED:
+            left = BORROWED[path].personal().wrap(as_bytes(before), left)
+        self.intake.cleared.append(Change(path, before, left, handwritten=True))

@@ -1,0 +1,64 @@
+"""Reads `.syncd/local/`. A linked worktree also has the rules of its main checkout."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from syncd.errors import InputError
+from syncd.files.change import Change
+from syncd.files.project import LOCAL, Project
+from syncd.files.tree import Kind
+from syncd.findings import Finding
+from syncd.personal.presence import main_root
+from syncd.source.reader import read_rules, source_files
+from syncd.source.rule import Rule
+
+# In the folder itself, it beats every pattern above it, and stays when the branch changes.
+IGNORE_FILE = f"{LOCAL}/.gitignore"
+
+
+@dataclass
+class Local:
+    project: Project  # With the inherited rules laid over it.
+    rules: list[Rule] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    faults: list[Finding] = field(default_factory=list)  # While there are any, outputs stay.
+    main: str | None = None  # The project in the main checkout.
+    inherited: frozenset[str] = frozenset()
+
+
+def read_local(project: Project) -> Local:
+    local = Local(project, main=main_root(project))
+    try:
+        if project.kind(LOCAL) not in (None, Kind.FOLDER):
+            raise InputError("this is not a real folder", "Make it one.", LOCAL)
+        copies = list(_copies(project, Project.open(local.main))) if local.main else []
+        local.project = project = project.after(copies)
+        local.inherited = frozenset(copy.path for copy in copies)
+        files = _untracked(project)
+        # The reader takes text only from files that git would add.
+        listing = replace(project.listing, untracked=project.listing.untracked.union(files))
+        read = read_rules(replace(project, listing=listing), LOCAL, files)
+        local.rules, local.findings, local.faults = read
+    except InputError as error:
+        message = f"{error.message}, so no personal output is updated"
+        fault = Finding("undeliverable", error.path, message, error.hint, error.line, level="error")
+        local.faults.append(fault)
+    return local
+
+
+def ignore_file(project: Project) -> list[Change]:
+    """The change, if one is needed, that has git ignore the folder."""
+    if project.kind(IGNORE_FILE) or project.kind(LOCAL) not in (None, Kind.FOLDER):
+        return []
+    return [Change(IGNORE_FILE, None, b"*\n", private=True)]
+
+
+def _untracked(project: Project) -> list[str]:
+    """A tracked rule may be anyone's, and is never delivered."""
+    return sorted(set(source_files(project, LOCAL)) - project.listing.tracked)
+
+
+def _copies(project: Project, main: Project) -> Iterator[Change]:
+    for path in _untracked(main):
+        if path.lower().endswith(".md") and not project.kind(path):
+            yield Change(path, None, main.read(path), private=True)
