@@ -1,0 +1,67 @@
+"""The changes that put a pack into the source or take it out. The config keeps its form."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import tomlkit
+from tomlkit.items import InlineTable
+
+from syncd.files.change import Change
+from syncd.files.project import CONFIG, Project
+from syncd.packs import contents
+from syncd.packs.contents import Files
+from syncd.text import sums
+from syncd.text.decoding import decode
+
+
+def copied(project: Project, name: str, files: Files) -> list[Change]:
+    """Makes the pack's folder hold just `files`. What goes is removed first, to free its name."""
+    old, top = contents.installed(project, name), contents.folder_of(name)
+    return [
+        Change(f"{top}/{path}", project.content(f"{top}/{path}"), files.get(path))
+        for path in (*sorted(old.keys() - files.keys()), *sorted(files))
+        if path not in old or files.get(path) != sums.with_lf(old[path])
+    ]
+
+
+def pinned(project: Project, tables: Mapping[str, Mapping[str, str] | None]) -> list[Change]:
+    """Sets the keys of each pack's table. An empty value removes its key, and None the table."""
+    before = project.read(CONFIG) or b""
+    old = text = decode(before, CONFIG)
+    for name, values in tables.items():
+        text = _without(text, name) if values is None else _with(text, name, values)
+    after = text.replace("\n", "\r\n" if b"\r\n" in before else "\n").encode()
+    return [Change(project.real(CONFIG), before, after)] if text != old else []
+
+
+def _with(text: str, name: str, values: Mapping[str, str]) -> str:
+    document: Any = tomlkit.parse(text)
+    packs, given = document.get("packs", {}), {key: each for key, each in values.items() if each}
+    if name in packs:
+        for key, value in values.items():
+            if not value:
+                packs[name].pop(key, None)
+            elif packs[name].get(key) != value:
+                packs[name][key] = value
+    elif isinstance(packs, InlineTable):
+        packs[name] = given
+    else:
+        return text.rstrip("\n") + "\n\n" + tomlkit.dumps({"packs": {name: given}})
+    return tomlkit.dumps(document)
+
+
+def _without(text: str, name: str) -> str:
+    """Comments below the table's last key stay: they are about what follows."""
+    document: Any = tomlkit.parse(text)
+    table = document["packs"][name]
+    if hasattr(table, "as_string") and not isinstance(table, InlineTable):
+        header = tomlkit.dumps({"packs": {name: {}}}).strip()
+        body = table.as_string().splitlines(keepends=True)
+        while body and body[-1].lstrip()[:1] in ("", "#"):
+            body.pop()
+        above, found, below = text.partition(f"{header}\n{''.join(body)}")
+        if found:
+            gap = "\n\n" if below.strip() else "\n"
+            return (above.rstrip("\n") + gap + below.lstrip("\n")).lstrip("\n")
+    del document["packs"][name]
+    return tomlkit.dumps(document)

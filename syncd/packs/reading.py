@@ -1,0 +1,70 @@
+"""Adds the packs' rules to the source. Nothing here leaves the project."""
+
+from collections.abc import Iterator
+
+from syncd.files import paths
+from syncd.files.project import CONFIG, PACKS, RULES, Project
+from syncd.files.tree import Kind
+from syncd.findings import Finding
+from syncd.packs import contents
+from syncd.packs.sealing import sealed
+from syncd.source.pin import Pin
+from syncd.source.reader import Source, read_rules
+from syncd.source.rule import Rule, replacement
+
+
+def with_packs(project: Project, source: Source) -> Source:
+    """Packs come first, in the config's order. A replacement takes the place of its original."""
+    own = {rule.path: rule for rule in source.rules}
+    rules: list[Rule] = []
+    findings, conflicts = [*source.findings, *_strays(project, source)], list(source.conflicts)
+    for name, pin in source.config.packs.items():
+        top, files = contents.folder_of(name), contents.installed(project, name)
+        if not files:
+            conflicts.append(_absent(name))
+            continue
+        if contents.checksum(files) != pin.checksum:
+            findings.append(changed(name))
+        names = {path[: -len(".md")]: f"{top}/{path}" for path in contents.rule_files(name, files)}
+        off = {each.removesuffix(".md") for each in pin.off}
+        findings += (_unknown(name, pin, each) for each in sorted(off - names.keys()))
+        wanted = [path for each, path in names.items() if each not in off]
+        originals = [path for path in wanted if not project.kind(replacement(path))]
+        found, _, conflicted = read_rules(project, top, originals, pack=top)
+        conflicts += conflicted
+        theirs = {rule.path: sealed(project, rule, top, files) for rule in found}
+        rules += filter(None, (theirs.get(p) or own.pop(replacement(p), None) for p in wanted))
+    return Source(source.config, [*rules, *own.values()], findings, conflicts)
+
+
+def changed(name: str) -> Finding:
+    hint = (
+        f"Move your changes to {RULES}/packs/{name}/, where a file replaces the pack's rule. "
+        f"Then restore the folder from git, or run `syncd pack update {name} --force`."
+    )
+    message = "the pack's files no longer match the checksum in the config"
+    return Finding("edited", contents.folder_of(name), message, hint)
+
+
+def _absent(name: str) -> Finding:
+    message = "the config names this pack, but its files are gone or git ignores them"
+    hint = (
+        f"Restore them from git, or run `syncd pack update {name}` or `syncd pack remove {name}`."
+    )
+    return Finding("missing", contents.folder_of(name), message, hint)
+
+
+def _unknown(name: str, pin: Pin, rule: str) -> Finding:
+    message = f"`off` names `{rule}`, which the pack `{name}` does not have at {pin.commit[:7]}"
+    hint = f"Give a rule's path from {contents.folder_of(name)}/, or take it off the list."
+    return Finding("dead-path", CONFIG, message, hint)
+
+
+def _strays(project: Project, source: Source) -> Iterator[Finding]:
+    for name in project.tree.children(project.absolute(PACKS)):
+        path = paths.join(PACKS, name)
+        is_stray = name not in source.config.packs and project.kind(path) is Kind.FOLDER
+        if is_stray and any(p in project.files and project.kind(p) for p in project.walk(path)):
+            message = "no agent gets these rules, since the config names no such pack"
+            hint = f"Add packs with `syncd pack add`. Your own rules go in {RULES}/."
+            yield Finding("undeliverable", path, message, hint)
