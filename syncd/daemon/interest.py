@@ -10,6 +10,7 @@ from syncd.adapters import ADAPTERS
 from syncd.agents.inventory import classify
 from syncd.files import paths
 from syncd.files.project import CONFIG, SOURCE
+from syncd.skills.places import holder
 from syncd.writing.state import STATE
 
 UNSURE = 0  # The stamp of a file that changed while it was being planned.
@@ -33,6 +34,8 @@ def could_matter(path: str) -> bool:
     """Whether a new file of this name calls for a plan."""
     if paths.is_within(path, SOURCE):
         return in_source(path) and not _LITTER.fullmatch(paths.name(path))
+    if holder(path):
+        return not _LITTER.fullmatch(paths.name(path)) and "/__pycache__/" not in path
     return path.endswith(_SETTINGS) or classify(path) is not None
 
 
@@ -47,7 +50,7 @@ class Interest:
     @cached_property
     def folders(self) -> list[str]:
         """Those that lead to a known file, upper ones first."""
-        parents = set(map(paths.parent, self.stamps))
+        parents = {paths.parent(path) for path in self.stamps if not paths.escapes(path)}
         found = {folder for parent in parents for folder in paths.lineage(parent)}
         return sorted(found, key=lambda folder: (folder.count("/"), folder))
 

@@ -188,7 +188,8 @@ def _with_targets(project: Project, files: set[str]) -> set[str]:
 
 
 def _outputs(decision: Decision) -> set[str]:
-    return {*decision.plan.outputs, *(change.path for change in decision.changes)}
+    copied = (copy.path(name) for copy in decision.plan.skills for name in copy.found)
+    return {*decision.plan.outputs, *copied, *(change.path for change in decision.changes)}
 
 
 def _settings(decision: Decision, files: Collection[str]) -> Iterable[str]:

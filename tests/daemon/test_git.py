@@ -264,3 +264,29 @@ def test_a_branch_without_a_source_is_left_alone(project, daemon):
     daemon.reaches("in-sync")
     project.rule("style", "Use spaces.")
     daemon.writes("Use spaces.")
+
+
+def test_personal_rules_flow_and_leave_the_checkouts_clean(project, daemon, tmp_path):
+    project.git("worktree", "add", "--quiet", str(tmp_path / "tree"))
+    linked = type(project)(tmp_path / "tree")
+    project.write(".syncd/local/me.md", "Call me Ada.\n")
+    daemon.start(project.root, linked.root, sweep="0.2")
+
+    for text in ("Call me Grace.", "Call me Edsger."):
+        project.write(".syncd/local/me.md", text + "\n")
+        daemon.writes(text, "CLAUDE.local.md")
+        daemon.writes(text, "CLAUDE.local.md", linked)
+
+    assert changed(project) == changed(linked) == []
+
+
+def test_an_edit_to_a_personal_output_is_adopted_in_a_clean_checkout(project, daemon):
+    project.config('on_edit = "adopt"')
+    project.commit()
+    project.write(".syncd/local/me.md", "Call me Ada.\n")
+    daemon.start().writes("Call me Ada.", "CLAUDE.local.md")
+
+    project.replace("CLAUDE.local.md", "Ada", "Grace")
+
+    daemon.writes("Call me Grace.", ".syncd/local/me.md")
+    assert changed(project) == []
