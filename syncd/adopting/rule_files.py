@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from syncd.files.change import Change
-from syncd.files.project import Project
+from syncd.files.project import SOURCE, Project
 from syncd.source.rule import Rule
 from syncd.text import front_matter
 from syncd.text.decoding import decode
@@ -18,8 +19,11 @@ class RuleFiles:
         self._texts: dict[str, str | None] = {}
 
     def set_body(self, rule: Rule, body: str) -> None:
+        rule = self._own(rule)
         if not body:
-            self._texts[rule.path] = None  # An included page is not the rule's to delete.
+            # An included page is not the rule's to delete. An empty rule keeps a pack's away.
+            replaces = self._project.kind(f"{SOURCE}/{rule.name}.md") and "/packs/" in rule.path
+            self._texts[rule.path] = "" if replaces else None
             return
         path = self._project.real(rule.text_path)
         head = front_matter.split(self._text(path)).head.rstrip()
@@ -28,12 +32,24 @@ class RuleFiles:
         self._texts[path] = "\n\n".join(filter(None, [head, body])) + "\n"
 
     def set_keys(self, rule: Rule, keys: Keys) -> None:
-        path = self._project.real(rule.path)
+        path = self._project.real(self._own(rule).path)
         parts = front_matter.split(self._text(path))
         names = "|".join(keys)
         kept = re.sub(rf"(?m)^(?:{names})[ \t]*:.*\n(?:[ \t-].*\n)*", "", parts.keys)
         lines = kept + front_matter.split(front_matter.compose(keys)).keys
         self._texts[path] = f"---\n{lines}---\n{parts.body}" if lines else parts.body.lstrip("\n")
+
+    def _own(self, rule: Rule) -> Rule:
+        """A pack's rule is copied to the project's replacement, which takes the change."""
+        if not rule.in_pack:
+            return rule
+        own = replace(rule, path=rule.own_path, include="")
+        if own.path not in self._texts:
+            head = front_matter.split(self._text(rule.path)).head
+            self._texts[own.path] = f"{head}\n{rule.body}\n".lstrip("\n")
+            if rule.include:
+                self.set_keys(own, {"include": ""})
+        return own
 
     def _text(self, path: str) -> str:
         return self._texts.get(path) or decode(self._project.read(path) or b"", path)

@@ -9,10 +9,12 @@ from syncd.agents.survey import Survey
 from syncd.checks.faults import faults
 from syncd.commands import applying
 from syncd.errors import UsageError
+from syncd.files import paths
 from syncd.files.project import CONFIG, RULES, SOURCE, find_root
 from syncd.files.tree import Kind
 from syncd.importing.ignores import GITIGNORE
 from syncd.importing.start import Start, start
+from syncd.skills.places import SKILL_FILE, entries
 
 
 def run(folder: str, agents: Sequence[str] | None, dry_run: bool) -> int:
@@ -95,6 +97,9 @@ def _next_steps(begun: Start) -> Iterator[str]:
     yield f"From now on, edit {RULES}/ and run `syncd render`."
     for peer in begun.peers:
         yield f"Stop {peer.name} from generating rules: it would overwrite the outputs."
+    project = begun.existing.project
+    if names := [paths.name(e) for e in entries(project) if f"{e}/{SKILL_FILE}" in project.files]:
+        yield f"`syncd adopt NAME` gives a skill to every agent: {wording.listing(names)}."
     yield "`syncd undo` puts everything back as it was."
 
 

@@ -9,10 +9,10 @@ import typer
 
 from syncd import terminal, wording
 from syncd.commands import applying
-from syncd.errors import Refusal, UsageError
+from syncd.errors import InputError, Refusal, UsageError
 from syncd.files import paths
 from syncd.files.change import Change
-from syncd.files.project import Project, find_root
+from syncd.files.project import PACKS, Project, find_root
 from syncd.packs import contents, pinning
 from syncd.packs.address import address
 from syncd.packs.fetching import USUAL_FOLDERS, Fetched, fetch, is_attended
@@ -38,7 +38,7 @@ def add(start: str, url: str, ref: str, folder: str | None, name: str | None, dr
         table = {"url": origin.public, "ref": ref, "dir": fetched.folder, **_stamp(fetched)}
         return _edits(project, {chosen: fetched}, {chosen: table})
 
-    rules = wording.count(len(contents.rule_files(chosen, fetched.files)), "rule")
+    rules = wording.count(len(contents.rule_files(fetched.files)), "rule")
     said = [f"Added the pack `{chosen}`: {rules} from {origin.public} at {fetched.commit[:7]}."]
     if origin.secrets:
         said.append("The credentials are not saved. `pack update` uses git's credential helper.")
@@ -96,7 +96,13 @@ def _write(
     dry_run: bool,
 ) -> int:
     with applying.opened(root, command, dry_run) as (project, apply):
-        decision = decide(project, edits(project))
+        changes = edits(project)
+        try:
+            decision = decide(project, changes)
+        except InputError as error:
+            if paths.is_within(error.path, PACKS) and error.path.endswith(".md"):
+                error.hint += f" To go without the rule, make an empty {replacement(error.path)}."
+            raise
         if decision.refusals:
             return applying.refuse(decision.refusals)
         outcome = apply(decision.changes)

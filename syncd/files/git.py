@@ -64,14 +64,7 @@ class Git:
         if not self.in_repository or not names:
             return [None] * len(names)
         asked = "".join(name.replace("\n", "?") + "\n" for name in names)
-        answer, at = self.run("cat-file", "--batch", stdin=os.fsencode(asked)), 0
-        blobs: list[bytes | None] = []
-        for _ in names:
-            start = answer.index(b"\n", at) + 1
-            header = re.fullmatch(rb"\w+ (\w+) (\d+)\n", answer[at:start])
-            at = start + int(header[2]) + 1 if header else start
-            blobs.append(answer[start : at - 1] if header and header[1] == b"blob" else None)
-        return blobs
+        return split_batch(self.run("cat-file", "--batch", stdin=os.fsencode(asked)), len(names))
 
     def commits_changing(self, path: str, most: int) -> list[str]:
         """The latest ones, newest first. A branch with no commit yet has none."""
@@ -103,6 +96,18 @@ class Git:
             borrowed = [f"--git-dir={empty}", "--work-tree=.", *arguments]
             with _start(self.folder, borrowed) as process:
                 yield process
+
+
+def split_batch(answer: bytes, count: int) -> list[bytes | None]:
+    """The blobs in what `git cat-file --batch` has printed."""
+    blobs: list[bytes | None] = []
+    at = 0
+    for _ in range(count):
+        start = answer.index(b"\n", at) + 1
+        header = re.fullmatch(rb"\w+ (\w+) (\d+)\n", answer[at:start])
+        at = start + int(header[2]) + 1 if header else start
+        blobs.append(answer[start : at - 1] if header and header[1] == b"blob" else None)
+    return blobs
 
 
 def _start(folder: str, arguments: Sequence[str]) -> "subprocess.Popen[bytes]":

@@ -23,7 +23,8 @@ class Staged(Overlay):
             if path in files
         }
         self._blobs: dict[str, bytes | None] = {}
-        super().__init__(base, dict.fromkeys(self._entries, b""))
+        run_bits = {path: mode == "100755" for path, (mode, _) in self._entries.items()}
+        super().__init__(base, dict.fromkeys(self._entries, b""), run_bits)
 
     def kind(self, path: str) -> Kind | None:
         if path in self._entries:

@@ -8,6 +8,7 @@ from syncd.agents.inventory import classify
 from syncd.errors import InputError, SyncdError, UsageError
 from syncd.files import paths
 from syncd.outputs.model import SHARED
+from syncd.skills.places import RECORD
 
 
 def run(agent: str) -> int:
@@ -46,6 +47,9 @@ def _can_matter(path: str) -> bool:
     """Whether it is an instruction file, an agent's settings, or where a shared file links to."""
     signs = tuple(f"/{sign}" for adapter in ADAPTERS.values() for sign in adapter.signs)
     if classify(path) or path.endswith(signs):
+        return True
+    above = paths.lineage(path) if "/skills/" in path else ()
+    if any(os.path.lexists(paths.join(folder, RECORD)) for folder in above):
         return True
     shared = (paths.join(folder, SHARED) for folder in paths.lineage(paths.parent(path)))
     return any(os.path.islink(each) and os.path.realpath(each) == path for each in shared)

@@ -55,23 +55,26 @@ def may_be_rule(path: str) -> bool:
     return path.lower().endswith(".md") and not is_about
 
 
-def named_by(path: str, data: bytes, shown: str) -> Iterator[tuple[str, bool]]:
+def named_by(path: str, data: bytes) -> Iterator[tuple[str, bool]]:
     """Each path that a Markdown file names, and whether it takes that file's text in."""
-    values, _, parts = front_matter.parse(decode(data, shown), shown)
+    try:
+        values, _, parts = front_matter.parse(decode(data, path), path)
+    except InputError:
+        return  # It is reported when the rule is read, unless the project goes without it.
     if isinstance(include := values.get("include"), str):
         yield paths.resolve("", include.strip()), True
     for reference in references.references(parts.body):
         yield reference.target(paths.parent(path)), reference.is_import
 
 
-def rule_files(name: str, files: Files) -> list[str]:
+def rule_files(files: Files) -> list[str]:
     """A page that a rule includes or imports is no rule itself."""
     pages = [path for path in sorted(files) if may_be_rule(path)]
     taken = {
         target
         for path in pages
         if b"@" in files[path] or b"include" in files[path]
-        for target, is_taken in named_by(path, files[path], f"{folder_of(name)}/{path}")
+        for target, is_taken in named_by(path, files[path])
         if is_taken and target != path
     }
     return [path for path in pages if path not in taken]

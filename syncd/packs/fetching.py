@@ -16,13 +16,14 @@ from syncd.files.git import split_batch
 from syncd.files.project import RULES
 from syncd.outputs.model import SHARED
 from syncd.packs import contents
-from syncd.packs.address import SCHEMES, Address
+from syncd.packs.address import Address
 from syncd.source.reader import MAX_RULES
 from syncd.text import sums
 from syncd.text.decoding import MAX_FILE
 
 MAX_PACK = 64 * 2**20
 USUAL_FOLDERS = (RULES, "rules")
+_RUN_NOTHING = ("-c", f"core.hooksPath={os.devnull}", "-c", "protocol.ext.allow=never")
 # A hook of the project's sets these, and they would lead git to the project's own repository.
 _OF_ONE_REPOSITORY = re.compile(
     "GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|SHALLOW_FILE|.*OBJECT_DIRECTOR.*)"
@@ -56,7 +57,7 @@ def fetch(address: Address, ref: str, folder: str | None) -> Fetched:
             folder = next(used, "")
         inside = {paths.relative(p, folder): e for p, e in tree.items() if _is_in(p, folder)}
         plain = {path: entry for path, entry in inside.items() if entry.mode.startswith("100")}
-        files = _chosen(plain, clone.blobs, folder)
+        files = _chosen(plain, clone.blobs)
         if not any(map(contents.may_be_rule, files)):
             message = f"{address.public} has no rules in {folder or 'its top folder'}"
             raise UsageError(f"{message} at {commit[:7]}", "Give the folder of .md files: --dir.")
@@ -72,7 +73,7 @@ def _is_in(path: str, folder: str) -> bool:
 
 
 def _chosen(
-    entries: dict[str, _Entry], read: Callable[[dict[str, _Entry]], dict[str, bytes]], folder: str
+    entries: dict[str, _Entry], read: Callable[[dict[str, _Entry]], dict[str, bytes]]
 ) -> dict[str, bytes]:
     """The rules, the files that they name, and the licence.
 
@@ -82,11 +83,7 @@ def _chosen(
     files = read({path: entry for path, entry in usable.items() if contents.may_be_rule(path)})
     if not files and SHARED in entries:
         files = read({"overview.md": entries[SHARED]})
-    named = {
-        target
-        for path, data in files.items()
-        for target, _ in contents.named_by(path, data, paths.join(folder, path))
-    }
+    named = {target for path, data in files.items() for target, _ in contents.named_by(path, data)}
     wanted = named.union(filter(contents.LICENCE.fullmatch, usable)) - files.keys()
     return files | read({path: usable[path] for path in sorted(wanted) if path in usable})
 
@@ -148,13 +145,12 @@ class _Clone:
 
     def _git(self, *arguments: str, stdin: bytes = b"") -> "subprocess.CompletedProcess[bytes]":
         env = {key: text for key, text in os.environ.items() if not _OF_ONE_REPOSITORY.match(key)}
-        env.setdefault("GIT_ALLOW_PROTOCOL", ":".join(SCHEMES))
         env["LC_ALL"] = "C"
         if unattended := not is_attended():
             env["GIT_TERMINAL_PROMPT"] = "0"
         place: Sequence[str] = () if arguments[0] == "clone" else (f"--git-dir={self._folder}",)
         return subprocess.run(
-            ["git", "-c", f"core.hooksPath={os.devnull}", *place, *arguments],
+            ["git", *_RUN_NOTHING, *place, *arguments],
             cwd=self._scratch,
             env=env,
             input=stdin,

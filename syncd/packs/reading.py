@@ -1,6 +1,7 @@
 """Adds the packs' rules to the source. Nothing here leaves the project."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from syncd.files import paths
 from syncd.files.project import CONFIG, PACKS, RULES, Project
@@ -25,7 +26,7 @@ def with_packs(project: Project, source: Source) -> Source:
             continue
         if contents.checksum(files) != pin.checksum:
             findings.append(changed(name))
-        names = {path[: -len(".md")]: f"{top}/{path}" for path in contents.rule_files(name, files)}
+        names = {path[: -len(".md")]: f"{top}/{path}" for path in contents.rule_files(files)}
         off = {each.removesuffix(".md") for each in pin.off}
         findings += (_unknown(name, pin, each) for each in sorted(off - names.keys()))
         wanted = [path for each, path in names.items() if each not in off]
@@ -34,7 +35,7 @@ def with_packs(project: Project, source: Source) -> Source:
         conflicts += conflicted
         theirs = {rule.path: sealed(project, rule, top, files) for rule in found}
         rules += filter(None, (theirs.get(p) or own.pop(replacement(p), None) for p in wanted))
-    return Source(source.config, [*rules, *own.values()], findings, conflicts)
+    return replace(source, rules=[*rules, *own.values()], findings=findings, conflicts=conflicts)
 
 
 def changed(name: str) -> Finding:

@@ -1,7 +1,7 @@
 """Keeps a pack's rule from pulling a file that is not the pack's into an agent's context."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from syncd.content.silencing import lenient
@@ -14,7 +14,8 @@ from syncd.text import markdown, references
 from syncd.text.references import Reference
 
 # Wider than any one agent's idea of an import.
-_IMPORT = re.compile(rb"(?<![A-Za-z0-9])@((?:\\ |[^\s`<>\"'*#])+)")
+_IMPORT = re.compile(rb"(?<![A-Za-z0-9])@(?=((?:\\ |[^\s`<>\"'*#]){1,4096}))")
+_SIGN = re.compile(b"@")
 _BACKTICKS = re.compile(rb"(`+).*?\1", re.DOTALL)
 _A_PATH = re.compile(r"[~/.]|[a-zA-Z]:|.*(/\.\.|\.md$)")
 _HINT = "A pack may import only its own files. If this is no import, put it in backticks."
@@ -62,12 +63,16 @@ def _imports(text: str) -> Iterator[tuple[int, str]]:
     if "@" not in text:
         return
     data = text.encode()
-    events = markdown.events(text)
-    parsed = [range(e.start, e.end) for e in events if e.action == "Code" or e.tag == "CodeBlock"]
-    ticked = [range(*match.span()) for match in _BACKTICKS.finditer(data)]
+    code = (e for e in markdown.events(text) if e.action == "Code" or e.tag == "CodeBlock")
+    parsed = _signs(data, ((event.start, event.end) for event in code))
+    inert = parsed & _signs(data, (match.span() for match in _BACKTICKS.finditer(data)))
+    line = at = 0
     for match in _IMPORT.finditer(data):
-        at = match.start()
-        if not all(any(at in span for span in spans) for spans in (parsed, ticked)):
-            word = match[1].decode().rstrip(".,:;!?)]}").replace("\\ ", " ")
-            if word:
-                yield data.count(b"\n", 0, at), word
+        line, at = line + data.count(b"\n", at, match.start()), match.start()
+        word = match[1].decode(errors="replace").rstrip(".,:;!?)]}").replace("\\ ", " ")
+        if word and at not in inert:
+            yield line, word
+
+
+def _signs(data: bytes, spans: Iterable[tuple[int, int]]) -> set[int]:
+    return {sign.start() for span in spans for sign in _SIGN.finditer(data, *span)}

@@ -150,7 +150,8 @@ class SkillAdopter:
                     each, f"is a link to {real}: move that to {source}, and delete the link"
                 )
             elif each in others and each not in shared:
-                self._decline(each, "cannot become the team's: git ignores it")
+                why = "it is a repository" if project.kind(f"{each}/.git") else "git ignores it"
+                self._decline(each, f"cannot become the team's: {why}")
             if each in self.result.declined:
                 self.result.declined.add(source)
         chosen = [each for each in shared if each in asked or source in asked]

@@ -71,4 +71,5 @@ class Copy:
     @property
     def is_someone_elses(self) -> bool:
         """With no record, a folder is ours only if it holds nothing but what the source has."""
-        return not self.is_recorded and bool(self.edited)
+        is_repository = self.project.kind(self.path(".git")) is not None
+        return not self.is_recorded and (is_repository or bool(self.edited))

@@ -87,7 +87,7 @@ def _in_the_way(copy: Copy) -> Iterator[Finding]:
     if copy.visible:
         yield Finding("missing", copy.folder, message, hint)
     else:
-        yield Finding("unmanaged", copy.folder, message, "Git ignores it. Rename or delete it.")
+        yield Finding("unmanaged", copy.folder, message, "Rename one of the two.")
 
 
 def _dangling(project: Project, changes: list[Change]) -> list[Change]:

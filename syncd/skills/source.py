@@ -84,6 +84,8 @@ def read_skills(
             skill = Skill(name, {each: read_file(project, f"{folder}/{each}") for each in names})
             skills.append(skill)
             findings += [*_conflicts(project, skill), *_flaws(main, skill.files[SKILL_FILE].data)]
+        elif project.kind(f"{folder}/.git"):
+            raise InputError("this is another repository", "Delete its .git.", folder)
         elif project.kind(main):
             hint = f"Run `git add --force {folder}` if it is the team's; else move it out."
             raise InputError("git ignores this file, so the skill is not published", hint, main)

@@ -14,6 +14,7 @@ from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.project import CONFIG
 from syncd.findings import CODES, Level
+from syncd.source.pin import PackName, Pin
 from syncd.source.validation import Agents, Strict, Unknown, validate
 from syncd.text import globs
 
@@ -43,6 +44,7 @@ class Config(Strict):
     twin: Literal["copy", "link"] = "copy"
     on_edit: Literal["hold", "adopt"] = "hold"
     findings: dict[Annotated[str, AfterValidator(_known_code)], Level] = Field(default={})
+    packs: dict[PackName, Pin] = Field(default={})
 
     @field_validator("version")
     @classmethod

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
@@ -51,6 +51,7 @@ def validate(
     cause = error.get("ctx", {}).get("error")
     if error["type"] == "extra_forbidden":
         table: Any = model.model_fields[keys[0]].annotation if keys[1:] else model
+        table = get_args(table)[-1] if keys[2:] else table  # A table of tables.
         cause = Unknown("key", keys[-1], table.model_fields)
     line = line_of(keys[-1])
     if isinstance(cause, Unknown):
@@ -58,5 +59,7 @@ def validate(
     name = ".".join(keys)
     if cause:
         raise InputError(f"`{name}` {cause.args[0]}", "".join(cause.args[1:]), path, line)
+    if error["type"] == "missing":
+        raise InputError(f"`{name}` is missing", "Add it.", path, line_of(keys[-2]))
     expected = error["msg"].split(", unable")[0].replace("Input should", "It should")
     raise InputError(f"`{name}` cannot be {error['input']!r:.60}", f"{expected}.", path, line)

@@ -26,21 +26,55 @@ def patch(change: Change, prefix: str = "") -> str:
     """`change` as git shows it, secrets aside. `prefix` is the project's folder in the repo."""
     path, before, after = prefix + change.path, change.before, change.after
     if before is not None and after is not None and type(before) is not type(after):
-        return _patch(path, before, None) + _patch(path, None, after)
-    return _patch(path, before, after)
+        return _patch(path, before, None, change) + _patch(path, None, after, change)
+    return _patch(path, before, after, change)
 
 
-def _patch(path: str, before: Content | None, after: Content | None) -> str:
+def _patch(path: str, before: Content | None, after: Content | None, change: Change) -> str:
     old, new = _quoted(f"a/{path}"), _quoted(f"b/{path}")
     header = f"diff --git {old} {new}\n"
-    mode = "120000" if isinstance(before or after, Link) else "100644"
+    mode, other = ("100755", "100644") if change.executable else ("100644", "100755")
+    mode = "120000" if isinstance(before or after, Link) else mode
     if before is None:
         header, old = f"{header}new file mode {mode}\n", "/dev/null"
     elif after is None:
         header, new = f"{header}deleted file mode {mode}\n", "/dev/null"
+    elif change.chmod:
+        header += f"old mode {other}\nnew mode {mode}\n"
+    if before != after and _are_binary(before, after):
+        return header + _binary(before, after)
     lines = unified_diff(_lines(before), _lines(after), old, new)
     ending = "\n\\ No newline at end of file\n"
     return header + "".join(line if line.endswith("\n") else line + ending for line in lines)
+
+
+def _are_binary(*sides: Content | None) -> bool:
+    """What holds a secret is shown as text, since only there can it be left out."""
+    data = b"\n".join(each for each in sides if isinstance(each, bytes))
+    if b"\0" not in data:
+        return False
+    narrow = data.replace(b"\0", b"").decode(errors="replace")
+    return redact(narrow) == narrow
+
+
+def _binary(before: Content | None, after: Content | None) -> str:
+    """Git's own form: both object names, then the new bytes, deflated, in lines of base 85."""
+    import base64
+    import hashlib
+    import string
+    import zlib
+
+    old, new = (
+        hashlib.sha1(b"blob %d\0%s" % (len(data), data)).hexdigest()
+        if isinstance(data, bytes)
+        else "0" * 40
+        for data in (before, after)
+    )
+    data = after if isinstance(after, bytes) else b""
+    packed, lengths = zlib.compress(data), string.ascii_uppercase + string.ascii_lowercase
+    rows = (packed[at : at + len(lengths)] for at in range(0, len(packed), len(lengths)))
+    text = "".join(f"{lengths[len(r) - 1]}{base64.b85encode(r, pad=True).decode()}\n" for r in rows)
+    return f"index {old}..{new}\nGIT binary patch\nliteral {len(data)}\n{text}\n"
 
 
 def _lines(content: Content | None) -> list[str]:

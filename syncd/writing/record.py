@@ -5,7 +5,7 @@ The file is a line of JSON for the summary, one for the steps, and then every co
 
 import json
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from io import BytesIO
 from typing import Any, TypeVar
 
@@ -50,6 +50,8 @@ def encode(record: Record) -> bytes:
     steps = [(c.path, describe(c.before), describe(c.after), c.handwritten) for c in record.changes]
     head = {"version": VERSION, **asdict(record.summary)}
     body = {"steps": steps, "modes": record.modes, "restored": record.restored}
+    if run_bits := {each.path: each.executable for each in record.changes if each.chmod}:
+        body["run_bits"] = run_bits
     return b"".join([f"{json.dumps(head)}\n{json.dumps(body)}\n".encode(), *contents])
 
 
@@ -82,6 +84,11 @@ def decode(data: bytes) -> Record:
         changes = [
             Change(_name(path), content(before), content(after), bool(handwritten))
             for path, before, after, handwritten in body["steps"]
+        ]
+        bits = _typed(body.get("run_bits", {}), dict)
+        changes = [
+            replace(c, executable=bool(bits[c.path]), chmod=True) if c.path in bits else c
+            for c in changes
         ]
         modes, restored = (
             {path: _typed(mode, int) & 0o3777 for path, mode in _typed(body[key], dict).items()}

@@ -25,7 +25,7 @@ def reverse(run: Run) -> list[Change]:
             target = paths.join(run.root, change.path)
             reachable = not bounds.obstacle(run.root, change.path)
             now = disk.read(target) if reachable else None
-            if now == change.before:
+            if now == change.before and not change.chmod:
                 continue
             if now is None:
                 is_folder = reachable and disk.is_folder(target)
@@ -35,7 +35,9 @@ def reverse(run: Run) -> list[Change]:
             if is_edited:
                 edited.append(change.path)
             elif not _shields_personal_text(run, change, removed):
-                changes.append(Change(change.path, now, change.before))
+                runs = change.chmod and not change.executable
+                back = Change(change.path, now, change.before, executable=runs, chmod=change.chmod)
+                changes.append(back)
     if edited:
         raise Refusal(
             f"undoing `syncd {run.summary.command}` would overwrite later edits to"
