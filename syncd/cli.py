@@ -21,10 +21,13 @@ app = typer.Typer(
 )
 
 DryRun = Annotated[bool, Option("--dry-run", help="Print the changes as a patch; write nothing.")]
+User = Annotated[bool, Option("--user", help="Your rules for every project, in ~/.config/syncd.")]
 Agents = Annotated[str | None, Option(metavar="A,B", help="These agents, such as claude,codex.")]
 Requests = Annotated[int, Option(metavar="N", help="Requests in a working day.")]
 CacheWrites = Annotated[int, Option(metavar="N", help="Those that find the cache cold.")]
 Price = Annotated[float, Option(metavar="DOLLARS", help="For a million input tokens.")]
+
+_WITH_USER = ("init", "render", "check", "adopt", "undo", "eject", "watch", "add", "remove")
 
 
 class Format(StrEnum):
@@ -56,6 +59,7 @@ def _show_version(wanted: bool) -> None:
 def options(
     context: Context,
     folder: Annotated[str, Option("-C", metavar="DIR", help="Run as if started in DIR.")] = ".",
+    user: User = False,
     version: Annotated[
         bool, Option("--version", help="Print the version.", callback=_show_version, is_eager=True)
     ] = False,
@@ -63,6 +67,15 @@ def options(
     if not os.path.isdir(folder):
         raise UsageError("this is not a folder", "Give -C a folder that exists.", folder)
     context.obj = os.path.realpath(folder).replace(os.sep, "/")
+    context.meta["user"] = user
+    if user and context.invoked_subcommand not in _WITH_USER:
+        hint = f"It goes with: {', '.join(_WITH_USER)}."
+        raise UsageError(f"`syncd {context.invoked_subcommand}` does not take --user", hint)
+
+
+def _for_user(context: Context, user: bool) -> bool:
+    """The flag may stand before the command's name or after it."""
+    return user or bool(context.meta["user"])
 
 
 def _names(agents: str | None) -> list[str] | None:
@@ -75,8 +88,14 @@ def _names(agents: str | None) -> list[str] | None:
 
 
 @app.command()
-def init(context: Context, agents: Agents = None, dry_run: DryRun = False) -> None:
+def init(
+    context: Context, agents: Agents = None, dry_run: DryRun = False, user: User = False
+) -> None:
     """Import the instruction files into .syncd/, then render."""
+    if _for_user(context, user):
+        from syncd.user import commands
+
+        raise Exit(commands.init(_names(agents), dry_run))
     from syncd.commands.init import run
 
     raise Exit(run(context.obj, _names(agents), dry_run))
@@ -87,8 +106,13 @@ def render(
     context: Context,
     dry_run: DryRun = False,
     force: Annotated[bool, Option("--force", help="Discard edits, into the history.")] = False,
+    user: User = False,
 ) -> None:
     """Write every agent's files from the source."""
+    if _for_user(context, user):
+        from syncd.user import commands
+
+        raise Exit(commands.render(dry_run, force))
     from syncd.commands.render import run
 
     raise Exit(run(context.obj, dry_run, force))
@@ -102,8 +126,13 @@ def check(
     strict: Annotated[bool, Option("--strict", help="Fail on warnings too.")] = False,
     agents: Agents = None,
     everything: Annotated[bool, Option("--all", help="Do not sum up long runs.")] = False,
+    user: User = False,
 ) -> None:
     """Report drift, and text that an agent does not get."""
+    if _for_user(context, user):
+        from syncd.user import commands
+
+        raise Exit(commands.check(format, strict, _names(agents), staged, everything))
     from syncd.commands.check import run
 
     raise Exit(run(context.obj, format, strict, _names(agents), staged, everything))
@@ -154,27 +183,89 @@ def adopt(
     files: Annotated[list[str] | None, Argument(metavar="[FILE]...", help="Only these.")] = None,
     keep: Annotated[Keep | None, Option(help="The side that wins a conflict.")] = None,
     dry_run: DryRun = False,
+    user: User = False,
 ) -> None:
     """Take edits and handwritten files into the source, then render."""
+    if _for_user(context, user):
+        from syncd.user import commands
+
+        raise Exit(commands.adopt(context.obj, files or [], keep, dry_run))
     from syncd.commands.adopt import run
 
     raise Exit(run(context.obj, files or [], keep, dry_run))
 
 
 @app.command()
-def undo(context: Context, dry_run: DryRun = False) -> None:
+def undo(context: Context, dry_run: DryRun = False, user: User = False) -> None:
     """Reverse the last init, render, adopt or eject."""
+    if _for_user(context, user):
+        from syncd.user import commands
+
+        raise Exit(commands.undo(dry_run))
     from syncd.commands.undo import run
 
     raise Exit(run(context.obj, dry_run))
 
 
 @app.command()
-def eject(context: Context, dry_run: DryRun = False) -> None:
+def eject(context: Context, dry_run: DryRun = False, user: User = False) -> None:
     """Leave plain instruction files, and remove the source."""
+    if _for_user(context, user):
+        from syncd.user import commands
+
+        raise Exit(commands.eject(dry_run))
     from syncd.commands.eject import run
 
     raise Exit(run(context.obj, dry_run))
+
+
+pack = typer.Typer(help="Share rules between repositories.", no_args_is_help=True)
+app.add_typer(pack, name="pack")
+
+Ref = Annotated[str | None, Option(metavar="R", help="A branch, tag or commit.")]
+ForcePack = Annotated[bool, Option("--force", help="Discard edits to the pack's files.")]
+
+
+@pack.command("add")
+def add_pack(
+    context: Context,
+    url: Annotated[str, Argument(metavar="URL", help="A git repository, or its path.")],
+    ref: Ref = None,
+    folder: Annotated[
+        str | None, Option("--dir", metavar="D", help="The repository's folder of rules.")
+    ] = None,
+    name: Annotated[str | None, Option(metavar="N", help="Default: from URL or D.")] = None,
+    dry_run: DryRun = False,
+) -> None:
+    """Copy a repository's rules into .syncd/packs/, then render."""
+    from syncd.commands.pack import add
+
+    raise Exit(add(context.obj, url, ref or "", folder, name, dry_run))
+
+
+@pack.command("update")
+def update_packs(
+    context: Context,
+    names: Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Default: all.")] = None,
+    ref: Ref = None,
+    force: ForcePack = False,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask.")] = False,
+    dry_run: DryRun = False,
+) -> None:
+    """Show what has changed in the packs' repositories, then take it."""
+    from syncd.commands.pack import update
+
+    raise Exit(update(context.obj, names or [], ref, force, yes, dry_run))
+
+
+@pack.command("remove")
+def remove_pack(
+    context: Context, name: str, force: ForcePack = False, dry_run: DryRun = False
+) -> None:
+    """Take a pack out of the source, then render."""
+    from syncd.commands.pack import remove
+
+    raise Exit(remove(context.obj, name, force, dry_run))
 
 
 hook = typer.Typer(help="Guard commits, and an agent's own writes.", no_args_is_help=True)
@@ -222,27 +313,28 @@ def watch(
     sweep: Annotated[
         float, Option(metavar="SECONDS", min=0.1, max=86400, help="Look for missed changes.")
     ] = 30,
+    user: User = False,
 ) -> None:
     """Keep projects in sync, in the foreground."""
     from syncd.commands.watch import run
 
-    raise Exit(run(context.obj, folders or [], listed, sweep))
+    raise Exit(run(context.obj, folders or [], listed, sweep, _for_user(context, user)))
 
 
 @app.command()
-def add(context: Context, folders: Folders = None) -> None:
+def add(context: Context, folders: Folders = None, user: User = False) -> None:
     """Put projects on the daemon's list."""
     from syncd.commands.watch import add
 
-    raise Exit(add(context.obj, folders or []))
+    raise Exit(add(context.obj, folders or [], _for_user(context, user)))
 
 
 @app.command()
-def remove(context: Context, folders: Folders = None) -> None:
+def remove(context: Context, folders: Folders = None, user: User = False) -> None:
     """Take projects off the daemon's list."""
     from syncd.commands.watch import remove
 
-    raise Exit(remove(context.obj, folders or []))
+    raise Exit(remove(context.obj, folders or [], _for_user(context, user)))
 
 
 @app.command()

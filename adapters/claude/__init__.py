@@ -17,6 +17,7 @@ from ..common.front_matter import as_text, fields
 if TYPE_CHECKING:
     from syncd.agents.hook import Hook
     from syncd.agents.personal import Personal
+    from syncd.agents.user import UserFiles
     from syncd.outputs.layout import Layout
     from syncd.source.rule import Rule
 
@@ -33,6 +34,7 @@ class Claude(Adapter):
     title = "Claude Code"
     aliases = ("claudecode", "claude code")
     measured = "2.1.358"
+    home_variables = ("CLAUDE_CONFIG_DIR",)
     skill_folders = (".claude/skills",)
     standard = True
     slots = (
@@ -54,6 +56,11 @@ class Claude(Adapter):
         from .personal import LocalFiles
 
         return LocalFiles(self)
+
+    def user_files(self, tree: Tree, session: Session) -> "UserFiles":
+        from .user import user_files
+
+        return user_files(tree, session)
 
     def outputs(self, layout: "Layout") -> Iterator[Output]:
         for folder in layout.folders:

@@ -12,6 +12,7 @@ from syncd.outputs.model import Output
 
 if TYPE_CHECKING:
     from syncd.agents.personal import Personal
+    from syncd.agents.user import UserFiles
     from syncd.outputs.layout import Layout
 
 OVERRIDE = "AGENTS.override.md"
@@ -23,6 +24,7 @@ class Codex(Adapter):
     title = "Codex"
     aliases = ("codexcli",)
     measured = "0.177.4"
+    home_variables = ("CODEX_HOME",)
     skill_folders = (".agents/skills", ".codex/skills")
     standard = True
     slots = (Slot(OVERRIDE, replaces=True),)
@@ -38,6 +40,14 @@ class Codex(Adapter):
         from .personal import DeveloperInstructions
 
         return DeveloperInstructions(self)
+
+    def user_files(self, tree: Tree, session: Session) -> "UserFiles":
+        from syncd.agents.user import UserFiles
+
+        from .settings import SYSTEM_FOLDER, settings_for
+
+        folder = settings_for(tree, session).home
+        return UserFiles(folder, "AGENTS.md", (OVERRIDE,), reserved=("memories", SYSTEM_FOLDER))
 
     def outputs(self, layout: "Layout") -> Iterator[Output | Finding]:
         from .outputs import outputs

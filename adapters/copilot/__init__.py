@@ -16,6 +16,7 @@ from ..common.front_matter import as_text, fields
 
 if TYPE_CHECKING:
     from syncd.agents.personal import Personal
+    from syncd.agents.user import UserFiles
     from syncd.outputs.layout import Layout
     from syncd.source.rule import Rule
 
@@ -31,6 +32,7 @@ class Copilot(Adapter):
     title = "Copilot"
     aliases = ("copilotcli",)
     measured = "1.0.102"
+    home_variables = ("COPILOT_HOME",)
     skill_folders = (".github/skills", ".agents/skills", ".claude/skills")
     slots = (
         Slot(ROOT_FILE, twin=True, option="root_file"),
@@ -49,6 +51,11 @@ class Copilot(Adapter):
         from .personal import RuleFiles
 
         return RuleFiles(self)
+
+    def user_files(self, tree: Tree, session: Session) -> "UserFiles":
+        from .user import user_files
+
+        return user_files(session)
 
     def outputs(self, layout: "Layout") -> Iterator[Output]:
         at_root = []

@@ -24,6 +24,9 @@ class Cursor(Adapter):
     name = "cursor"
     title = "Cursor"
     measured = None
+    user_advice = (
+        "Paste them into Cursor Settings > Rules > User Rules, and take cursor out of `agents`."
+    )
     skill_folders = (".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills")
     slots = (
         Slot(RULES, ".mdc"),

@@ -11,6 +11,7 @@ from syncd.outputs.model import SHARED, Block, Output
 
 if TYPE_CHECKING:
     from syncd.agents.personal import Personal
+    from syncd.agents.user import UserFiles
     from syncd.outputs.layout import Layout
 
 SHIM = "GEMINI.md"
@@ -25,6 +26,7 @@ class Gemini(Adapter):
     title = "Gemini CLI"
     aliases = ("geminicli", "gemini-cli")
     measured = "0.72.0"
+    home_variables = ("GEMINI_CLI_HOME",)
     skill_folders = (".gemini/skills", ".agents/skills")
     slots = (Slot(SHIM), Slot(OWN), Slot(PERSONAL, personal=True))
     signs = (SETTINGS,)
@@ -38,6 +40,14 @@ class Gemini(Adapter):
         from .personal import ContextFile
 
         return ContextFile(self)
+
+    def user_files(self, tree: Tree, session: Session) -> "UserFiles":
+        from syncd.agents.user import UserFiles
+
+        from .settings import SYSTEM_FOLDERS, home_folder
+
+        folder = paths.join(home_folder(session), ".gemini")
+        return UserFiles(folder, SHIM, reserved=("tmp", *SYSTEM_FOLDERS), confined=True)
 
     def outputs(self, layout: "Layout") -> Iterator[Output]:
         own, pages = layout.own_blocks(self, OWN)

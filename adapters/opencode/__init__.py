@@ -13,6 +13,7 @@ from syncd.outputs.model import PERSONAL_NAME, Output
 
 if TYPE_CHECKING:
     from syncd.agents.personal import Personal
+    from syncd.agents.user import UserFiles
     from syncd.outputs.layout import Layout
 
 OWN = ".opencode/rules/syncd.md"
@@ -33,6 +34,7 @@ class OpenCode(Adapter):
     name = "opencode"
     title = "OpenCode"
     measured = "1.19.5"
+    home_variables = ("OPENCODE_CONFIG_DIR", "XDG_CONFIG_HOME")
     skill_folders = (".claude/skills", ".agents/skills", ".opencode/skills")
     slots = (Slot(OWN), Slot(PERSONAL, personal=True))
     signs = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", SETTINGS)
@@ -47,6 +49,13 @@ class OpenCode(Adapter):
         from .personal import ListedFile
 
         return ListedFile(self)
+
+    def user_files(self, tree: Tree, session: Session) -> "UserFiles":
+        from syncd.agents.user import UserFiles
+
+        from .settings import MANAGED_FOLDERS, user_folder
+
+        return UserFiles(user_folder(session), "AGENTS.md", reserved=MANAGED_FOLDERS)
 
     def outputs(self, layout: "Layout") -> Iterator[Output | Finding]:
         own, pages = layout.own_blocks(self, OWN)

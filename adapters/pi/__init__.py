@@ -10,6 +10,7 @@ from syncd.findings import Finding
 
 if TYPE_CHECKING:
     from syncd.agents.personal import Personal
+    from syncd.agents.user import UserFiles
     from syncd.outputs.layout import Layout
 
 APPENDED = ".pi/APPEND_SYSTEM.md"
@@ -19,6 +20,7 @@ class Pi(Adapter):
     name = "pi"
     title = "Pi"
     measured = "0.73.1"
+    home_variables = ("PI_CODING_AGENT_DIR",)
     skill_folders = (".pi/skills", ".agents/skills")
     signs = (".pi/settings.json", ".pi/SYSTEM.md", APPENDED)
     borrowed = (APPENDED,)
@@ -32,6 +34,13 @@ class Pi(Adapter):
         from .personal import AppendedPrompt
 
         return AppendedPrompt(self)
+
+    def user_files(self, tree: Tree, session: Session) -> "UserFiles":
+        from syncd.agents.user import UserFiles
+
+        from .loader import agent_folder
+
+        return UserFiles(agent_folder(session), "AGENTS.md", ("CLAUDE.md",))
 
     def outputs(self, layout: "Layout") -> Iterator[Finding]:
         message = "Pi has no file of its own, so it only gets a pointer to this rule, in the index"

@@ -13,7 +13,6 @@ from syncd.outputs.model import Block
 from syncd.planning.drift import State, state
 from syncd.planning.plan import Plan
 from syncd.source.rule import Rule
-from syncd.text import references
 
 
 @dataclass(frozen=True)
@@ -122,7 +121,7 @@ class Finder:
         layout, folder = self._layout, paths.parent(path)
 
         def back(text: str) -> str:
-            return references.rebase(text, folder, rule.base, layout.is_shared_file)
+            return layout.rebased(text, folder, rule.base)
 
         rendered = back(layout.block(rule, path).text).split("\n")
         as_written = dict(zip(rendered, rule.body.split("\n"), strict=False))

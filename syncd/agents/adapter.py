@@ -11,6 +11,7 @@ from syncd.files.tree import Tree
 if TYPE_CHECKING:
     from syncd.agents.hook import Hook
     from syncd.agents.personal import Personal
+    from syncd.agents.user import UserFiles
     from syncd.findings import Finding
     from syncd.outputs.layout import Layout
     from syncd.outputs.model import Output
@@ -59,6 +60,8 @@ class Adapter(ABC):
     fixed_files: ClassVar[Mapping[str, bytes]] = {}  # Outputs that cannot carry markers.
     borrowed: ClassVar[tuple[str, ...]] = ()  # Root files that take personal rules if untracked.
     skill_folders: ClassVar[tuple[str, ...]] = ()  # Where it finds a project's skills.
+    home_variables: ClassVar[tuple[str, ...]] = ()  # They move its user-level files.
+    user_advice: ClassVar[str] = ""  # The way round, if it has no such files.
     standard: ClassVar[bool] = False  # Enabled even where the project shows no sign of it.
 
     def __init__(self, options: Mapping[str, int | bool] | None = None) -> None:
@@ -80,6 +83,10 @@ class Adapter(ABC):
         from syncd.agents.personal import Personal
 
         return Personal(self)
+
+    def user_files(self, tree: Tree, session: Session) -> "UserFiles | None":
+        """Where it looks for one person's rules for every project, if that is a file."""
+        return None
 
     def hook(self) -> "Hook | None":
         """The way to see the agent's own writes before it makes them, if it offers one."""

@@ -18,7 +18,7 @@ from syncd.text import references
 def findings(
     existing: Existing, adapters: Sequence[Adapter], rules: Sequence[Rule] | None = None
 ) -> Iterator[Finding]:
-    yield from _misread_front_matter(existing, adapters)
+    yield from misread_front_matter(existing, adapters)
     yield from _hidden_from_onlookers(existing)
     yield from _saved_as_utf16(existing)
     if rules is None:
@@ -27,7 +27,7 @@ def findings(
         yield from _partial_imports(existing, rule)
 
 
-def _misread_front_matter(existing: Existing, adapters: Sequence[Adapter]) -> Iterator[Finding]:
+def misread_front_matter(existing: Existing, adapters: Sequence[Adapter]) -> Iterator[Finding]:
     enabled = {adapter.name: adapter for adapter in adapters}
     for path, file in existing.files.items():
         if file.slot.suffix and file.agent in enabled and existing.is_unmanaged(path):

@@ -22,7 +22,7 @@ Apply = Callable[[Sequence[Change]], Outcome]
 def opened(root: str, command: str, dry_run: bool) -> Iterator[tuple[Project, Apply]]:
     """The project, read under the lock, and the way to change it. A dry run prints a patch."""
     if dry_run:
-        yield Project.open(root), lambda changes: _preview(root, changes)
+        yield Project.open(root), lambda changes: preview(root, changes)
         return
     with writing(root) as writer:
         tell(writer.recovered)
@@ -37,7 +37,7 @@ def opened(root: str, command: str, dry_run: bool) -> Iterator[tuple[Project, Ap
         yield Project.open(root), apply
 
 
-def _preview(root: str, changes: Sequence[Change]) -> Outcome:
+def preview(root: str, changes: Sequence[Change]) -> Outcome:
     prefix = paths.relative(root, find_repository(root) or root)
     patches = [(each.private, diffs.patch(each, prefix and f"{prefix}/")) for each in changes]
     text = "".join(patch for private, patch in patches if not private)

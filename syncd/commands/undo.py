@@ -1,6 +1,8 @@
 """`syncd undo`: reverses the last run that wrote to the project."""
 
 import os
+from collections.abc import Callable
+from dataclasses import replace
 
 from syncd import terminal, wording
 from syncd.commands import applying
@@ -10,42 +12,43 @@ from syncd.files.project import CONFIG, RULES, find_repository
 from syncd.writing import history, journal, state
 from syncd.writing.reversal import reverse
 from syncd.writing.state import Run
-from syncd.writing.writer import readable, writing
+from syncd.writing.writer import Writer, readable, writing
 
 
 def run(start: str, dry_run: bool) -> int:
-    root = _find_root(start)
-    with writing(root, recover=False) as writer:
-        pending = journal.pending(root)
-        if pending and _is_undo(pending):
-            if dry_run:
-                terminal.say("Would finish an interrupted `syncd undo`.")
-            else:
-                writer.recover()
-                applying.tell(writer.recovered)
-            return 0
-        # Any other interrupted run is taken back from where it stopped: it may be unable to end.
-        if not pending and not dry_run:
-            writer.recover()
-            applying.tell(writer.recovered)
-        last = pending or history.undoable(state.runs(root))
-        if last is None:
-            hint = "`syncd undo` reverses an init, render, adopt or eject made in this checkout."
-            raise Refusal("there is nothing to undo", hint)
-        with readable(last):
-            changes = reverse(last)
+    with writing(_find_root(start), recover=False) as writer:
+        return undo_last(writer, dry_run)
+
+
+def undo_last(writer: Writer, dry_run: bool, worded: Callable[[str], str] = str) -> int:
+    """`worded` puts each line that is said into the reader's terms."""
+    root, pending = writer.root, journal.pending(writer.root)
+    finishes = pending is not None and _is_undo(pending)
+    # Any other interrupted run is taken back from where it stopped: it may be unable to end.
+    if (finishes or not pending) and not dry_run:
+        writer.recover()
+        applying.tell([*map(worded, writer.recovered)])
+    if finishes:
         if dry_run:
-            with applying.opened(root, "undo", dry_run) as (_, preview):
-                preview(changes)
-            return 0
-        with terminal.progress("Undoing", len(changes)) as advance:
-            outcome = writer.apply("undo", changes, advance, undoes=last)
-    applying.list_changes(changes, outcome)
-    applying.tell([f"{path} was saved meanwhile, and is not undone." for path in outcome.raced])
-    applying.tell(outcome.notices)
-    done = sum(change.path not in outcome.raced for change in changes)
-    files = wording.count(done, "file") if done else "no file had to change"
-    terminal.say(f"Undid `syncd {last.summary.command}`: {files}.", "good")
+            terminal.say(worded("Would finish an interrupted `syncd undo`."))
+        return 0
+    last = pending or history.undoable(state.runs(root))
+    if last is None:
+        hint = "`syncd undo` reverses an init, render, adopt or eject made in this checkout."
+        raise Refusal("there is nothing to undo", hint)
+    with readable(last):
+        changes = reverse(last)
+    if dry_run:
+        applying.preview(root, changes)
+        return 0
+    with terminal.progress("Undoing", len(changes)) as advance:
+        outcome = writer.apply("undo", changes, advance, undoes=last)
+    done = [replace(c, path=worded(c.path)) for c in changes if c.path not in outcome.raced]
+    applying.list_changes(done, outcome)
+    raced = (f"{path} was saved meanwhile, and is not undone." for path in outcome.raced)
+    applying.tell([*map(worded, (*raced, *outcome.notices))])
+    files = wording.count(len(done), "file") if done else "no file had to change"
+    terminal.say(worded(f"Undid `syncd {last.summary.command}`: {files}."), "good")
     return 1 if outcome.raced else 0
 
 

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from syncd import terminal
 from syncd.daemon import records
 from syncd.errors import UsageError
+from syncd.files import paths
 from syncd.files.project import CONFIG, RULES, SOURCE, find_root
+from syncd.user.folders import source_folder
 
 
-def run(start: str, folders: Sequence[str], follows_list: bool, sweep: float) -> int:
-    roots = [_project(start, typed) for typed in folders or ([] if follows_list else ["."])]
+def run(start: str, folders: Sequence[str], follows_list: bool, sweep: float, user: bool) -> int:
+    roots = [_project(start, typed) for typed in folders or ["."] * (not follows_list and not user)]
+    roots += [_user()] if user else []
     with records.only_daemon():
         from syncd.daemon import announcing
         from syncd.daemon.loop import Daemon
@@ -21,8 +24,9 @@ def run(start: str, folders: Sequence[str], follows_list: bool, sweep: float) ->
     return 0
 
 
-def add(start: str, folders: Sequence[str]) -> int:
-    roots = [_project(start, typed) for typed in folders or ["."]]
+def add(start: str, folders: Sequence[str], user: bool) -> int:
+    roots = [_project(start, typed) for typed in folders or ["."] * (not user)]
+    roots += [_user()] if user else []
     with records.editing_projects() as listed:
         known = set(listed)
         listed += roots
@@ -35,13 +39,22 @@ def add(start: str, folders: Sequence[str]) -> int:
     return 0
 
 
-def remove(start: str, folders: Sequence[str]) -> int:
+def remove(start: str, folders: Sequence[str], user: bool) -> int:
+    folders = [*folders, source_folder()] if user else folders
     with records.editing_projects() as listed:
         roots = dict.fromkeys(_listed(start, typed, listed) for typed in folders or ["."])
         listed[:] = [root for root in listed if root not in roots]
     for root in roots:
         terminal.say(f"Removed {root} from the list. Its files stay as they are.")
     return 0
+
+
+def _user() -> str:
+    """The daemon knows the user-level rules by their folder."""
+    if not os.path.exists(f"{source_folder()}/{paths.name(CONFIG)}"):
+        message = f"there are no user-level rules in {source_folder()}"
+        raise UsageError(message, "Run `syncd init --user`.")
+    return source_folder()
 
 
 def _project(start: str, typed: str) -> str:

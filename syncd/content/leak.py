@@ -51,6 +51,17 @@ def refusals(
     return [replace(each, message=each.message + cause, blocks=True) for each in found]
 
 
+def in_copied(existing: Existing, files: Sequence[str]) -> list[Finding]:
+    """The secrets in files of the source that a write would copy whole."""
+    project, cause = existing.project, ", and syncd does not copy secrets into other files"
+    texts = (path for path in files if b"\0" not in (project.read(path) or b""))
+    found = (finding for path in texts for finding, _ in _in_file(project, path))
+    if existing.config.findings.get("secret") == "off":
+        return []
+    loud = (each for each in found if not is_silenced(project, each))
+    return [replace(each, message=each.message + cause, blocks=True) for each in loud]
+
+
 def _in_file(project: Project, path: str) -> Iterator[tuple[Finding, str]]:
     text, line, at = lenient(project.read(path) or b""), 1, 0
     for secret in secrets(text):
@@ -87,7 +98,7 @@ def _origins(before: Project, existing: Existing, value: str) -> list[Finding]:
     """Where a secret stands today, as the rule that would hold it is not written yet."""
     # Other generators keep their sources in dot folders.
     pages = (path for path in before.files if path[0] == "." and path.endswith((".md", ".mdc")))
-    files = {*pages, *Existing(before, existing.config).files}
+    files = {*pages, *type(existing)(before, existing.config).files}
     files.update(file.path for file in misnamed_files(before))
     real = sorted(path for path in files if before.kind(path) is Kind.FILE)
     return [finding for path in real for finding, its in _in_file(before, path) if its == value]

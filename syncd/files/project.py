@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from syncd.files import paths
 from syncd.files.change import Change
@@ -56,7 +57,7 @@ class Project:
         listing = replace(listing, sparse=frozenset(absent))
         return cls(root, Confined(tree, top or root), git, listing)
 
-    def after(self, changes: Sequence[Change], ignored: Collection[str] = ()) -> "Project":
+    def after(self, changes: Sequence[Change], ignored: Collection[str] = ()) -> Self:
         """The project as it would be. New files count as visible to git unless `ignored`."""
         if not changes:
             return self

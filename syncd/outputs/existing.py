@@ -10,10 +10,13 @@ from syncd.files.project import CONFIG, Project
 from syncd.outputs import markers
 from syncd.outputs.document import Document, Fault, parse
 from syncd.outputs.merged import settle
+from syncd.outputs.model import USER_HEADER
+from syncd.skills.places import holder, is_copy
 from syncd.source.config import Config
 from syncd.text import conflicts
 from syncd.text.decoding import decode
 
+_USER_MARK = f"{markers.OPENING}part {USER_HEADER} ".encode()
 _BARE_END = f"\n{markers.closing({})}\n".encode()
 
 
@@ -33,7 +36,20 @@ class Existing:
         return {file.path: file for file in self.all_files if not self.is_elsewhere(file.path)}
 
     def is_elsewhere(self, path: str) -> bool:
-        return self.config.excludes(path) or self.other_project(paths.parent(path)) is not None
+        if "/skills/" in path and is_copy(self.project, holder(path) or ""):
+            return True  # A skill's AGENTS.md is that skill's own.
+        if self.config.excludes(path) or self.other_project(paths.parent(path)) is not None:
+            return True
+        return self.is_user_level(path)
+
+    def is_user_level(self, path: str) -> bool:
+        """An output of `--user`, as a dotfiles repository holds them."""
+        data = self.project.content(path)
+        return isinstance(data, bytes) and _USER_MARK in data and self._has_user_header(path)
+
+    def _has_user_header(self, path: str) -> bool:
+        found = self.document(path)
+        return bool(found.fault) or any(block.name == USER_HEADER for block in found.blocks)
 
     def is_the_teams(self, path: str) -> bool:
         """Whether a fault that involves this file is one that the team can mend."""

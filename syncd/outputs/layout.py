@@ -92,8 +92,11 @@ class Layout:
 
     def block(self, rule: Rule, path: str) -> Block:
         """A rule as it must read in the file at `path`."""
-        text = references.rebase(rule.body, rule.base, paths.parent(path), self.is_shared_file)
+        text = self.rebased(rule.body, rule.base, paths.parent(path))
         return Block("rule", rule.name, markdown.self_contained(text), rule)
+
+    def rebased(self, text: str, old: str, new: str) -> str:
+        return references.rebase(text, old, new, self.is_shared_file)
 
     def is_shared_file(self, path: str) -> bool:
         return path in self.project.files

@@ -81,7 +81,7 @@ def whole_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool
 def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan) -> Decision:
     layout = plan.layout
     after = layout.project.after(plan.changes, plan.ignored)
-    changes = _joined(edits, plan.changes)
+    changes = joined(edits, plan.changes)
     files = instruction_files(after) if plan.changes else layout.existing.all_files
     plain = plan.plain - {change.path for change in changes if change.handwritten}
     survey = Survey(after, files, source.config.adapters, plain, _path_rules(plan, plain))
@@ -112,7 +112,7 @@ def _path_rules(plan: Plan, plain: set[str]) -> list[str]:
     return [path for group in folders.values() for path in group[1:]]
 
 
-def _joined(edits: Sequence[Change], planned: Sequence[Change]) -> list[Change]:
+def joined(edits: Sequence[Change], planned: Sequence[Change]) -> list[Change]:
     """One change for each path. Text is in its new place before it leaves the old one."""
     first = {change.path: change for change in edits}
     later = {change.path for change in planned}

@@ -35,6 +35,9 @@ def obstacles(layout: Layout, outputs: Iterable[Output]) -> dict[str, Finding]:
         if layout.config.excludes(path):
             hint = "Take it out of `exclude`, or change the rule or the agents that need it."
             return _refusal(path, "the source needs this output, but `exclude` covers it", hint)
+        if kind and existing.is_user_level(path):
+            hint = "Move it to a folder of its own, and point the agents' links there."
+            return _refusal(path, "an output belongs here, but this has user-level rules", hint)
         if kind in (Kind.FOLDER, Kind.SPECIAL):
             return _refusal(path, "an output belongs here, but this is not a file", _MOVE)
         if kind and project.content(path) is None:

@@ -18,7 +18,7 @@ from syncd.text.decoding import decode
 
 MAX_RULES = 20_000
 _ALMOST_RULES = (".mdc", ".mdx", ".markdown", ".txt")
-_EDITOR_LITTER = (".#", "._")
+EDITOR_LITTER = (".#", "._")
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def source_files(project: Project, folder: str) -> Iterator[str]:
     for name in project.tree.names(project.absolute(folder)):
         path = paths.join(folder, name)
         kind = project.kind(path)
-        if name.startswith(_EDITOR_LITTER) or kind is None:
+        if name.startswith(EDITOR_LITTER) or kind is None:
             continue
         if kind is Kind.FOLDER:
             yield from source_files(project, path)

@@ -58,8 +58,8 @@ def rescue_saves(run: Run, thorough: bool = True) -> list[tuple[str, str]]:
 
 def keep(run: Run, file: str, step: int, path: str) -> str:
     """Moves a file to where no bound applies. Gives its new project path."""
-    state.make_ignored(run.root, state.KEPT, 0o700)
-    kept = f"{state.KEPT}/{run.name}-{paths.name(run.displaced(step, path))}"
+    state.make_ignored(run.root, state.kept(run.root), 0o700)
+    kept = f"{state.kept(run.root)}/{run.name}-{paths.name(run.displaced(step, path))}"
     while not disk.move(file, paths.join(run.root, kept)):
         kept += "~"
     return kept

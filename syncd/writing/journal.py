@@ -36,10 +36,10 @@ def begin(run: Run, command: str, changes: Sequence[Change], undoes: Run | None)
     restored = undoes.record.modes if undoes else {}
     draft = Run(root, run.name + state.SCRAP)
     try:
-        with refusing(state.STATE):
-            if blocked := bounds.obstacle(root, f"{state.KEPT}/"):
+        with refusing(state.folder(root)):
+            if blocked := bounds.obstacle(root, f"{state.kept(root)}/"):
                 raise bounds.not_a_folder(root, blocked)
-            state.make_ignored(root, state.STATE)
+            state.make_ignored(root, state.folder(root))
             state.make_ignored(root, draft.path, 0o700)
             replacing = _stage(draft, changes, modes, restored)
             summary = Summary(
@@ -52,7 +52,7 @@ def begin(run: Run, command: str, changes: Sequence[Change], undoes: Run | None)
     except BaseException:
         state.sweep(root)
         raise
-    with refusing(state.STATE, midway=True):
+    with refusing(state.folder(root), midway=True):
         disk.flush(paths.parent(run.folder), [])
 
 
@@ -87,6 +87,8 @@ def _stage(
                 os.chown(staged, old.st_uid, old.st_gid)
         mode = modes.get(change.path) if old else None
         if (mode := mode or restored.get(change.path)) is not None:
+            if change.chmod:  # Whoever may read the file may run it.
+                mode = mode | (mode & 0o444) >> 2 if change.executable else mode & ~0o111
             with suppress(OSError):
                 os.chmod(staged, mode)
     return replacing

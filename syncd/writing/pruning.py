@@ -32,7 +32,9 @@ def prune(root: str, runs: Sequence[Run]) -> list[str]:
 
 def clear_if_unused(root: str, runs: Sequence[Run]) -> list[str]:
     """Drops the whole history once there is no source and nothing left to undo."""
-    if not runs or os.listdir(paths.join(root, SOURCE)) != [paths.name(state.STATE)]:
+    if not runs or isinstance(root, state.WholeDisk):
+        return []
+    if os.listdir(paths.join(root, SOURCE)) != [paths.name(state.STATE)]:
         return []
     notices = [] if history.undoable(runs) else _drop(root, runs, 0)
     state.sweep(root)
@@ -55,7 +57,7 @@ def _drop(root: str, runs: Sequence[Run], start: int) -> list[str]:
     if kept:
         notices.append(
             f"The history held the only copy of earlier text of {wording.listing(kept)}."
-            f" It is now in {state.KEPT}, until you delete it."
+            f" It is now in {state.kept(root)}, until you delete it."
         )
     return notices
 

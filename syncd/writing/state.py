@@ -17,10 +17,32 @@ from syncd.writing import bounds, disk
 from syncd.writing.record import Record, Summary, Unreadable, decode, decode_summary
 
 STATE = f"{SOURCE}/.state"
-KEPT = f"{STATE}/kept"
 SCRAP = ".tmp"  # Ends the name of a run that is being prepared or deleted.
 _RUN = re.compile(r"[0-9]{6,12}-[0-9a-f]{8}")
 _IGNORE_ALL = b"*\n"
+
+
+class WholeDisk(str):
+    """The root for files that lie in no one project. Its history is kept in `holder`."""
+
+    holder: str
+
+    def __new__(cls, holder: str) -> "WholeDisk":
+        root = super().__new__(cls, "/")
+        root.holder = holder
+        return root
+
+    @property
+    def lock(self) -> str:
+        return paths.parent(f"/{self.holder}")
+
+
+def folder(root: str) -> str:
+    return f"{root.holder}/.state" if isinstance(root, WholeDisk) else STATE
+
+
+def kept(root: str) -> str:
+    return f"{folder(root)}/kept"
 
 
 @dataclass(frozen=True)
@@ -32,7 +54,7 @@ class Run:
 
     @property
     def path(self) -> str:
-        return f"{STATE}/{self.name}"
+        return f"{folder(self.root)}/{self.name}"
 
     @property
     def number(self) -> int:
@@ -107,9 +129,9 @@ class Run:
 def folders(root: str, suffix: str = "") -> list[Run]:
     """Every folder that is named like a run, whoever made it, newest first."""
     try:
-        if bounds.obstacle(root, KEPT):
+        if bounds.obstacle(root, kept(root)):
             return []
-        with os.scandir(paths.join(root, STATE)) as entries:
+        with os.scandir(paths.join(root, folder(root))) as entries:
             names = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
     except OSError:
         return []
@@ -151,10 +173,10 @@ def sweep(root: str) -> None:
     """Removes half-made and half-deleted runs, then the state itself if it holds nothing."""
     for run in runs(root, SCRAP):
         shutil.rmtree(run.folder, ignore_errors=True)
-    state = paths.join(root, STATE)
+    state = paths.join(root, folder(root))
     with suppress(OSError):
-        if bounds.obstacle(root, KEPT):
+        if bounds.obstacle(root, kept(root)):
             return
         if os.path.isdir(state) and os.listdir(state) in ([], [".gitignore"]):
             shutil.rmtree(state)
-        os.rmdir(paths.join(root, SOURCE))
+        os.rmdir(paths.parent(state))

@@ -10,7 +10,7 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.writing import disk
 from syncd.writing.failures import refusal
-from syncd.writing.state import Run
+from syncd.writing.state import Run, WholeDisk
 
 
 def carry_out(run: Run, progress: Callable[[], None], resumed: bool) -> list[str]:
@@ -19,6 +19,8 @@ def carry_out(run: Run, progress: Callable[[], None], resumed: bool) -> list[str
     filled = {paths.parent(change.path) for change in changes if change.after is not None}
     needed = {each for folder in filled for each in paths.lineage(folder)}
     were_there = run.record.restored.keys() - {change.path for change in changes}
+    if isinstance(run.root, WholeDisk) and not run.summary.undoes:
+        needed |= run.record.modes.keys()  # A link or a variable may name the folder.
     folders = _Folders(run, spared=needed | were_there)
     for step, change in enumerate(changes):
         try:
@@ -85,7 +87,7 @@ def _put(change: Change, target: str, staged: str, displaced: str) -> bool:
     found = disk.read(target)
     if found is None:
         return not os.path.lexists(target) if change.after is None else disk.move(staged, target)
-    if found == change.after:
+    if found == change.after and not change.chmod:
         os.unlink(staged)
         return True
     if found != change.before or os.path.lexists(displaced):

@@ -90,7 +90,7 @@ def writing(root: str, recover: bool = True) -> Iterator[Writer]:
     """Locks the project and finishes any interrupted run. Make the plan inside the block."""
     with ExitStack() as stack:
         with refusing(root):
-            stack.enter_context(locked(root))
+            stack.enter_context(locked(root.lock if isinstance(root, state.WholeDisk) else root))
         writer = Writer(root)
         if recover:
             writer.recover()

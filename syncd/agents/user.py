@@ -1,0 +1,27 @@
+"""Where an agent keeps the instructions that it loads in every project."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from syncd.source.rule import Rule
+
+
+@dataclass(frozen=True)
+class RuleFolder:
+    name: str
+    suffix: str
+    front: Callable[["Rule"], str]  # The front matter that gives a file the rule's scope.
+
+
+@dataclass(frozen=True)
+class UserFiles:
+    """Names are from `folder`, which is absolute."""
+
+    folder: str
+    main: str  # The file that syncd writes.
+    others: tuple[str, ...] = ()  # Files that the agent reads instead of it, or without it.
+    rules: RuleFolder | None = None
+    reserved: tuple[str, ...] = ()  # Folders of policy and of the agent's own memory.
+    confined: bool = False  # It refuses to read outside the project, and so to follow a pointer.

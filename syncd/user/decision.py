@@ -1,0 +1,76 @@
+"""From the user's files to what syncd would do about them, by a project's plan and guard."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from syncd.content import leak
+from syncd.files.change import Change
+from syncd.files.project import CONFIG, RULES
+from syncd.outputs.document import without_markers
+from syncd.outputs.model import USER_HEADER
+from syncd.planning.decision import Decision, joined
+from syncd.planning.plan import Plan
+from syncd.planning.planner import make_plan
+from syncd.user.existing import UserExisting
+from syncd.user.home import Home
+from syncd.user.layout import UserLayout
+from syncd.user.loading import UserGuard, UserSurvey
+from syncd.user.source import read_source
+
+
+def decide(
+    home: Home,
+    edits: Sequence[Change] = (),
+    discard: Callable[[str], bool] = lambda path: False,
+    whole: bool = False,
+) -> Decision:
+    """As for a project. With `whole`, no output points to the source."""
+    edits = _keeping_links(home, edits)
+    edited = home.after(edits)
+    source = read_source(edited)
+    existing = UserExisting(edited, source.config)
+    layout = UserLayout(existing, source.rules, whole)
+    if source.conflicts:
+        refusals = [replace(each, blocks=True) for each in source.conflicts]
+        return Decision(home, source, Plan(layout), [], UserSurvey(existing), refusals)
+    plan = make_plan(layout, discard)
+    plan.changes = _keeping_links(edited, plan.changes)
+    survey = UserSurvey(UserExisting(edited.after(plan.changes), source.config))
+    changes = joined(edits, plan.changes)
+    standing, faults = [*source.findings, *plan.standing], list(survey.findings())
+    standing += leak.refusals(home, existing, source.rules, plan.changes)
+    if not any(finding.blocks for finding in standing):
+        losses = list(UserGuard(home, survey, plan).findings())
+        guarded = {(finding.code, finding.path) for finding in losses}
+        standing += [*losses, *(f for f in faults if (f.code, f.path) not in guarded)]
+    return Decision(home, source, plan, changes, survey, standing, faults)
+
+
+def _keeping_links(home: Home, changes: Sequence[Change]) -> list[Change]:
+    """A file that a link leads to is emptied, where another would be removed."""
+    return [
+        replace(each, after=b"") if each.after is None and home.is_linked(each.path) else each
+        for each in changes
+    ]
+
+
+def ejection(home: Home) -> Decision:
+    """Leaves plain files that hold every rule, and no source."""
+    decision = decide(home, whole=True)
+    after = UserExisting(decision.after, decision.source.config)
+    held = [f for f in decision.standing if f.code == "missing" or after.document(f.path).fault]
+    if decision.refusals or held:
+        refusals = [*decision.refusals, *(replace(each, blocks=True) for each in held)]
+        return replace(decision, standing=refusals)
+    changes = {change.path: change for change in decision.changes}
+    for path in after.files:
+        if (document := after.document(path)).marked:
+            blocks = tuple(b for b in document.blocks if not (b.name == USER_HEADER and b.intact))
+            text = without_markers(replace(document, blocks=blocks), at_root=False)
+            changes[path] = Change(path, home.content(path), text)
+    gone = [*(path for path in home.walk(RULES) if path.lower().endswith(".md")), CONFIG]
+    # A rule that is a link to a file elsewhere does not own that file.
+    gone = [path for path in gone if path == CONFIG or not home.is_linked(path)]
+    removals = [Change(path, home.content(path), None, handwritten=True) for path in gone]
+    standing = [each for each in decision.standing if each.code != "edited"]
+    return replace(decision, changes=[*changes.values(), *removals], standing=standing)

@@ -1,0 +1,31 @@
+"""Where the user's source and its history are."""
+
+import os
+
+from syncd.files import paths
+from syncd.writing.state import WholeDisk
+
+
+def home_folder() -> str:
+    return os.path.abspath(os.path.expanduser("~"))
+
+
+def source_folder() -> str:
+    """The same on macOS, since that is where dotfiles repositories put it."""
+    moved = os.environ.get("XDG_CONFIG_HOME", "")
+    return paths.resolve(moved if os.path.isabs(moved) else f"{home_folder()}/.config", "syncd")
+
+
+def writer_root() -> WholeDisk:
+    """The history stays out of the source, which a dotfiles repository may hold."""
+    from syncd.daemon import records
+
+    return WholeDisk(os.path.realpath(records.folder() / "user")[1:])
+
+
+def from_home(path: str) -> str:
+    """An absolute path as it is spelled on every machine that shares the home's layout."""
+    for home in (home_folder(), os.path.realpath(home_folder())):
+        if paths.is_within(path, home):
+            return paths.join("~", paths.relative(path, home))
+    return path

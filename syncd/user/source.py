@@ -1,0 +1,61 @@
+"""Reads the user's source, and refuses the keys that only a project can use."""
+
+import re
+import tomllib
+from dataclasses import replace
+
+from syncd.errors import InputError, UsageError
+from syncd.files import paths
+from syncd.files.project import CONFIG, RULES, SOURCE
+from syncd.source.config import Config, parse_config
+from syncd.source.reader import EDITOR_LITTER, Source, read_rules
+from syncd.text import front_matter
+from syncd.text.decoding import decode
+from syncd.user.home import Home
+
+_SETTINGS = ("version", "agents", "exclude", "on_edit", "findings")
+_NO_BUDGET = "Remove it: no agent limits the size of its user-level file."
+_PROJECT_KEYS = {
+    "folder": "Use `paths`, which are matched in every project.",
+    "include": "Put the text in the rule, or make the rule a symlink to the file.",
+    "priority": _NO_BUDGET,
+    "pin": _NO_BUDGET,
+}
+
+
+def read_source(home: Home) -> Source:
+    config = _config(home)
+    files = sorted(f for f in home.walk(RULES) if not paths.name(f).startswith(EDITOR_LITTER))
+    for path in files:
+        if path.lower().endswith(".md"):
+            _check_keys(home, path)
+    rules, findings, conflicts = read_rules(home, RULES, files)
+    return Source(config, [replace(rule, base=home.base) for rule in rules], findings, conflicts)
+
+
+def _config(home: Home) -> Config:
+    if not home.has_source:
+        raise UsageError(f"there are no user-level rules in {SOURCE}/", "Run `syncd init`.")
+    if (data := home.read(CONFIG)) is None:
+        hint = "Create it with the line: version = 1"
+        raise InputError("the config is missing, or cannot be read", hint, CONFIG)
+    text = decode(data, CONFIG)
+    config = parse_config(text)
+    for key in tomllib.loads(text):
+        if key not in _SETTINGS:
+            found = re.search(rf"(?m)^[ \t\[\"']*{key}\b", text)
+            line = text.count("\n", 0, found.start()) + 1 if found else None
+            hint = f"Remove it. The user-level keys are: {', '.join(_SETTINGS)}."
+            raise InputError(f"`{key}` is a setting for a project", hint, CONFIG, line)
+    return config
+
+
+def _check_keys(home: Home, path: str) -> None:
+    try:
+        values, lines, _ = front_matter.parse(decode(home.read(path) or b"", path), path)
+    except InputError:
+        return  # The reader tells a merge conflict from bad front matter.
+    for key, hint in _PROJECT_KEYS.items():
+        if key in values:
+            message = f"`{key}` has no meaning in a rule that is for every project"
+            raise InputError(message, hint, path, lines.get(key))
