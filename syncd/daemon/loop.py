@@ -18,6 +18,8 @@ from syncd.daemon.watches import Watches
 from syncd.daemon.worker import Worker
 from syncd.errors import InputError
 from syncd.files import paths
+from syncd.user.folders import source_folder
+from syncd.user.watched import WatchedUser
 
 # Seconds of quiet before a plan: after a finished save, within one, and after a removal, which
 # is often the first half of something.
@@ -97,10 +99,10 @@ class Daemon:
         is_gone = event.event_type in ("deleted", "moved")
         delay = SAVED if event.event_type == "closed" else REMOVED if is_gone else SAVING
         for path, pause in ((origin, delay), (target, SAVED)):
-            for root, project in self._projects.items():
-                if paths.is_within(path, root):
+            for project in self._projects.values():
+                if paths.is_within(path, project.top):
                     quiet_at = when + (REMOVED if event.is_directory else pause)
-                    project.notice(paths.relative(path, root), event.is_directory, quiet_at)
+                    project.notice(paths.relative(path, project.top), event.is_directory, quiet_at)
         return event.is_directory and is_gone and self._watches.forget(origin)
 
     def _start_sweep(self) -> None:
@@ -134,7 +136,8 @@ class Daemon:
             announcing.log(f"{error.path}: {error.message}. {error.hint}")
         old, self._projects = self._projects, {}
         for root in dict.fromkeys([*self._named, *self._listed]):
-            self._projects[root] = old.get(root) or Watched(root, self._earlier.pop(root, {}))
+            kind = WatchedUser if root == source_folder() else Watched
+            self._projects[root] = old.get(root) or kind(root, self._earlier.pop(root, {}))
         for root in sorted(old.keys() - self._projects.keys()):
             announcing.log(f"{root}: no longer watched")
         self._refresh()
@@ -147,8 +150,8 @@ class Daemon:
         ):
             wanted[folder] = wanted.get(folder, False) or below
         added = self._watches.follow(wanted)
-        for root, project in self._projects.items():
-            if any(paths.is_within(folder, root) for folder in added):
+        for project in self._projects.values():
+            if any(paths.is_within(folder, project.top) for folder in added):
                 project.sweep_soon()  # For what happened there before the watch began.
         if self._watches.shortfall and self._watches.shortfall != self._shortfall:
             announcing.log(f"Some changes take up to {self._sweep:g} s: {self._watches.shortfall}")

@@ -10,10 +10,13 @@ from pathlib import Path
 
 from platformdirs import user_config_path, user_log_path
 
+from syncd.adapters import ADAPTERS
+
 UNIT = "syncd.service"
 LABEL = "dev.syncd.daemon"
 # A service starts without the shell's variables. These say where git and the user's files are.
-_PASSED = ("PATH", "XDG_CONFIG_HOME", "XDG_STATE_HOME")
+_OF_AGENTS = [name for each in ADAPTERS.values() for name in each.home_variables]
+_PASSED = ("PATH", "XDG_CONFIG_HOME", "XDG_STATE_HOME", *_OF_AGENTS)
 
 Command = tuple[str, ...]
 

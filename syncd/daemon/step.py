@@ -19,6 +19,7 @@ from syncd.findings import Finding
 from syncd.personal.presence import main_root
 from syncd.planning import places
 from syncd.planning.decision import Decision, decide
+from syncd.user.folders import source_folder
 from syncd.writing import journal
 from syncd.writing.writer import Writer, writing
 
@@ -41,7 +42,10 @@ class Step:
 
 
 def take(step: Step) -> Step:
-    root = step.root
+    if (root := step.root) == source_folder():
+        from syncd.user import turn
+
+        return turn.take(step)
     stamps = {path: stamp(f"{root}/{path}") for path in step.interest.stamps}
     step.interest = replace(step.interest, stamps=stamps)
     if not any(os.path.lexists(f"{root}/{path}") for path in (CONFIG, RULES)):
@@ -121,9 +125,9 @@ class _Turn:
             return None, False
         standing = [*decision.refusals, *conflicts, *decision.graded(decision.standing)]
         if decision.refusals:
-            return _condition(standing), not allowed and self.step.baseline.declined
+            return condition_of(standing), not allowed and self.step.baseline.declined
         if stale:
-            return _condition(standing, _stale(stale)), True
+            return condition_of(standing, _stale(stale)), True
         if decision.changes:
             outcome = self.writer.apply(command, decision.changes)
             self.left = decision.after
@@ -132,7 +136,7 @@ class _Turn:
                 each.path for each in decision.changes if each.path not in outcome.raced
             ]:
                 self.step.done += [*done, f"Wrote {wording.listing(written)}"]
-        return _condition(standing), adopts and not allowed
+        return condition_of(standing), adopts and not allowed
 
     def _note(self, files: Iterable[str]) -> None:
         """Stamps the files, but not one that is no longer as this turn saw or left it."""
@@ -208,7 +212,7 @@ def _stale(changed: Collection[str]) -> Problem:
     return Problem("stale", message, "Run `syncd render`, and commit the result.")
 
 
-def _condition(findings: Sequence[Finding], *first: Problem) -> Condition:
+def condition_of(findings: Sequence[Finding], *first: Problem) -> Condition:
     errors = [each for each in findings if each.severity == "error" or each.blocks]
     urgent = [each for each in findings if each.severity == "warning" and each.code in _URGENT]
     problems = (Problem(f.code, f.message, f.hint, f.path, f.line) for f in (*errors, *urgent))

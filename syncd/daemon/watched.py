@@ -32,6 +32,7 @@ class Watched:
         """`earlier` is what the last daemon said of it, so that a restart repeats nothing."""
         self.root, self.step, self.plans = root, Step(root), 0
         self.condition, self.since = Condition(State.WAITING), timestamp()
+        self.top = root  # The folder that its paths start from.
         self._earlier = earlier
         self._told: set[str] = set(earlier.get("told", ()))
         self._sweep = Sweep(root)
@@ -75,7 +76,7 @@ class Watched:
 
     def attend(self, take: Callable[[Step], Step]) -> bool:
         """Does what is due. Gives whether the status or the folders may have changed."""
-        checkout, now = Checkout(self.root), time.monotonic()
+        checkout, now = self._checkout(), time.monotonic()
         if not self._has_news(checkout):
             self._poll_at = inf if self.condition.state is State.IN_SYNC else now + _POLL
             return False
@@ -99,6 +100,9 @@ class Watched:
             self._become(step.condition)
         self._poll_at = inf if self.condition.state is State.IN_SYNC else now + _POLL
         return True
+
+    def _checkout(self) -> Checkout:
+        return Checkout(self.root)
 
     def _has_news(self, checkout: Checkout) -> bool:
         """Our own writes are none: they left the files with the stamps that we hold."""

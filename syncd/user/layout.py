@@ -21,6 +21,8 @@ from syncd.user.home import Place
 
 
 class UserLayout(Layout):
+    takes_skills = False
+
     def __init__(self, existing: UserExisting, rules: Sequence[Rule], whole: bool = False) -> None:
         """With `whole`, no output points to the source."""
         super().__init__(existing, rules)
