@@ -1,5 +1,6 @@
 """`developer_instructions` in the project's config: the one text that adds to `AGENTS.md`."""
 
+import json
 import tomllib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -37,11 +38,9 @@ class DeveloperInstructions(Personal):
             yield Finding("undeliverable", CONFIG, message, hint)
             return
         yield layout.file(CONFIG, layout.own(self.adapter))
-        if file in settings.ignored and CONFIG not in project.listing.tracked:
-            hint = (
-                f'Trust it when Codex asks, or add [projects."{layout.local.main or project.root}"]'
-                f' with trust_level = "trusted" to {user_config}.'
-            )
+        if file in settings.ignored:
+            table = f"[projects.{json.dumps(project.root, ensure_ascii=False)}]"
+            hint = f'Add {table} with trust_level = "trusted" to {user_config}.'
             yield Finding("undeliverable", CONFIG, f"{_NONE} until you trust this project", hint)
         for path in (*project.files, *project.listing.ignored):
             if path.endswith(f"/{CONFIG}") and KEY in read_toml(

@@ -27,7 +27,6 @@ class AppendedPrompt(Personal):
             yield Finding("undeliverable", APPENDED, message, hint)
             return
         yield layout.file(APPENDED, layout.own(self.adapter))
-        if APPENDED not in layout.project.listing.tracked:
-            message = "Pi gets personal rules only when started in the root"
-            option = f"--append-system-prompt {shlex.quote(layout.project.absolute(APPENDED))}"
-            yield Finding("undeliverable", APPENDED, message, f"Elsewhere, run `pi {option}`.")
+        message = "Pi gets personal rules only when started in the root"
+        option = f"--append-system-prompt {shlex.quote(layout.project.absolute(APPENDED))}"
+        yield Finding("undeliverable", APPENDED, message, f"Elsewhere, run `pi {option}`.")

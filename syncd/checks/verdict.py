@@ -39,8 +39,9 @@ def verdict(project: Project, agents: Sequence[str] | None = None) -> Verdict:
         survey = Survey(decision.after, decision.survey.all_files, adapters, plan.plain)
         standing = [each for each in standing if each not in decision.faults]
         standing += delivery.findings(survey, existing, plan.outputs)
-    found = [*plan.mended, *standing, *reach.findings(existing, adapters, decision.source.rules)]
-    found = reviewed(found, existing, survey, decision.source.rules)
+    rules = [*decision.source.rules, *(plan.personal.layout.rules if plan.personal else ())]
+    found = [*plan.mended, *standing, *reach.findings(existing, adapters, rules)]
+    found = reviewed(found, existing, survey, rules)
     return Verdict(graded(found, config.findings), adapters, existing, decision.source.rules)
 
 

@@ -10,6 +10,7 @@ from syncd.agents.loading import Budget, Cut, Piece, Reason, Role, Scope, Sessio
 from syncd.explaining.places import Places
 from syncd.files.tree import Tree
 from syncd.outputs import markers
+from syncd.personal.presence import holds_personal
 
 BYTES_PER_TOKEN = 4
 LOSSES = (Reason.HIDDEN, Reason.NO_ROOM, Reason.OUTSIDE, Reason.BAD_IMPORT, Reason.NAME)
@@ -132,11 +133,13 @@ def _arrivals(pieces: Iterable[Piece]) -> list[list[Piece]]:
 
 def _loaded(parts: list[Piece], tree: Tree, places: Places) -> Loaded:
     first = parts[0]
+    name = places.name(first.path)
+    is_mine = first.scope is Scope.PROJECT and holds_personal(name, tree.read(first.path))
     return Loaded(
-        places.name(first.path),
+        name,
         tree.real(first.path),
         "".join(part.text for part in parts),
-        first.scope,
+        Scope.LOCAL if is_mine else first.scope,
         first.role,
         places.name(first.trigger) if first.trigger else None,
         places.name(first.importer) if first.importer else None,

@@ -3,7 +3,7 @@
 from syncd import wording
 from syncd.files.project import LOCAL, RULES
 from syncd.outputs.document import Document, key, parse
-from syncd.personal.presence import is_personal
+from syncd.personal.presence import holds_personal
 from syncd.planning.plan import Plan
 
 
@@ -13,8 +13,9 @@ def redirection(plan: Plan, path: str, text: str) -> str:
     So an agent may still update another tool's block, take an edit back, or mend broken markers.
     """
     existing = plan.layout.existing
-    for copy in plan.skills:
-        if copy.is_recorded and path in plan.outputs and path.startswith(f"{copy.folder}/"):
+    for copy in plan.skills if path in plan.outputs else ():
+        is_edit = copy.is_recorded and text.encode(errors="replace") != plan.outputs[path].fixed
+        if is_edit and path.startswith(f"{copy.folder}/"):
             home = existing.project.absolute(copy.source + path[len(copy.folder) :])
             return f"syncd generates {path}. Edit {home} instead, then run `syncd render`."
     old = existing.document(path)
@@ -34,7 +35,7 @@ def redirection(plan: Plan, path: str, text: str) -> str:
         instead = f"Edit {wording.listing(map(project.absolute, files), 6)} instead"
     else:
         others = wording.listing(map(project.absolute, homes.values()), 6)
-        home = LOCAL if is_personal(path, project.content(path)) else RULES
+        home = LOCAL if holds_personal(path, project.content(path)) else RULES
         instead = f"Add a Markdown file under {project.absolute(home)} instead"
         file = existing.files.get(path)
         if file and file.folder:

@@ -79,7 +79,7 @@ class PersonalAdopter(Adopter):
             known = self.importer.known(folder)
             above = paths.lineage(folder)
             for rule in (*self.team.layout.rules, *self.plan.layout.rules):
-                if rule.always and not rule.agents and rule.folder in above:
+                if rule.folder in above and (rule.personal or (rule.always and not rule.agents)):
                     known.add(rule.body)
             for each in above:
                 known.add(self.real.text(paths.join(each, SHARED)))

@@ -14,15 +14,14 @@ from syncd.personal.source import IGNORE_FILE
 def tracked(existing: Existing) -> Iterator[Finding]:
     """An error while it can still be kept out of a commit. After that, it must not fail CI."""
     project = existing.project
-    found = [*project.walk(LOCAL), *written_files(existing)]
+    found = [LOCAL, *project.walk(LOCAL), *written_files(existing)]
     found = [path for path in found if path in project.listing.tracked and path != IGNORE_FILE]
     blobs = project.git.blobs([f"HEAD:./{path}" for path in found])
     for path, committed in zip(found, blobs, strict=True):
         outcome = "no agent gets it" if paths.is_within(path, LOCAL) else "syncd leaves it alone"
         message = f"git tracks this personal file, so {outcome}"
-        if committed is None or (b"syncd:" in (project.read(path) or b"")) > (
-            b"syncd:" in committed
-        ):
+        now = project.content(path)
+        if committed is None or (isinstance(now, bytes) and now.split() != committed.split()):
             yield Finding("exposed", path, message, f"Run `git rm --cached {path}`.")
         else:
             hint = f"Run `git rm --cached {path}`, and commit. Its text stays in the history."

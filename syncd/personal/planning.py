@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from syncd import wording
 from syncd.adapters import ADAPTERS
 from syncd.agents.adapter import Slot
 from syncd.agents.inventory import InstructionFile, classify
@@ -22,7 +21,7 @@ from syncd.outputs.model import Output
 from syncd.personal import exposure
 from syncd.personal.excluding import Section
 from syncd.personal.layout import PersonalLayout
-from syncd.personal.presence import BORROWED, is_personal
+from syncd.personal.presence import BORROWED, holds_personal
 from syncd.personal.source import IGNORE_FILE, ignore_file, read_local
 from syncd.planning import places
 from syncd.planning.drift import RENDER
@@ -97,8 +96,9 @@ class Planner:
         secrets = leak.refusals(local.project, bare.existing, local.rules, [])
         faults = [*local.faults, *(replace(each, blocks=False) for each in secrets)]
         plan.standing += [*local.findings, *faults]
-        plan.standing += [item for item in items if isinstance(item, Finding)]
-        plan.standing += (self._undeliverable(path) for path in wanted if path in self.closed)
+        refused = [path for path in wanted if path in self.closed]
+        plan.standing += [f for f in items if isinstance(f, Finding) and f.path not in refused]
+        plan.standing += map(self._undeliverable, refused)
         for path in candidates:
             if self._is_reachable(path) and (not faults or path in self.closed):
                 self._step(plan, path)
@@ -150,7 +150,9 @@ class Planner:
         content = self.real.content(path)
         if path in _FIXED:
             return content == _FIXED[path][0]
-        return is_personal(path, content) and (path in BORROWED or self.team.document(path).marked)
+        return holds_personal(path, content) and (
+            path in BORROWED or self.team.document(path).marked
+        )
 
     def _step(self, plan: Plan, path: str) -> None:
         step = Step(plan, path, self.discard(path), keep_format=True)
@@ -197,8 +199,7 @@ class Planner:
         title = ADAPTERS[file.agent].title if file and file.agent else _FIXED[path][1].title
         if path in self.real.listing.tracked:
             cure += f" Else put your rules in the user-level instructions of {title}."
-        where = wording.place(file.folder) if file and file.folder else "from here"
-        message = f"{title} gets no personal rules {where}: {cause}"
+        message = f"{title} does not get the personal rules that need this file: {cause}"
         return Finding("undeliverable", path, message, cure)
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 BORROWED = {path: adapter for adapter in ADAPTERS.values() for path in adapter.borrowed}
 
 
-def is_personal(path: str, content: Content | None) -> bool:
+def holds_personal(path: str, content: Content | None) -> bool:
     """A borrowed file is personal only while it holds our markers."""
     if path in BORROWED:
         return isinstance(content, bytes) and markers.OPENING.encode() in content
@@ -36,7 +36,7 @@ def main_root(project: Project) -> str | None:
 def written_files(existing: "Existing") -> list[str]:
     """The personal outputs that are there."""
     slots = (path for path, file in existing.files.items() if file.slot.personal)
-    borrowed = (path for path in BORROWED if is_personal(path, existing.project.content(path)))
+    borrowed = (path for path in BORROWED if holds_personal(path, existing.project.content(path)))
     return [*(path for path in slots if existing.is_marked(path)), *borrowed]
 
 

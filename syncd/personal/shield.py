@@ -9,7 +9,7 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.git import Git
 from syncd.files.project import LOCAL, find_repository
-from syncd.personal.presence import is_personal
+from syncd.personal.presence import holds_personal
 from syncd.writing.failures import refusing
 
 
@@ -19,7 +19,9 @@ def shielded(root: str, changes: Sequence[Change]) -> Iterator[None]:
     mine = [
         each
         for each in changes
-        if each.private or is_personal(each.path, each.after) or is_personal(each.path, each.before)
+        if each.private
+        or holds_personal(each.path, each.after)
+        or holds_personal(each.path, each.before)
     ]
     if not mine:
         yield
@@ -48,7 +50,7 @@ def _entry(path: str) -> str:
 
 def _verify(git: Git, changes: Sequence[Change]) -> None:
     """Git has the last word: a `.gitignore` beats the exclude file, and the index beats both."""
-    written = {each.path for each in changes if is_personal(each.path, each.after)}
+    written = {each.path for each in changes if holds_personal(each.path, each.after)}
     if f"{LOCAL}/.gitignore" in written:
         written = {path for path in written if not paths.is_within(path, LOCAL)}
     if written and (exposed := written - git.ignored(written) | written & git.index().keys()):

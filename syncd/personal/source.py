@@ -42,7 +42,8 @@ def read_local(project: Project) -> Local:
     except InputError as error:
         message = f"{error.message}, so no personal output is updated"
         fault = Finding("undeliverable", error.path, message, error.hint, error.line, level="error")
-        local.faults.append(fault)
+        is_everyones = error.path in project.listing.tracked  # It must not fail the team's CI.
+        local.faults.append(replace(fault, ceiling="warning") if is_everyones else fault)
     return local
 
 

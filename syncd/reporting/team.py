@@ -7,6 +7,7 @@ from syncd.agents.inventory import classify
 from syncd.files import paths
 from syncd.files.project import CONFIG, SOURCE, Project
 from syncd.files.tree import Content, Kind, Tree
+from syncd.personal.presence import BORROWED, holds_personal
 
 
 class _Only(Tree):
@@ -40,4 +41,5 @@ def team_view(project: Project, top: str) -> Project:
         path for path in repository.listing.untracked if not is_personal(path)
     }
     files = {*map(repository.absolute, shared), project.absolute(CONFIG)}
+    files -= {project.absolute(p) for p in BORROWED if holds_personal(p, project.content(p))}
     return replace(project, tree=_Only(project.tree, files), team_only=True)

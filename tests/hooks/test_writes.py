@@ -173,6 +173,15 @@ def test_text_added_to_an_output_is_sent_to_a_new_rule(managed):
     assert decision == "deny" and "`folder: api`" in reason
 
 
+def test_text_added_to_a_personal_output_is_sent_to_a_personal_rule(managed):
+    managed.write(".syncd/local/me.md", "Call me Sam.\n")
+    managed.ok("render")
+
+    decision, reason = write(managed, "CLAUDE.local.md", managed.read("CLAUDE.local.md") + "More.")
+
+    assert decision == "deny" and ".syncd/local/me.md" in reason and ".syncd/rules" not in reason
+
+
 def test_with_a_source_rules_personal_files_and_taking_an_edit_back_pass(managed):
     assert write(managed, ".syncd/rules/tone.md", "Be thorough.\n") == (None, None)
     assert write(managed, "CLAUDE.local.md", "Be kind.\n") == (None, None)

@@ -1,5 +1,6 @@
 """Each agent gets personal rules in addition to the team's, or `check` says why not."""
 
+import re
 import tomllib
 
 import pytest
@@ -237,11 +238,20 @@ def test_a_team_rule_cannot_take_a_personal_slot(team):
     assert result.code == 2 and "Rename the rule" in result.err
 
 
+def test_what_a_personal_rule_says_is_checked_too(team):
+    personal(team, paths=["nowhere/*.rs"])
+    team.ok("render")
+
+    assert ("dead-glob", ".syncd/local/me.md") in team.codes()
+
+
 def test_explain_traces_personal_rules_and_report_needs_asking(team):
     personal(team, "private-name")
     team.ok("render")
 
     assert "syncd-local/private-name" in team.ok("explain").out
+    assert re.search(r"local .*APPEND_SYSTEM", team.ok("explain", "--agent", "pi").out)
+    team.write(".git/info/exclude", "")
     page = team.ok("report", "-o", "-").out
     assert "MK_TEAM" in page and "MK_MINE" not in page and "private-name" not in page
     assert MINE in team.ok("report", "-o", "-", "--personal").out
