@@ -21,6 +21,8 @@ _NOTHING = Carried()
 
 
 class Layout:
+    takes_skills = True
+
     def __init__(
         self, existing: Existing, rules: Sequence[Rule], homes: Mapping[str, str] | None = None
     ) -> None:

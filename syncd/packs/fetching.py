@@ -100,7 +100,7 @@ class _Clone:
         )
         may_help = is_hash or (failure and re.search("shallow|not found in upstream", failure))
         if failure := self._clone("whole") if may_help else failure:
-            hint = "Check the address, and that `git clone` can read it."
+            hint = "Check that `git clone` can read it. For a folder of a repository, use --dir."
             raise UsageError(f"git cannot fetch {self._address.public}: {failure}", hint)
         name = ref if may_help and ref else "HEAD"
         found = self._git("rev-parse", "--quiet", "--verify", f"{name}^{{commit}}")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from syncd.files.change import Change
-from syncd.files.project import CONFIG, RULES, Project
+from syncd.files.project import CONFIG, PACKS, RULES, Project
 from syncd.findings import Finding
 from syncd.importing.ignores import OWN_FILE, OWN_LINES
 from syncd.outputs.document import without_markers
@@ -56,7 +56,8 @@ def ejection(project: Project) -> Decision:
     changes = [*pages, *_stripped(plan), *(ejected(project, mine) if mine else ()), *removals]
     changes = released(plan, changes)
     decision = weigh(project, [], source, replace(plan, changes=changes, standing=standing))
-    return replace(decision, standing=[f for f in decision.standing if f not in decision.faults])
+    moot = [*decision.faults, *(each for each in source.findings if each.path.startswith(PACKS))]
+    return replace(decision, standing=[each for each in decision.standing if each not in moot])
 
 
 def _is_broken(decision: Decision, path: str) -> bool:

@@ -43,7 +43,7 @@ def make_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool 
         else:
             step.settle_document()
     plan.changes.sort(key=lambda change: _turn(change, plan))
-    if skill_places.are_in_use(project):
+    if layout.takes_skills and skill_places.are_in_use(project):
         from syncd.skills.planning import add_skills
 
         add_skills(plan, discard)
