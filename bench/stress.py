@@ -22,7 +22,7 @@ from pathlib import Path
 from syncd import cli
 from syncd.files.change import Change
 from syncd.writing.journal import interrupted
-from syncd.writing.state import KEPT, SCRAP, STATE
+from syncd.writing.state import SCRAP, STATE
 from syncd.writing.writer import writing
 
 FOLDERS = 20
@@ -192,7 +192,7 @@ def race(root: Path, numbers: range, write: Write, chance: random.Random) -> Cou
         os.close(descriptor)
     with writing(str(root)) as writer:
         named = " ".join(notices + writer.recovered)
-    kept = "".join(file.read_text() for file in root.glob(f"{KEPT}/0*") if file.name in named)
+    kept = "".join(file.read_text() for file in root.glob(f"{STATE}/kept/0*") if file.name in named)
     tally = Counter(saves=len(numbers))
     for number in numbers:
         text, file = f"Save {number}.\n", root / f"{number}.md"
