@@ -434,6 +434,20 @@ def test_a_projects_settings_are_errors(me, line):
     assert result.code == 2 and "config.toml:3" in result.err and "for a project" in result.err
 
 
+@pytest.mark.parametrize("link", ["rules/tone.md", "rules"])
+def test_a_broken_link_in_the_source_keeps_the_outputs(me, link):
+    me.config()
+    me.write("dotfiles/rules/tone.md", "Answer in few words.\n")
+    me.link(f"{SOURCE}/{link}", me.root / "dotfiles" / link)
+    me.ok("render")
+    shutil.rmtree(me.root / "dotfiles")
+
+    result = me.run("render")
+
+    assert result.code == 2 and f"~/{SOURCE}/{link}: this symlink leads nowhere" in result.err
+    assert "few words" in me.read(CODEX)
+
+
 def test_a_secret_is_not_copied(me):
     me.write(COPILOT, "Use ghp_" + "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xY1zC3" + " to log in.\n")
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 from syncd.errors import InputError, UsageError
 from syncd.files import paths
 from syncd.files.project import CONFIG, RULES, SOURCE
-from syncd.source.config import Config, parse_config
+from syncd.source.config import VERSION, Config, make_config, parse_config
 from syncd.source.reader import EDITOR_LITTER, Source, read_rules
+from syncd.source.validation import Unknown
 from syncd.text import front_matter
 from syncd.text.decoding import decode
 from syncd.user.home import Home
@@ -25,6 +26,7 @@ _PROJECT_KEYS = {
 
 def read_source(home: Home) -> Source:
     config = _config(home)
+    _check_links(home)
     files = sorted(f for f in home.walk(RULES) if not paths.name(f).startswith(EDITOR_LITTER))
     for path in files:
         if path.lower().endswith(".md"):
@@ -40,14 +42,30 @@ def _config(home: Home) -> Config:
         hint = "Create it with the line: version = 1"
         raise InputError("the config is missing, or cannot be read", hint, CONFIG)
     text = decode(data, CONFIG)
-    config = parse_config(text)
-    for key in tomllib.loads(text):
+    try:
+        values = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError):
+        values = {}  # `parse_config` says what is wrong.
+    for key in values if values.get("version", VERSION) == VERSION else ():
         if key not in _SETTINGS:
-            found = re.search(rf"(?m)^[ \t\[\"']*{key}\b", text)
+            found = re.search(rf"(?m)^[ \t\[\"']*{re.escape(key)}", text)
             line = text.count("\n", 0, found.start()) + 1 if found else None
-            hint = f"Remove it. The user-level keys are: {', '.join(_SETTINGS)}."
-            raise InputError(f"`{key}` is a setting for a project", hint, CONFIG, line)
-    return config
+            unknown, known = Unknown("key", key, _SETTINGS), key in dict(make_config())
+            message = f"`{key}` is a setting for a project" if known else str(unknown)
+            raise InputError(message, "Remove it. " * known + unknown.hint, CONFIG, line)
+    return parse_config(text)
+
+
+def _check_links(home: Home) -> None:
+    """A walk passes over a broken link, and its rules would be taken out of every output."""
+    tree, folders = home.tree, set[str]()
+    list(tree.walk(top := home.spelled(RULES), folders))
+    entries = (paths.join(each, name) for each in sorted(folders) for name in tree.children(each))
+    for entry in (top, *entries):
+        is_broken = home.is_link(entry) and not tree.exists(entry)
+        if is_broken and not paths.name(entry).startswith(EDITOR_LITTER):
+            hint = "Restore its target, or remove the link."
+            raise InputError("this symlink leads nowhere", hint, entry[1:])
 
 
 def _check_keys(home: Home, path: str) -> None:
