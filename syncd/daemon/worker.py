@@ -11,11 +11,13 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
 from syncd.daemon.condition import Problem, broken
 from syncd.daemon.step import Step, take
+from syncd.outputs import parts
 
 PATIENCE = 300.0  # Seconds for one turn.
 TURNS = 100  # Then a new process takes over, and the planner's caches start empty.
@@ -59,6 +61,9 @@ class Worker:
 def _start() -> tuple[BaseProcess, Connection]:
     # A fork starts with the planner imported. It shares no lock with the watcher's threads.
     forks = sys.platform == "linux"
+    if forks:  # What every plan needs is loaded once, and not after each rest.
+        import_module("yaml")
+        parts.text("starter")
     kind = multiprocessing.get_context("fork") if forks else multiprocessing.get_context("spawn")
     ours, theirs = multiprocessing.Pipe()
     process = kind.Process(target=_serve, args=(theirs, ours))
