@@ -93,7 +93,7 @@ def init(
 ) -> None:
     """Import the instruction files into .syncd/, then render."""
     if _for_user(context, user):
-        from syncd.user import commands
+        from syncd.commands import user as commands
 
         raise Exit(commands.init(_names(agents), dry_run))
     from syncd.commands.init import run
@@ -110,7 +110,7 @@ def render(
 ) -> None:
     """Write every agent's files from the source."""
     if _for_user(context, user):
-        from syncd.user import commands
+        from syncd.commands import user as commands
 
         raise Exit(commands.render(dry_run, force))
     from syncd.commands.render import run
@@ -130,7 +130,7 @@ def check(
 ) -> None:
     """Report drift, and text that an agent does not get."""
     if _for_user(context, user):
-        from syncd.user import commands
+        from syncd.commands import user as commands
 
         raise Exit(commands.check(format, strict, _names(agents), staged, everything))
     from syncd.commands.check import run
@@ -187,7 +187,7 @@ def adopt(
 ) -> None:
     """Take edits and handwritten files into the source, then render."""
     if _for_user(context, user):
-        from syncd.user import commands
+        from syncd.commands import user as commands
 
         raise Exit(commands.adopt(context.obj, files or [], keep, dry_run))
     from syncd.commands.adopt import run
@@ -199,7 +199,7 @@ def adopt(
 def undo(context: Context, dry_run: DryRun = False, user: User = False) -> None:
     """Reverse the last init, render, adopt or eject."""
     if _for_user(context, user):
-        from syncd.user import commands
+        from syncd.commands import user as commands
 
         raise Exit(commands.undo(dry_run))
     from syncd.commands.undo import run
@@ -211,7 +211,7 @@ def undo(context: Context, dry_run: DryRun = False, user: User = False) -> None:
 def eject(context: Context, dry_run: DryRun = False, user: User = False) -> None:
     """Leave plain instruction files, and remove the source."""
     if _for_user(context, user):
-        from syncd.user import commands
+        from syncd.commands import user as commands
 
         raise Exit(commands.eject(dry_run))
     from syncd.commands.eject import run

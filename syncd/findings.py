@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from syncd.content.secrets import redact
+from syncd.secrets import redact
 
 Severity = Literal["error", "warning", "note"]
 Level = Literal["error", "warning", "note", "off"]

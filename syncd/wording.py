@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from syncd.content.secrets import redact
+from syncd.secrets import redact
 
 
 def count(number: int, noun: str) -> str:

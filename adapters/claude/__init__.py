@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from syncd.agents.adapter import Adapter, Reading, Slot
 from syncd.agents.loading import Load, Session
+from syncd.agents.output import PERSONAL_NAME, Output
 from syncd.files import paths
 from syncd.files.tree import Tree
-from syncd.outputs.model import PERSONAL_NAME, Output
 from syncd.text.front_matter import compose
 from syncd.text.globs import split_commas
 

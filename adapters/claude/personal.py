@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from syncd.agents.output import Output
 from syncd.agents.personal import Personal
 from syncd.files import paths
-from syncd.outputs import markers
-from syncd.outputs.model import Output
+from syncd.text import markers
 
 from . import PERSONAL, path_rule
 

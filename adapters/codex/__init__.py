@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from syncd.agents.adapter import Adapter, Slot
 from syncd.agents.loading import Load, Session
+from syncd.agents.output import Output
 from syncd.files.tree import Tree
 from syncd.findings import Finding
-from syncd.outputs.model import Output
 
 if TYPE_CHECKING:
     from syncd.agents.personal import Personal

@@ -9,13 +9,12 @@ from dataclasses import replace
 from math import inf
 
 from syncd import wording
+from syncd.agents.output import INDEX_FOLDER, Block, Output
 from syncd.files import paths
 from syncd.findings import Finding
-from syncd.outputs import markers
 from syncd.outputs.layout import Layout
-from syncd.outputs.model import INDEX_FOLDER, Block, Output
 from syncd.outputs.parts import part, prose
-from syncd.text import markdown
+from syncd.text import markdown, markers
 
 from .chains import Link
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from syncd import wording
 from syncd.agents.adapter import Adapter
+from syncd.agents.output import SHARED, Block, Output
 from syncd.files import paths
 from syncd.findings import Finding
 from syncd.outputs.layout import Layout
-from syncd.outputs.model import SHARED, Block, Output
 
 from . import OVERRIDE
 from .chains import Link, linked

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from syncd import wording
+from syncd.agents.output import Output
 from syncd.agents.personal import Personal
 from syncd.files import paths
 from syncd.files.tree import Overlay
 from syncd.findings import Finding
-from syncd.outputs.model import Output
 
 from . import CONFIG
 from .settings import read_toml, settings_for

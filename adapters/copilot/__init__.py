@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from syncd.agents.adapter import Adapter, Reading, Slot
 from syncd.agents.loading import Load, Session
+from syncd.agents.output import PERSONAL_NAME, SHARED, Output
 from syncd.files.tree import Tree
-from syncd.outputs.model import PERSONAL_NAME, SHARED, Output
 from syncd.outputs.parts import part
 from syncd.text.front_matter import compose
 from syncd.text.globs import split_commas

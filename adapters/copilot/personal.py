@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from syncd.agents.output import Output
 from syncd.agents.personal import Personal
-from syncd.outputs.model import Output
 from syncd.text.front_matter import compose
 
 from . import PERSONAL, rule_file

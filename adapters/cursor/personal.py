@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from syncd.agents.output import Output
 from syncd.agents.personal import Personal
 from syncd.findings import Finding
-from syncd.outputs.model import Output
 
 if TYPE_CHECKING:
     from syncd.personal.layout import PersonalLayout

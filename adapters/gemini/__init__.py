@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from syncd.agents.adapter import Adapter, Slot
 from syncd.agents.loading import Load, Session
+from syncd.agents.output import SHARED, Block, Output
 from syncd.files import paths
 from syncd.files.tree import Tree
-from syncd.outputs.model import SHARED, Block, Output
 
 if TYPE_CHECKING:
     from syncd.agents.personal import Personal

@@ -6,9 +6,9 @@ from dataclasses import replace
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from syncd.agents.output import Output
 from syncd.agents.personal import Personal
 from syncd.findings import Finding
-from syncd.outputs.model import Output
 
 from . import PERSONAL, SETTINGS, SHIM
 

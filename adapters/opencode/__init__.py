@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from syncd.agents.adapter import Adapter, Slot
 from syncd.agents.loading import Load, Session
+from syncd.agents.output import PERSONAL_NAME, Output
 from syncd.files import paths
 from syncd.files.tree import Tree
 from syncd.findings import Finding
-from syncd.outputs.model import PERSONAL_NAME, Output
 
 if TYPE_CHECKING:
     from syncd.agents.personal import Personal

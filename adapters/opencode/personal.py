@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from syncd.agents.output import Output
 from syncd.agents.personal import Personal
 from syncd.findings import Finding
-from syncd.outputs.model import Output
 
 from . import PERSONAL
 

@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from syncd.agents.output import Output
 from syncd.agents.personal import Personal
 from syncd.files import paths
 from syncd.findings import Finding
-from syncd.outputs.model import Output
 
 from . import APPENDED
 

@@ -6,13 +6,13 @@ from functools import cached_property
 
 from syncd.adopting import merging
 from syncd.adopting.past import Past
+from syncd.agents.output import Block
 from syncd.files import paths
-from syncd.outputs import markers
 from syncd.outputs.document import Document, Marked, key, wanted_blocks
-from syncd.outputs.model import Block
 from syncd.planning.drift import State, state
 from syncd.planning.plan import Plan
 from syncd.source.rule import Rule
+from syncd.text import markers
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from syncd.files.project import Project
-from syncd.outputs import markers
 from syncd.outputs.document import Document, Key, Marked, key, parse
+from syncd.text import markers
 from syncd.writing import history
 
 COMMITS = 200

@@ -10,11 +10,11 @@ from syncd.files.tree import Tree
 
 if TYPE_CHECKING:
     from syncd.agents.hook import Hook
+    from syncd.agents.output import Output
     from syncd.agents.personal import Personal
     from syncd.agents.user import UserFiles
     from syncd.findings import Finding
     from syncd.outputs.layout import Layout
-    from syncd.outputs.model import Output
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from functools import cache
 
 from syncd.adapters import ADAPTERS, OTHER_SLOTS
 from syncd.agents.adapter import Slot
+from syncd.agents.output import INDEX_FOLDER, SHARED
 from syncd.files import paths
 from syncd.files.project import SOURCE, Project
 from syncd.files.tree import Kind
-from syncd.outputs.model import INDEX_FOLDER, SHARED
 
 SHARED_SLOT = Slot(SHARED, common=True)
 INDEX_SLOT = Slot(INDEX_FOLDER, ".md")

@@ -8,7 +8,7 @@ from syncd.findings import Finding
 
 if TYPE_CHECKING:
     from syncd.agents.adapter import Adapter
-    from syncd.outputs.model import Output
+    from syncd.agents.output import Output
     from syncd.personal.layout import PersonalLayout
 
 

@@ -6,11 +6,11 @@ from syncd import wording
 from syncd.adapters import ONLOOKERS
 from syncd.agents.adapter import Adapter
 from syncd.agents.loading import Session
-from syncd.agents.survey import NO_HOME
+from syncd.agents.output import SHARED
+from syncd.delivery.survey import NO_HOME
 from syncd.files import paths
 from syncd.findings import Finding, Severity
 from syncd.outputs.existing import Existing
-from syncd.outputs.model import SHARED
 from syncd.source.rule import Rule
 from syncd.text import references
 

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from syncd.adapters import ADAPTERS
 from syncd.agents.adapter import Adapter
 from syncd.agents.inventory import agents_in_use
-from syncd.agents.survey import Survey
-from syncd.checks import delivery, reach
+from syncd.checks import reach
 from syncd.content.review import reviewed
+from syncd.decision import decide
+from syncd.delivery import causes
+from syncd.delivery.survey import Survey
 from syncd.files.project import Project
 from syncd.findings import Finding, graded
 from syncd.importing.bystanders import bystanders
 from syncd.outputs.existing import Existing
-from syncd.planning.decision import decide
 from syncd.source.config import Config, make_config
 from syncd.source.rule import Rule
 
@@ -38,7 +39,7 @@ def verdict(project: Project, agents: Sequence[str] | None = None) -> Verdict:
         adapters = [config.adapter(name) for name in ADAPTERS if name in agents]
         survey = Survey(decision.after, decision.survey.all_files, adapters, plan.plain)
         standing = [each for each in standing if each not in decision.faults]
-        standing += delivery.findings(survey, existing, plan.outputs)
+        standing += causes.findings(survey, existing, plan.outputs)
     rules = [*decision.source.rules, *(plan.personal.layout.rules if plan.personal else ())]
     found = [*plan.mended, *standing, *reach.findings(existing, adapters, rules)]
     found = reviewed(found, existing, survey, rules)
@@ -56,5 +57,5 @@ def audit_config(project: Project, agents: Sequence[str] | None = None) -> Confi
 def _audit(project: Project, config: Config) -> Verdict:
     existing = Existing(project, config)
     survey = Survey(project, existing.all_files, config.adapters)
-    found = [*delivery.findings(survey, existing, {}), *reach.findings(existing, config.adapters)]
+    found = [*causes.findings(survey, existing, {}), *reach.findings(existing, config.adapters)]
     return Verdict(graded(reviewed(found, existing, survey), {}), config.adapters, existing, None)

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 
 from syncd import terminal
 from syncd.adopting.adoption import adoption
+from syncd.adopting.skills import named
 from syncd.agents.inventory import misnamed_files
 from syncd.commands import applying
+from syncd.decision import decide
 from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.project import find_root
 from syncd.outputs.existing import Existing
-from syncd.personal.presence import BORROWED
-from syncd.planning.decision import decide
-from syncd.skills.adoption import named
+from syncd.outputs.privacy import BORROWED
 
 
 def run(start: str, files: Sequence[str], keep: str | None, dry_run: bool) -> int:

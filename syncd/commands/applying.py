@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from syncd import terminal, wording
-from syncd.content.secrets import REDACTED
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import Project, find_repository
 from syncd.findings import Finding
+from syncd.secrets import REDACTED
 from syncd.text import diffs
 from syncd.writing.writer import Outcome, writing
 

@@ -2,9 +2,9 @@
 
 from syncd import terminal
 from syncd.commands import applying
+from syncd.ejection import ejection
 from syncd.files.project import SOURCE, find_root
 from syncd.findings import graded
-from syncd.planning.ejection import ejection
 
 
 def run(start: str, dry_run: bool) -> int:

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from syncd import terminal, wording
 from syncd.adapters import ADAPTERS
-from syncd.agents.survey import Survey
-from syncd.checks.faults import faults
+from syncd.agents.skill_places import SKILL_FILE, entries
 from syncd.commands import applying
+from syncd.delivery.faults import faults
+from syncd.delivery.survey import Survey
 from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.project import CONFIG, RULES, SOURCE, find_root
 from syncd.files.tree import Kind
 from syncd.importing.ignores import GITIGNORE
 from syncd.importing.start import Start, start
-from syncd.skills.places import SKILL_FILE, entries
 
 
 def run(folder: str, agents: Sequence[str] | None, dry_run: bool) -> int:

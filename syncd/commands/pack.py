@@ -9,16 +9,16 @@ import typer
 
 from syncd import terminal, wording
 from syncd.commands import applying
+from syncd.decision import decide
 from syncd.errors import InputError, Refusal, UsageError
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import PACKS, Project, find_root
-from syncd.packs import contents, pinning
+from syncd.packs import pinning
 from syncd.packs.address import address
 from syncd.packs.fetching import USUAL_FOLDERS, Fetched, fetch, is_attended
-from syncd.packs.reading import changed
-from syncd.planning.decision import decide
-from syncd.source import pin
+from syncd.source import pack_files, pin
+from syncd.source.pack_rules import changed
 from syncd.source.reader import read_config
 from syncd.source.rule import replacement
 from syncd.source.validation import Unknown
@@ -38,7 +38,7 @@ def add(start: str, url: str, ref: str, folder: str | None, name: str | None, dr
         table = {"url": origin.public, "ref": ref, "dir": fetched.folder, **_stamp(fetched)}
         return _edits(project, {chosen: fetched}, {chosen: table})
 
-    rules = wording.count(len(contents.rule_files(fetched.files)), "rule")
+    rules = wording.count(len(pack_files.rule_files(fetched.files)), "rule")
     said = [f"Added the pack `{chosen}`: {rules} from {origin.public} at {fetched.commit[:7]}."]
     if origin.secrets:
         said.append("The credentials are not saved. `pack update` uses git's credential helper.")
@@ -79,7 +79,7 @@ def remove(start: str, name: str, force: bool, dry_run: bool) -> int:
 
     def edits(project: Project) -> list[Change]:
         _must_be_intact(project, _pins(project, [name]), force)
-        if own := project.walk(replacement(contents.folder_of(name))):
+        if own := project.walk(replacement(pack_files.folder_of(name))):
             said.append(f"Your replacements stay, as ordinary rules: {wording.listing(own)}.")
         # Marked as a person's text, the files go last: the config never names a pack that is gone.
         gone = (replace(each, handwritten=True) for each in pinning.copied(project, name, {}))
@@ -124,7 +124,7 @@ def _edits(
 
 
 def _stamp(fetched: Fetched) -> dict[str, str]:
-    return {"commit": fetched.commit, "checksum": contents.checksum(fetched.files)}
+    return {"commit": fetched.commit, "checksum": pack_files.checksum(fetched.files)}
 
 
 def _name(url: str, folder: str | None) -> str:
@@ -140,9 +140,9 @@ def _must_be_free(project: Project, name: str) -> None:
     if name in read_config(project).packs:
         hint = f"Run `syncd pack update {name}`, or give another --name."
         raise UsageError(f"there is a pack `{name}` already", hint)
-    if contents.installed(project, name):
+    if pack_files.installed(project, name):
         hint = "Move it out of the way, or give another --name."
-        raise UsageError("this folder exists", hint, contents.folder_of(name))
+        raise UsageError("this folder exists", hint, pack_files.folder_of(name))
 
 
 def _pins(project: Project, names: Sequence[str]) -> dict[str, pin.Pin]:
@@ -155,8 +155,8 @@ def _pins(project: Project, names: Sequence[str]) -> dict[str, pin.Pin]:
 
 def _must_be_intact(project: Project, pins: Mapping[str, pin.Pin], force: bool) -> None:
     for name, each in pins.items():
-        files = contents.installed(project, name)
-        if files and not force and contents.checksum(files) != each.checksum:
+        files = pack_files.installed(project, name)
+        if files and not force and pack_files.checksum(files) != each.checksum:
             found = changed(name)
             hint = f"Move your changes to {replacement(found.path)}/, or discard them with --force."
             raise Refusal(found.message, hint, found.path)

@@ -2,8 +2,8 @@
 
 from syncd import terminal, wording
 from syncd.commands import applying
+from syncd.decision import Decision, decide
 from syncd.files.project import find_root
-from syncd.planning.decision import Decision, decide
 from syncd.writing.writer import Outcome
 
 

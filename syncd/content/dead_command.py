@@ -12,11 +12,11 @@ from functools import cache
 from syncd.content.context import claims_command, is_placeholder
 from syncd.content.lookup import Lookup
 from syncd.content.runners import ANYTHING, JUST, MAKE, SCRIPTS, Runner
-from syncd.content.silencing import lenient
 from syncd.content.subject import Subject
 from syncd.content.texts import Text
 from syncd.files import paths
 from syncd.findings import Finding
+from syncd.text.decoding import lenient
 
 _SHELLS = ("", "sh", "bash", "zsh", "shell", "console", "fish", "powershell", "pwsh")
 _NAME = r"([A-Za-z][\w:.-]*(?<![:.-]))(?=\s|$)"

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from syncd import wording
 from syncd.content.lookup import Lookup, split_glob
-from syncd.content.silencing import lenient
 from syncd.content.subject import Subject
 from syncd.content.texts import Text
 from syncd.files import paths
 from syncd.findings import Finding
 from syncd.text import front_matter, globs
+from syncd.text.decoding import lenient
 
 
 def check(subject: Subject) -> Iterator[Finding]:

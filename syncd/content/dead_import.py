@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from functools import cache
 
 from syncd.agents.loading import Reason, Skip
-from syncd.content.silencing import lenient
+from syncd.agents.output import SHARED
 from syncd.content.subject import Subject
 from syncd.content.texts import Text, imported_file
 from syncd.files import paths
 from syncd.findings import Finding
 from syncd.outputs.document import parse
-from syncd.outputs.model import SHARED
+from syncd.text.decoding import lenient
 from syncd.text.references import Reference
 
 CODE = "dead-import"

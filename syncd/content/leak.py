@@ -8,15 +8,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from syncd.agents.inventory import misnamed_files
-from syncd.content.secrets import secrets
-from syncd.content.silencing import is_silenced, lenient
+from syncd.content.silencing import is_silenced
 from syncd.files.change import Change
 from syncd.files.project import Project
 from syncd.files.tree import Kind
 from syncd.findings import Finding
 from syncd.outputs import foreign
 from syncd.outputs.existing import Existing
+from syncd.secrets import secrets
 from syncd.source.rule import Rule
+from syncd.text.decoding import lenient
 
 if TYPE_CHECKING:
     from syncd.content.subject import Subject

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from syncd import wording
-from syncd.agents.survey import Survey
 from syncd.content import (
     contradiction,
     dead_command,
@@ -27,6 +26,7 @@ from syncd.content import (
 from syncd.content.lookup import Lookup
 from syncd.content.silencing import unsilenced
 from syncd.content.subject import Subject
+from syncd.delivery.survey import Survey
 from syncd.findings import CODES, Finding
 from syncd.outputs.existing import Existing
 from syncd.source.rule import Rule

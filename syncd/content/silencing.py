@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-import webencodings
-
 from syncd.files.project import Project
 from syncd.findings import Finding
 from syncd.text import front_matter, markdown
+from syncd.text.decoding import lenient
 
 _COMMENT = re.compile(r"(?<!`)<!-- ?syncd-ignore(-file)? ([a-z, -]{1,200}?) ?(?::[^>]{0,200})?-->")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
@@ -58,9 +57,3 @@ def _block_end(lines: list[str], row: int, fences: dict[int, int]) -> int:
     while row + 1 < len(lines) and lines[row + 1].strip() and not _ITEM.match(lines[row + 1]):
         row += 1
     return row
-
-
-def lenient(data: bytes) -> str:
-    """A file's text with the line numbers that its findings have, however it is encoded."""
-    text: str = webencodings.decode(data, "utf-8", "replace")[0]
-    return text.replace("\r\n", "\n").replace("\r", "\n")

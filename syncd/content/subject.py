@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from syncd.agents.survey import Survey
 from syncd.content.lookup import Lookup
 from syncd.content.texts import Text
+from syncd.delivery.survey import Survey
 from syncd.files.project import Project
 
 

@@ -11,10 +11,10 @@ from syncd.content.lookup import LONGEST_PATH
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.findings import Finding
-from syncd.outputs import foreign, markers
+from syncd.outputs import foreign
 from syncd.outputs.existing import Existing
 from syncd.source.rule import Rule
-from syncd.text import front_matter, markdown, references
+from syncd.text import front_matter, markdown, markers, references
 from syncd.text.references import Reference
 
 LONGEST_LINE = 5000  # Characters. A longer line is data, and is not read as prose.

@@ -13,13 +13,13 @@ from watchdog import events
 from syncd import wording
 from syncd.daemon import announcing, records
 from syncd.daemon.interest import stamp
+from syncd.daemon.user_watched import WatchedUser
 from syncd.daemon.watched import Watched, timestamp
 from syncd.daemon.watches import Watches
 from syncd.daemon.worker import Worker
 from syncd.errors import InputError
 from syncd.files import paths
-from syncd.user.folders import source_folder
-from syncd.user.watched import WatchedUser
+from syncd.user.folders import source_folder, state_folder
 
 # Seconds of quiet before a plan: after a finished save, within one, and after a removal, which
 # is often the first half of something.
@@ -144,7 +144,7 @@ class Daemon:
 
     def _refresh(self) -> None:
         """Brings the watches and the status file up to date."""
-        wanted = {str(records.folder()): False} if self._follows_list else {}
+        wanted = {str(state_folder()): False} if self._follows_list else {}
         for _, folder, below in sorted(
             f for each in self._projects.values() for f in each.folders()
         ):

@@ -9,17 +9,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_state_path
-
 from syncd.errors import InputError, Refusal, UsageError
-
-
-def folder() -> Path:
-    return user_state_path("syncd")
+from syncd.user.folders import state_folder
 
 
 def projects_file() -> Path:
-    return folder() / "projects.json"
+    return state_folder() / "projects.json"
 
 
 def projects() -> list[str]:
@@ -62,7 +57,7 @@ def only_daemon() -> Iterator[None]:
 
 
 def is_running() -> bool:
-    if not (folder() / "daemon.lock").exists():
+    if not (state_folder() / "daemon.lock").exists():
         return False
     with _lock("daemon.lock", patience=0, shared=True) as held:
         return not held
@@ -71,13 +66,13 @@ def is_running() -> bool:
 def status() -> dict[str, Any]:
     """What the daemon said last, whether or not it is still running."""
     with suppress(OSError, ValueError):
-        if isinstance(found := json.loads((folder() / "status.json").read_bytes()), dict):
+        if isinstance(found := json.loads((state_folder() / "status.json").read_bytes()), dict):
             return found
     return {}
 
 
 def save_status(value: dict[str, Any]) -> None:
-    _save(folder() / "status.json", value)
+    _save(state_folder() / "status.json", value)
 
 
 def _save(file: Path, value: object) -> None:
@@ -92,7 +87,9 @@ def _writable() -> Iterator[None]:
         yield
     except OSError as error:
         hint = "Make it writable, or set XDG_STATE_HOME."
-        raise Refusal(f"this cannot be written: {error.strerror}", hint, str(folder())) from None
+        raise Refusal(
+            f"this cannot be written: {error.strerror}", hint, str(state_folder())
+        ) from None
 
 
 @contextmanager
@@ -103,8 +100,8 @@ def _lock(name: str, patience: float, shared: bool = False) -> Iterator[bool]:
     import fcntl
 
     with _writable():
-        folder().mkdir(0o700, parents=True, exist_ok=True)
-        file = (folder() / name).open("a+")
+        state_folder().mkdir(0o700, parents=True, exist_ok=True)
+        file = (state_folder() / name).open("a+")
     deadline = time.monotonic() + patience
     with file:
         while True:

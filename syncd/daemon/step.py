@@ -11,14 +11,14 @@ from syncd.daemon.cause import Baseline
 from syncd.daemon.checkout import Checkout
 from syncd.daemon.condition import Condition, Problem, State, broken, waiting
 from syncd.daemon.interest import UNSURE, Interest, could_matter, in_source, stamp
+from syncd.decision import Decision, decide
 from syncd.errors import Refusal, SyncdError
 from syncd.files import paths
 from syncd.files.project import CONFIG, LOCAL, RULES, SOURCE, Project
 from syncd.files.tree import Disk, Kind
 from syncd.findings import Finding
-from syncd.personal.presence import main_root
+from syncd.outputs.privacy import main_root
 from syncd.planning import places
-from syncd.planning.decision import Decision, decide
 from syncd.user.folders import source_folder
 from syncd.writing import journal
 from syncd.writing.writer import Writer, writing
@@ -43,7 +43,7 @@ class Step:
 
 def take(step: Step) -> Step:
     if (root := step.root) == source_folder():
-        from syncd.user import turn
+        from syncd.daemon import user_step as turn
 
         return turn.take(step)
     stamps = {path: stamp(f"{root}/{path}") for path in step.interest.stamps}

@@ -9,8 +9,8 @@ from syncd.agents.inventory import classify
 from syncd.agents.loading import Budget, Cut, Piece, Reason, Role, Scope, Session, Skip
 from syncd.explaining.places import Places
 from syncd.files.tree import Tree
-from syncd.outputs import markers
-from syncd.personal.presence import holds_personal
+from syncd.outputs.privacy import holds_personal
+from syncd.text import markers
 
 BYTES_PER_TOKEN = 4
 LOSSES = (Reason.HIDDEN, Reason.NO_ROOM, Reason.OUTSIDE, Reason.BAD_IMPORT, Reason.NAME)

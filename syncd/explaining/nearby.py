@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from syncd.agents.inventory import slots
 from syncd.agents.loading import Session
+from syncd.agents.output import INDEX_FOLDER
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
-from syncd.outputs.model import INDEX_FOLDER
 
 
 def nearby_files(tree: Tree, root: str, session: Session) -> list[str]:

@@ -7,14 +7,13 @@ from functools import cache
 from urllib.parse import unquote
 
 from syncd.agents.loading import Reason, Role, Session
+from syncd.agents.output import INDEX_FOLDER, SHARED
 from syncd.explaining.account import Account, Loaded, estimate_tokens, is_output, utf8_size
 from syncd.explaining.grid import Grid, Reach, Row, arrival
 from syncd.files import paths
 from syncd.files.tree import Tree
-from syncd.outputs import markers
-from syncd.outputs.model import INDEX_FOLDER, SHARED
 from syncd.source.rule import Rule
-from syncd.text import globs
+from syncd.text import globs, markers
 
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _REWRITTEN = re.compile(r"@|\]\(|\]:")  # Imports and links change with the place they land in.

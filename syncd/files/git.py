@@ -110,6 +110,11 @@ def split_batch(answer: bytes, count: int) -> list[bytes | None]:
     return blobs
 
 
+def anchored(path: str) -> str:
+    """The line of an ignore file that matches just this path."""
+    return "/" + re.sub(r"[*?\[\\]| $", r"\\\g<0>", path)
+
+
 def _start(folder: str, arguments: Sequence[str]) -> "subprocess.Popen[bytes]":
     pipe = subprocess.PIPE
     # A hook in a worktree inherits GIT_DIR, with which git takes any folder for the top.

@@ -22,7 +22,12 @@ SKILLS = f"{SOURCE}/skills"
 
 def find_repository(start: str) -> str | None:
     folders = reversed(paths.lineage(start))
-    return next((each for each in folders if os.path.lexists(paths.join(each, ".git"))), None)
+    return next((each for each in folders if _is_git(paths.join(each, ".git"))), None)
+
+
+def _is_git(path: str) -> bool:
+    """Agents' sandboxes leave empty `.git` folders about, which git passes over too."""
+    return os.path.isfile(path) or os.path.lexists(f"{path}/HEAD")
 
 
 def find_root(start: str) -> str:

@@ -11,7 +11,7 @@ from syncd.files import paths
 from syncd.files.git import Git
 from syncd.files.project import find_repository
 from syncd.files.tree import Disk
-from syncd.hooks import files
+from syncd.writing import settings_files
 
 _NOTE = "# syncd hook: these settings name a program on this machine\n"
 
@@ -31,34 +31,34 @@ class AgentSettings:
             raise Refusal(message, "Make them a real file in a real folder.", str(self.file))
         self._configured(None)  # Settings that cannot be read stop us before any change.
         self.private = self._keep_from_git()
-        words = [*files.program(self.private), "hook", "run", self._agent]
+        words = [*settings_files.program(self.private), "hook", "run", self._agent]
         # Any failure is status 1: an agent may take another status for a denial.
-        return self._save(self._configured(files.if_installed(words, " || exit 1")))
+        return self._save(self._configured(settings_files.if_installed(words, " || exit 1")))
 
     def uninstall(self) -> bool:
         if self.file.resolve() != self.file or not self._save(self._configured(None)):
             return False
         if self._top and not self.file.exists():  # What stays in it is still one person's.
             exclude = self._exclude_file(self._top)
-            if self._exclusion in (text := files.read(exclude)):
-                files.write(exclude, text.replace(self._exclusion, ""))
+            if self._exclusion in (text := settings_files.read(exclude)):
+                settings_files.write(exclude, text.replace(self._exclusion, ""))
         return True
 
     def _configured(self, command: str | None) -> str:
         ours = re.compile(rf"\bsyncd hook run {self._agent}\b")
         try:
             return self._hook.configure(
-                files.read(self.file), command, lambda c: bool(ours.search(c))
+                settings_files.read(self.file), command, lambda c: bool(ours.search(c))
             )
         except (ValueError, RecursionError) as error:
             message = f"these settings cannot be read: {error}"
             raise InputError(message, "Mend them, then try again.", str(self.file)) from None
 
     def _save(self, text: str) -> bool:
-        if text == files.read(self.file):
+        if text == settings_files.read(self.file):
             return False
         if text:
-            files.write(self.file, text)
+            settings_files.write(self.file, text)
         else:
             self.file.unlink()
             with suppress(OSError):
@@ -73,8 +73,10 @@ class AgentSettings:
         if git.run("--literal-pathspecs", "ls-files", "--", self._path):
             return False
         exclude = self._exclude_file(self._top)
-        if not git.ignored([self._path]) and self._exclusion not in (text := files.read(exclude)):
-            files.write(exclude, text + "\n" * (text[-1:] not in "\n") + self._exclusion)
+        if not git.ignored([self._path]) and self._exclusion not in (
+            text := settings_files.read(exclude)
+        ):
+            settings_files.write(exclude, text + "\n" * (text[-1:] not in "\n") + self._exclusion)
         return bool(git.ignored([self._path]))
 
     @property

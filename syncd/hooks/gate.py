@@ -5,10 +5,10 @@ import sys
 
 from syncd.adapters import ADAPTERS
 from syncd.agents.inventory import classify
+from syncd.agents.output import SHARED
+from syncd.agents.skill_places import RECORD
 from syncd.errors import InputError, SyncdError, UsageError
 from syncd.files import paths
-from syncd.outputs.model import SHARED
-from syncd.skills.places import RECORD
 
 
 def run(agent: str) -> int:

@@ -3,7 +3,7 @@
 from syncd import wording
 from syncd.files.project import LOCAL, RULES
 from syncd.outputs.document import Document, key, parse
-from syncd.personal.presence import holds_personal
+from syncd.outputs.privacy import holds_personal
 from syncd.planning.plan import Plan
 
 

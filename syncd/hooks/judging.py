@@ -9,9 +9,11 @@ from syncd import wording
 from syncd.agents.adapter import Adapter
 from syncd.agents.hook import Write
 from syncd.agents.inventory import classify, instruction_files
-from syncd.agents.survey import Survey
-from syncd.checks.faults import Fault, faults
+from syncd.agents.output import SHARED
 from syncd.checks.verdict import audit_config
+from syncd.decision import whole_plan
+from syncd.delivery.faults import Fault, faults
+from syncd.delivery.survey import Survey
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.change import Change
@@ -19,8 +21,6 @@ from syncd.files.project import LOCAL, RULES, Project, find_repository, find_roo
 from syncd.hooks.generated import redirection
 from syncd.outputs.existing import Existing
 from syncd.outputs.layout import Layout
-from syncd.outputs.model import SHARED
-from syncd.planning.decision import whole_plan
 from syncd.planning.guard import Guard
 from syncd.planning.plan import Plan
 from syncd.source.reader import read_source

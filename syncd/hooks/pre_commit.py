@@ -8,7 +8,7 @@ from pathlib import Path
 from syncd.errors import Refusal
 from syncd.files import paths
 from syncd.files.git import Git
-from syncd.hooks import files
+from syncd.writing import settings_files
 
 _HEAD = "#!/bin/sh\n"
 _ASIDE = "pre-commit.before-syncd"
@@ -35,7 +35,7 @@ class PreCommit:
     def install(self) -> bool:
         """Whether anything changed."""
         self._check_place()
-        text = files.read(self.file)
+        text = settings_files.read(self.file)
         if os.path.lexists(self.file) and not self._takes_a_line(text):
             self._set_aside(text)
             text = _HEAD + _CHAIN
@@ -45,11 +45,11 @@ class PreCommit:
         text += "" if text.endswith("\n") else "\n"
         # First, since the rest may end in `exec` or `exit`.
         at = match.end() if (match := _PREAMBLE.match(text)) else 0
-        files.write(self.file, text[:at] + self._line() + text[at:], 0o777)
+        settings_files.write(self.file, text[:at] + self._line() + text[at:], 0o777)
         return True
 
     def uninstall(self) -> bool:
-        old = files.read(self.file)
+        old = settings_files.read(self.file)
         text, aside = self._without_line(old), self.file.with_name(_ASIDE)
         if text == old or self.file.is_symlink():
             return False
@@ -58,19 +58,19 @@ class PreCommit:
         elif text in (_HEAD, _HEAD + _CHAIN):
             self.file.unlink()
         else:
-            files.write(self.file, text)
+            settings_files.write(self.file, text)
         return True
 
     def _line(self) -> str:
         skipped = 'echo "syncd is not installed, so this commit is not checked." >&2'
-        line = files.if_installed(self._command(self.private), " || exit $?", skipped)
+        line = settings_files.if_installed(self._command(self.private), " || exit $?", skipped)
         if self._folder:  # Another branch may lack the project.
             line = f"if [ -d {shlex.quote('./' + self._folder)} ]; then {line}; fi"
         return line + self._mark
 
     def _command(self, private: bool) -> list[str]:
         folder = ["-C", self._folder] if self._folder else []
-        return [*files.program(private), *folder, "check", "--staged"]
+        return [*settings_files.program(private), *folder, "check", "--staged"]
 
     def _without_line(self, text: str) -> str:
         return re.sub(rf"(?m)^.*{re.escape(self._mark[:-1])}\r?\n", "", text)

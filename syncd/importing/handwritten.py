@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from syncd.adapters import ADAPTERS
 from syncd.agents.inventory import InstructionFile
+from syncd.agents.output import SHARED
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.importing import imports, originals, sections
@@ -12,7 +13,6 @@ from syncd.importing.draft import Draft, slug
 from syncd.importing.known import Known
 from syncd.importing.originals import Original
 from syncd.outputs.existing import Existing
-from syncd.outputs.model import SHARED
 from syncd.text import globs, markdown, references
 
 POINTER = 600  # Bytes. A shared file this short that names another file only points to it.

@@ -1,12 +1,12 @@
 """The lines that `.gitignore` needs so that imported text reaches every clone."""
 
 import os
-import re
 from collections.abc import Collection, Sequence
 
 from syncd.agents.inventory import slots
 from syncd.files import paths
 from syncd.files.change import Change
+from syncd.files.git import anchored
 from syncd.files.project import CONFIG, RULES, SOURCE, Project
 
 GITIGNORE = ".gitignore"
@@ -59,10 +59,6 @@ def _only_outputs(project: Project, folder: str, outputs: Collection[str]) -> bo
     return is_slot and all(
         path in outputs or path in project.files for path in project.walk(folder)
     )
-
-
-def anchored(path: str) -> str:
-    return "/" + re.sub(r"[*?\[\\]| $", r"\\\g<0>", path)
 
 
 def appended(project: Project, lines: Sequence[str]) -> list[Change]:

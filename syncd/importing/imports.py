@@ -7,8 +7,7 @@ from syncd.agents.inventory import classify
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.importing.sections import is_file_title
-from syncd.outputs import markers
-from syncd.text import markdown, references
+from syncd.text import markdown, markers, references
 
 _ALONE = re.compile(r"(?:[-*+] +)?@\S+")
 

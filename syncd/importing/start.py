@@ -8,6 +8,8 @@ import tomli_w
 
 from syncd.adapters import ADAPTERS
 from syncd.agents.inventory import InstructionFile, agents_in_use, misnamed_files
+from syncd.agents.output import SHARED
+from syncd.decision import Decision, decide
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, Project
@@ -18,8 +20,6 @@ from syncd.importing.handwritten import Importer, Intake, relink
 from syncd.importing.peers import Peer, beyond_copies
 from syncd.outputs import parts
 from syncd.outputs.existing import Existing
-from syncd.outputs.model import SHARED
-from syncd.planning.decision import Decision, decide
 from syncd.source.config import VERSION, make_config
 
 

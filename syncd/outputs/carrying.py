@@ -7,9 +7,9 @@ tells which copy is the news.
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from syncd.outputs import markers
 from syncd.outputs.document import Document
 from syncd.outputs.foreign import Foreign, Segment
+from syncd.text import markers
 
 
 @dataclass

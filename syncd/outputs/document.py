@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import Literal, cast
 from urllib.parse import unquote
 
-from syncd.outputs import foreign, markers
+from syncd.agents.output import Block, BlockKind, Output
+from syncd.outputs import foreign
 from syncd.outputs.foreign import Foreign, Segment
-from syncd.outputs.model import Block, BlockKind, Output
-from syncd.text import front_matter, markdown
+from syncd.text import front_matter, markdown, markers
 
 Key = tuple[Literal["rule", "part", "front"], str]
 

@@ -4,16 +4,15 @@ from dataclasses import replace
 from functools import cached_property
 
 from syncd.agents.inventory import InstructionFile, instruction_files
+from syncd.agents.output import USER_HEADER
+from syncd.agents.skill_places import holder, is_copy
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.project import CONFIG, Project
-from syncd.outputs import markers
 from syncd.outputs.document import Document, Fault, parse
 from syncd.outputs.merged import settle
-from syncd.outputs.model import USER_HEADER
-from syncd.skills.places import holder, is_copy
 from syncd.source.config import Config
-from syncd.text import conflicts
+from syncd.text import conflicts, markers
 from syncd.text.decoding import decode
 
 _USER_MARK = f"{markers.OPENING}part {USER_HEADER} ".encode()

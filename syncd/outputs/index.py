@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from syncd.agents.output import INDEX_FOLDER, Block, Output
 from syncd.files import paths
-from syncd.outputs.model import INDEX_FOLDER, Block, Output
 from syncd.outputs.parts import code, part, prose
 from syncd.source.rule import Rule
 from syncd.text import globs

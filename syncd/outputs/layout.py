@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import cached_property
 
 from syncd.agents.adapter import Adapter
+from syncd.agents.output import SHARED, Block, Output
 from syncd.files import paths
 from syncd.findings import Finding
 from syncd.outputs import index
 from syncd.outputs.carrying import Carried, carry
 from syncd.outputs.document import Document, Marked, compose
 from syncd.outputs.existing import Existing
-from syncd.outputs.model import SHARED, Block, Output
 from syncd.outputs.parts import part
 from syncd.source.rule import Rule
 from syncd.text import markdown, references
@@ -21,8 +21,6 @@ _NOTHING = Carried()
 
 
 class Layout:
-    takes_skills = True
-
     def __init__(
         self, existing: Existing, rules: Sequence[Rule], homes: Mapping[str, str] | None = None
     ) -> None:

@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from syncd.files.project import Project
-from syncd.outputs import markers
 from syncd.outputs.document import Document, Fault, Marked, parse
-from syncd.text import conflicts
+from syncd.text import conflicts, markers
 
 # Where the two sides come from: a merge under way, or one that was committed with its conflict.
 _VERSIONS = (":1:", ":2:", ":3:", "HEAD:", "HEAD^:", "HEAD^2:", "MERGE_HEAD:", "REBASE_HEAD:")

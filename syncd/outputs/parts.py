@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Any
 
-from syncd.outputs.model import Block
+from syncd.agents.output import Block
 
 
 def code(text: str) -> str:

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from syncd.agents.inventory import classify
+from syncd.agents.output import SHARED
 from syncd.errors import InputError, UsageError
 from syncd.files import paths
 from syncd.files.git import split_batch
 from syncd.files.project import RULES
-from syncd.outputs.model import SHARED
-from syncd.packs import contents
 from syncd.packs.address import Address
+from syncd.source import pack_files
 from syncd.source.reader import MAX_RULES
 from syncd.text import sums
 from syncd.text.decoding import MAX_FILE
@@ -58,10 +58,10 @@ def fetch(address: Address, ref: str, folder: str | None) -> Fetched:
         inside = {paths.relative(p, folder): e for p, e in tree.items() if _is_in(p, folder)}
         plain = {path: entry for path, entry in inside.items() if entry.mode.startswith("100")}
         files = _chosen(plain, clone.blobs)
-        if not any(map(contents.may_be_rule, files)):
+        if not any(map(pack_files.may_be_rule, files)):
             message = f"{address.public} has no rules in {folder or 'its top folder'}"
             raise UsageError(f"{message} at {commit[:7]}", "Give the folder of .md files: --dir.")
-        licences = (p for p in tree if contents.LICENCE.fullmatch(p) and p not in inside)
+        licences = (p for p in tree if pack_files.LICENCE.fullmatch(p) and p not in inside)
         files |= clone.blobs({p: tree[p] for p in licences if tree[p].mode.startswith("100")})
     return Fetched(commit, folder, files, sorted(inside.keys() - plain.keys()))
 
@@ -80,11 +80,13 @@ def _chosen(
     Agents would load a file such as AGENTS.md from the pack's folder, whatever the config says.
     """
     usable = {path: entry for path, entry in entries.items() if not classify(path)}
-    files = read({path: entry for path, entry in usable.items() if contents.may_be_rule(path)})
+    files = read({path: entry for path, entry in usable.items() if pack_files.may_be_rule(path)})
     if not files and SHARED in entries:
         files = read({"overview.md": entries[SHARED]})
-    named = {target for path, data in files.items() for target, _ in contents.named_by(path, data)}
-    wanted = named.union(filter(contents.LICENCE.fullmatch, usable)) - files.keys()
+    named = {
+        target for path, data in files.items() for target, _ in pack_files.named_by(path, data)
+    }
+    wanted = named.union(filter(pack_files.LICENCE.fullmatch, usable)) - files.keys()
     return files | read({path: usable[path] for path in sorted(wanted) if path in usable})
 
 

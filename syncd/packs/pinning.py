@@ -8,15 +8,15 @@ from tomlkit.items import InlineTable
 
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, Project
-from syncd.packs import contents
-from syncd.packs.contents import Files
+from syncd.source import pack_files
+from syncd.source.pack_files import Files
 from syncd.text import sums
 from syncd.text.decoding import decode
 
 
 def copied(project: Project, name: str, files: Files) -> list[Change]:
     """Makes the pack's folder hold just `files`. What goes is removed first, to free its name."""
-    old, top = contents.installed(project, name), contents.folder_of(name)
+    old, top = pack_files.installed(project, name), pack_files.folder_of(name)
     return [
         Change(f"{top}/{path}", project.content(f"{top}/{path}"), files.get(path))
         for path in (*sorted(old.keys() - files.keys()), *sorted(files))

@@ -3,8 +3,8 @@
 from syncd.files.change import Change
 from syncd.files.project import Project
 from syncd.outputs.document import parse
+from syncd.outputs.privacy import BORROWED
 from syncd.personal.planning import as_bytes, plain
-from syncd.personal.presence import BORROWED
 from syncd.planning.plan import Plan
 from syncd.text.decoding import decode
 

@@ -7,7 +7,7 @@ from syncd.files import paths
 from syncd.files.project import LOCAL, Project
 from syncd.findings import Finding
 from syncd.outputs.existing import Existing
-from syncd.personal.presence import written_files
+from syncd.outputs.privacy import written_files
 from syncd.personal.source import IGNORE_FILE
 
 

@@ -6,13 +6,13 @@ from functools import cached_property
 
 from syncd.agents.adapter import Adapter
 from syncd.agents.loading import Session
+from syncd.agents.output import Block, Output
 from syncd.files import paths
 from syncd.files.tree import Disk
 from syncd.findings import Finding
 from syncd.outputs import index
 from syncd.outputs.existing import Existing
 from syncd.outputs.layout import Layout
-from syncd.outputs.model import Block, Output
 from syncd.outputs.parts import part
 from syncd.personal.source import Local
 from syncd.source.rule import Rule

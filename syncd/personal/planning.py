@@ -10,6 +10,7 @@ from functools import cached_property
 from syncd.adapters import ADAPTERS
 from syncd.agents.adapter import Slot
 from syncd.agents.inventory import InstructionFile, classify
+from syncd.agents.output import Output
 from syncd.content import leak
 from syncd.files.change import Change
 from syncd.files.project import LOCAL, Project
@@ -17,16 +18,15 @@ from syncd.files.tree import Content, Kind, Overlay
 from syncd.findings import Finding
 from syncd.outputs.document import Document, without_markers
 from syncd.outputs.existing import Existing
-from syncd.outputs.model import Output
+from syncd.outputs.privacy import BORROWED, holds_personal
 from syncd.personal import exposure
-from syncd.personal.excluding import Section
 from syncd.personal.layout import PersonalLayout
-from syncd.personal.presence import BORROWED, holds_personal
 from syncd.personal.source import IGNORE_FILE, ignore_file, read_local
 from syncd.planning import places
 from syncd.planning.drift import RENDER
 from syncd.planning.plan import Plan
 from syncd.planning.step import Step
+from syncd.writing.excluding import Section
 
 _FIXED = {
     path: (data, adapter)

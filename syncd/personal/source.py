@@ -8,7 +8,7 @@ from syncd.files.change import Change
 from syncd.files.project import LOCAL, Project
 from syncd.files.tree import Kind
 from syncd.findings import Finding
-from syncd.personal.presence import main_root
+from syncd.outputs.privacy import main_root
 from syncd.source.reader import read_rules, source_files
 from syncd.source.rule import Rule
 

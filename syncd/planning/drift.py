@@ -3,12 +3,11 @@
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
+from syncd.agents.output import Block, Output
 from syncd.findings import Finding
-from syncd.outputs import markers
 from syncd.outputs.document import Document, Marked, key, wanted_blocks
 from syncd.outputs.foreign import Foreign
-from syncd.outputs.model import Block, Output
-from syncd.text import diffs
+from syncd.text import diffs, markers
 
 RENDER = "Run `syncd render`."
 ADOPT = "Run `syncd adopt` to keep it for every agent, or `syncd render --force` to discard it."

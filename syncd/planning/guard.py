@@ -8,7 +8,7 @@ from syncd import wording
 from syncd.agents.adapter import Adapter
 from syncd.agents.inventory import classify, is_page
 from syncd.agents.loading import Load, Piece, Reason, Role
-from syncd.agents.survey import Survey, arrived, lines
+from syncd.delivery.survey import Survey, arrived, lines
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.findings import Finding

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from functools import cache
 
+from syncd.agents.output import Output
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.files.tree import MAX_LINKS, Kind, Link
 from syncd.findings import Finding
 from syncd.outputs.layout import Layout
-from syncd.outputs.model import Output
 
 MAX_NAME = 255
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from syncd.agents.output import Output
 from syncd.files.change import Change
 from syncd.findings import Finding
 from syncd.outputs.layout import Layout
-from syncd.outputs.model import Output
 
 if TYPE_CHECKING:
     from syncd.skills.copy import Copy

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from syncd import wording
 from syncd.adapters import ADAPTERS
 from syncd.agents.inventory import classify
+from syncd.agents.output import PERSONAL_NAME, SHARED, Output
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.change import Change
@@ -12,11 +13,9 @@ from syncd.files.project import RULES
 from syncd.files.tree import Kind
 from syncd.findings import Finding
 from syncd.outputs.layout import Layout
-from syncd.outputs.model import PERSONAL_NAME, SHARED, Output
 from syncd.planning import places
 from syncd.planning.plan import Plan
 from syncd.planning.step import Step
-from syncd.skills import places as skill_places
 
 
 def make_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool = True) -> Plan:
@@ -43,11 +42,7 @@ def make_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool 
         else:
             step.settle_document()
     plan.changes.sort(key=lambda change: _turn(change, plan))
-    if layout.takes_skills and skill_places.are_in_use(project):
-        from syncd.skills.planning import add_skills
-
-        add_skills(plan, discard)
-    plan.standing += [*_ignored(plan), *_diverged(layout)]
+    plan.standing += _diverged(layout)
     return plan
 
 
@@ -56,7 +51,7 @@ def _is_reserved(output: Output) -> bool:
     return bool(file and file.slot.personal)
 
 
-def _ignored(plan: Plan) -> Iterable[Finding]:
+def ignored_outputs(plan: Plan) -> Iterable[Finding]:
     if not plan.ignored:
         return
     first, *others = sorted(plan.ignored)

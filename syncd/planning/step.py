@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from syncd.agents.inventory import InstructionFile
+from syncd.agents.output import SHARED, Output
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.tree import Content, Link
 from syncd.findings import Finding
 from syncd.outputs.document import Document, compose
-from syncd.outputs.model import SHARED, Output
 from syncd.planning import drift, places
 from syncd.planning.drift import RENDER
 from syncd.planning.plan import Plan

@@ -12,9 +12,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from syncd import wording
 from syncd.agents.adapter import Adapter
 from syncd.agents.loading import Session
-from syncd.agents.survey import NO_HOME
 from syncd.checks.verdict import verdict
-from syncd.content.secrets import redact
+from syncd.delivery.survey import NO_HOME
 from syncd.explaining import listing
 from syncd.explaining.cost import Day, dollars
 from syncd.explaining.explanation import Explainer
@@ -29,6 +28,7 @@ from syncd.reporting.pool import safe
 from syncd.reporting.team import is_personal, team_view
 from syncd.reporting.tour import Tour, tour
 from syncd.reporting.views import Views
+from syncd.secrets import redact
 
 SIGNATURE = '<meta name="generator" content="syncd report">'
 FINDINGS, DIFF_LINES, CHAINS = 200, 20, 40

@@ -4,7 +4,7 @@ import json
 from functools import lru_cache
 from typing import Any
 
-from syncd.content.secrets import redact
+from syncd.secrets import redact
 from syncd.terminal import inert
 from syncd.wording import size
 

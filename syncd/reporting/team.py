@@ -7,7 +7,7 @@ from syncd.agents.inventory import classify
 from syncd.files import paths
 from syncd.files.project import CONFIG, SOURCE, Project
 from syncd.files.tree import Content, Kind, Tree
-from syncd.personal.presence import BORROWED, holds_personal
+from syncd.outputs.privacy import BORROWED, holds_personal
 
 
 class _Only(Tree):

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from syncd import wording
 from syncd.agents.adapter import Adapter
 from syncd.agents.loading import Load, Reason, Role, Session
-from syncd.agents.survey import NO_HOME
+from syncd.agents.skill_places import FOLDERS, SKILL_FILE, holder
+from syncd.delivery.survey import NO_HOME
 from syncd.files import paths
 from syncd.files.project import SKILLS, Project
 from syncd.findings import Finding
 from syncd.planning.plan import Plan
-from syncd.skills.places import FOLDERS, SKILL_FILE, holder
 
 
 def findings(before: Project, after: Project, plan: Plan) -> Iterator[Finding]:

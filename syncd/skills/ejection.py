@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from syncd.agents.skill_places import FOLDERS, RECORD
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.planning.plan import Plan
-from syncd.skills.places import FOLDERS, RECORD
 
 
 def released(plan: Plan, changes: list[Change]) -> list[Change]:

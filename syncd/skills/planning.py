@@ -3,18 +3,19 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from syncd.agents import skill_places
+from syncd.agents.output import Output
+from syncd.agents.skill_places import FOLDERS, RECORD
 from syncd.content import leak
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import SKILLS, Project
 from syncd.files.tree import Content, Kind, Link
 from syncd.findings import Finding
-from syncd.outputs.model import Output
 from syncd.planning.drift import ADOPT, RENDER
 from syncd.planning.plan import Plan
-from syncd.skills import places, record
+from syncd.skills import record
 from syncd.skills.copy import Copy
-from syncd.skills.places import FOLDERS, RECORD
 from syncd.skills.source import File, read_skills, visible_files
 from syncd.text import diffs, sums
 
@@ -24,14 +25,16 @@ def add_skills(plan: Plan, discard: Callable[[str], bool]) -> None:
     visible = visible_files(project)
     skills, findings = read_skills(project, visible)
     plan.standing += findings
-    chosen, by_name = places.fewest(config.adapters), {skill.name: skill for skill in skills}
+    chosen, by_name = skill_places.fewest(config.adapters), {skill.name: skill for skill in skills}
     needed: set[str] = set()
     for path in (f"{folder}/{name}" for folder in chosen for name in by_name):
         if obstacle := _obstacle(project, path, place := _place(project, path)):
             plan.standing.append(obstacle)
         elif not paths.is_within(place, SKILLS):
             needed.add(place)
-    recorded = (each for each in places.entries(project) if places.has_record(project, each))
+    recorded = (
+        each for each in skill_places.entries(project) if skill_places.has_record(project, each)
+    )
     plan.skills = [
         Copy(project, each, by_name.get(paths.name(each)), each in needed, visible.get(each, []))
         for each in sorted({*needed, *recorded})
@@ -93,7 +96,7 @@ def _in_the_way(copy: Copy) -> Iterator[Finding]:
 def _dangling(project: Project, changes: list[Change]) -> list[Change]:
     """A link to a copy goes when the copy does."""
     gone = {paths.parent(c.path) for c in changes if c.path.endswith(RECORD) and c.after is None}
-    links = (each for each in places.entries(project) if project.real(each) in gone - {each})
+    links = (each for each in skill_places.entries(project) if project.real(each) in gone - {each})
     return [Change(each, project.content(each), None) for each in links] if gone else []
 
 

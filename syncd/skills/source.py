@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from syncd.content.silencing import lenient
+from syncd.agents.skill_places import RECORD, SKILL_FILE, holder
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.project import SKILLS, Project
 from syncd.files.tree import MAX_READ, Kind
 from syncd.findings import Finding
-from syncd.skills.places import RECORD, SKILL_FILE, holder
 from syncd.text import conflicts, front_matter, sums
+from syncd.text.decoding import lenient
 
 _LITTER = re.compile(
     rf"(^|/)(__pycache__/|(\.DS_Store|\.[#_][^/]*|[^/]*~|\.[^/]*\.sw[a-p]|{re.escape(RECORD)})$)"

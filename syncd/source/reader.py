@@ -8,12 +8,11 @@ from syncd.files import paths
 from syncd.files.project import CONFIG, PACKS, RULES, SOURCE, Project
 from syncd.files.tree import Kind
 from syncd.findings import Finding
-from syncd.outputs import markers
 from syncd.source.config import Config, parse_config
 from syncd.source.keys import Keys
 from syncd.source.rule import Rule
 from syncd.source.validation import validate
-from syncd.text import conflicts, front_matter, markdown
+from syncd.text import conflicts, front_matter, markdown, markers
 from syncd.text.decoding import decode
 
 MAX_RULES = 20_000
@@ -45,7 +44,7 @@ def read_source(project: Project) -> Source:
     source = Source(config, *read_rules(project, RULES, sorted(source_files(project, RULES))))
     if not config.packs and not project.kind(PACKS):
         return source
-    from syncd.packs.reading import with_packs
+    from syncd.source.pack_rules import with_packs
 
     return with_packs(project, source)
 

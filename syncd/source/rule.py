@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from syncd.agents.output import PERSONAL_NAME
 from syncd.files.project import LOCAL, PACKS, RULES, SOURCE
-from syncd.outputs.model import PERSONAL_NAME
 from syncd.text import globs
 
 

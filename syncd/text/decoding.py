@@ -20,3 +20,9 @@ def decode(data: bytes, path: str) -> str:
         cause = "the text has NUL bytes, as UTF-32 or UTF-16 without a byte order mark does"
         raise InputError(cause, hint, path)
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def lenient(data: bytes) -> str:
+    """A file's text with the line numbers that its findings have, however it is encoded."""
+    text: str = webencodings.decode(data, "utf-8", "replace")[0]
+    return text.replace("\r\n", "\n").replace("\r", "\n")

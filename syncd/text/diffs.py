@@ -4,9 +4,9 @@ import os
 import re
 from difflib import unified_diff
 
-from syncd.content.secrets import redact
 from syncd.files.change import Change
 from syncd.files.tree import Content, Link
+from syncd.secrets import redact
 
 SHORT = 8
 WIDTH = 120

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from syncd.agents.output import USER_HEADER
 from syncd.content import leak
+from syncd.decision import Decision, joined
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, RULES
 from syncd.outputs.document import without_markers
-from syncd.outputs.model import USER_HEADER
-from syncd.planning.decision import Decision, joined
 from syncd.planning.plan import Plan
 from syncd.planning.planner import make_plan
 from syncd.user.existing import UserExisting

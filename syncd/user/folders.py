@@ -1,6 +1,9 @@
-"""Where the user's source and its history are."""
+"""Where the user's source is, and what syncd keeps for the user."""
 
 import os
+from pathlib import Path
+
+from platformdirs import user_state_path
 
 from syncd.files import paths
 from syncd.writing.state import WholeDisk
@@ -16,11 +19,13 @@ def source_folder() -> str:
     return paths.resolve(moved if os.path.isabs(moved) else f"{home_folder()}/.config", "syncd")
 
 
+def state_folder() -> Path:
+    return user_state_path("syncd")
+
+
 def writer_root() -> WholeDisk:
     """The history stays out of the source, which a dotfiles repository may hold."""
-    from syncd.daemon import records
-
-    return WholeDisk(os.path.realpath(records.folder() / "user")[1:])
+    return WholeDisk(os.path.realpath(state_folder() / "user")[1:])
 
 
 def from_home(path: str) -> str:

@@ -16,7 +16,7 @@ from syncd.files import paths
 from syncd.files.git import Git, Listing
 from syncd.files.project import CONFIG, RULES, SOURCE, Project
 from syncd.files.tree import Disk, Kind
-from syncd.outputs import markers
+from syncd.text import markers
 from syncd.user.folders import home_folder, source_folder, writer_root
 
 NOWHERE = "/nonexistent"

@@ -8,7 +8,7 @@ from dataclasses import replace
 import tomli_w
 
 from syncd.adapters import ADAPTERS
-from syncd.adopting.adoption import Adopter, Adoption
+from syncd.adopting.adopter import Adopter, Adoption
 from syncd.agents.inventory import InstructionFile
 from syncd.files import paths
 from syncd.files.change import Change

@@ -5,13 +5,13 @@ from functools import cached_property
 
 from syncd import wording
 from syncd.adapters import ADAPTERS
+from syncd.agents.output import USER_HEADER, Block, Output
 from syncd.files import paths
 from syncd.files.project import CONFIG, RULES
 from syncd.findings import Finding
 from syncd.outputs import index
 from syncd.outputs.carrying import Carried
 from syncd.outputs.layout import Layout
-from syncd.outputs.model import USER_HEADER, Block, Output
 from syncd.outputs.parts import part
 from syncd.source.rule import Rule
 from syncd.text import references
@@ -21,8 +21,6 @@ from syncd.user.home import Place
 
 
 class UserLayout(Layout):
-    takes_skills = False
-
     def __init__(self, existing: UserExisting, rules: Sequence[Rule], whole: bool = False) -> None:
         """With `whole`, no output points to the source."""
         super().__init__(existing, rules)

@@ -7,8 +7,8 @@ from typing import TypeVar
 from syncd import wording
 from syncd.agents.adapter import Adapter
 from syncd.agents.loading import Load, Piece, Reason, Role, Scope
-from syncd.agents.survey import Survey, arrived, lines
-from syncd.checks.faults import DOUBLE, spoken
+from syncd.delivery.faults import DOUBLE, spoken
+from syncd.delivery.survey import Survey, arrived, lines
 from syncd.files.project import CONFIG, Project
 from syncd.findings import Finding, Severity
 from syncd.planning.guard import Guard, Loss

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from syncd import wording
 from syncd.errors import Refusal
 from syncd.files.change import Change
-from syncd.personal.shield import shielded
 from syncd.writing import history, journal, pruning, state, steps
 from syncd.writing.failures import refusing
 from syncd.writing.lock import locked
 from syncd.writing.record import Unreadable
+from syncd.writing.shield import shielded
 from syncd.writing.state import Run
 
 _WATCHED_RUNS = 5  # How far back each start looks for saves into displaced files.

@@ -10,12 +10,12 @@ from syncd import terminal, wording
 from syncd.adapters import ADAPTERS
 from syncd.commands import applying
 from syncd.commands.undo import undo_last
+from syncd.decision import Decision
 from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.project import RULES, SOURCE
 from syncd.findings import Finding
 from syncd.formats import json, text
-from syncd.planning.decision import Decision
 from syncd.user import importing, review
 from syncd.user.decision import decide, ejection
 from syncd.user.home import open_home

@@ -9,7 +9,7 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.git import Git
 from syncd.files.project import LOCAL, find_repository
-from syncd.personal.presence import holds_personal
+from syncd.outputs.privacy import holds_personal
 from syncd.writing.failures import refusing
 
 
@@ -26,7 +26,7 @@ def shielded(root: str, changes: Sequence[Change]) -> Iterator[None]:
     if not mine:
         yield
         return
-    from syncd.personal.excluding import Section
+    from syncd.writing.excluding import Section
 
     git = Git(root, find_repository(root) is not None)
     if not git.in_repository:

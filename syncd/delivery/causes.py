@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from syncd import wording
 from syncd.agents.inventory import classify
 from syncd.agents.loading import Reason
-from syncd.agents.survey import Survey
-from syncd.checks.faults import Fault, faults
+from syncd.agents.output import Output
+from syncd.delivery.faults import Fault, faults
+from syncd.delivery.survey import Survey
 from syncd.files import paths
 from syncd.findings import Finding, Severity
 from syncd.outputs.existing import Existing
-from syncd.outputs.model import Output
 from syncd.text import diffs, markdown
 
 

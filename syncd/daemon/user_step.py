@@ -9,11 +9,11 @@ from syncd.adapters import ADAPTERS
 from syncd.daemon.condition import Problem, broken
 from syncd.daemon.interest import UNSURE, Interest, stamp
 from syncd.daemon.step import Step, condition_of
+from syncd.decision import Decision
 from syncd.errors import Refusal, SyncdError
 from syncd.files import paths
 from syncd.files.git import Git
 from syncd.files.project import CONFIG, RULES, find_repository
-from syncd.planning.decision import Decision
 from syncd.user.decision import decide
 from syncd.user.home import Home, open_home
 from syncd.user.importing import adoption

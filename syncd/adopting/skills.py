@@ -6,17 +6,18 @@ from dataclasses import replace
 from syncd import wording
 from syncd.adapters import read_json
 from syncd.adopting import merging
-from syncd.adopting.adoption import KEEP, Adoption
+from syncd.adopting.adopter import KEEP, Adoption
 from syncd.adopting.past import COMMITS
+from syncd.agents import skill_places
+from syncd.agents.skill_places import FOLDERS, RECORD, SKILL_FILE
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import SKILLS, Project
 from syncd.files.tree import Kind
 from syncd.findings import Finding
 from syncd.planning.plan import Plan
-from syncd.skills import places, record
+from syncd.skills import record
 from syncd.skills.copy import Copy
-from syncd.skills.places import FOLDERS, RECORD, SKILL_FILE
 from syncd.skills.source import File, read_file, read_skills, visible_files
 from syncd.text import sums
 from syncd.writing import history
@@ -29,11 +30,11 @@ def named(project: Project, path: str, typed: str) -> str | None:
 
     A name becomes its folder in the source, which stands for every skill of that name.
     """
-    if folder := places.holder(path):
+    if folder := skill_places.holder(path):
         real = project.real(folder)
-        is_skill = project.kind(f"{real}/{SKILL_FILE}") or places.has_record(project, real)
+        is_skill = project.kind(f"{real}/{SKILL_FILE}") or skill_places.has_record(project, real)
         return (
-            (real if places.holder(real) == real else folder) + path[len(folder) :]
+            (real if skill_places.holder(real) == real else folder) + path[len(folder) :]
             if is_skill
             else None
         )
@@ -57,7 +58,7 @@ class SkillAdopter:
             for name in (*copy.edited, *self._deleted(copy)):
                 if whole or copy.path(name) in only:
                     self._take_edit(copy, name)
-        folders = {places.holder(path) or path for path in only}
+        folders = {skill_places.holder(path) or path for path in only}
         for name in sorted(
             {paths.name(f) for f in folders if paths.parent(f) in (*FOLDERS, SKILLS)}
         ):
@@ -141,8 +142,10 @@ class SkillAdopter:
     def _take_skill(self, name: str, asked: Collection[str]) -> None:
         """Every folder of this name that is not ours yet becomes a copy, or makes way for one."""
         project, source = self.project, f"{SKILLS}/{name}"
-        folders = [f for f in places.entries(project) if paths.name(f) == name]
-        others = [f for f in folders if project.real(f) == f and not places.has_record(project, f)]
+        folders = [f for f in skill_places.entries(project) if paths.name(f) == name]
+        others = [
+            f for f in folders if project.real(f) == f and not skill_places.has_record(project, f)
+        ]
         shared = {f: self._files(f) for f in others if SKILL_FILE in self.visible.get(f, ())}
         for each in (f for f in folders if f in asked or (source in asked and not shared)):
             if paths.parent(real := project.real(each)) not in (*FOLDERS, SKILLS):
@@ -197,7 +200,7 @@ class SkillAdopter:
             self.result.done.append(line)
 
     def _decline(self, path: str, why: str) -> None:
-        self.result.declined |= {path, f"{path}/{SKILL_FILE}", places.holder(path) or path}
+        self.result.declined |= {path, f"{path}/{SKILL_FILE}", skill_places.holder(path) or path}
         self.result.remarks.append((path, why))
 
     def _changes(self) -> Iterator[Change]:

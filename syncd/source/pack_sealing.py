@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from syncd.content.silencing import lenient
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.project import Project
-from syncd.packs.contents import Files
+from syncd.source.pack_files import Files
 from syncd.source.rule import Rule
 from syncd.text import markdown, references
+from syncd.text.decoding import lenient
 from syncd.text.references import Reference
 
 # Wider than any one agent's idea of an import.

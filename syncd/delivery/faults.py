@@ -8,10 +8,10 @@ from functools import cached_property
 from syncd.agents.adapter import Adapter
 from syncd.agents.inventory import classify, misnamed_files
 from syncd.agents.loading import Load, Reason, Role, Skip
-from syncd.agents.survey import Survey, arrived, lines
+from syncd.agents.output import SHARED, Output
+from syncd.delivery.survey import Survey, arrived, lines
 from syncd.files import paths
 from syncd.outputs.existing import Existing
-from syncd.outputs.model import SHARED, Output
 from syncd.text import front_matter
 
 _LOSSES = {

@@ -7,7 +7,7 @@ from syncd.agents.inventory import classify
 from syncd.files import paths
 from syncd.files.project import LOCAL, Project, find_repository
 from syncd.files.tree import Content, Disk, Kind
-from syncd.outputs import markers
+from syncd.text import markers
 
 if TYPE_CHECKING:
     from syncd.outputs.existing import Existing

@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from syncd.adopting.adoption import Adopter, Adoption
+from syncd.adopting.adopter import Adopter, Adoption
 from syncd.agents.inventory import InstructionFile
+from syncd.agents.output import SHARED
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import LOCAL
@@ -14,10 +15,9 @@ from syncd.importing import imports, originals
 from syncd.importing.draft import Draft
 from syncd.importing.known import Known
 from syncd.outputs import foreign
-from syncd.outputs.model import SHARED
+from syncd.outputs.privacy import BORROWED
 from syncd.personal import exposure
 from syncd.personal.planning import Planner, as_bytes
-from syncd.personal.presence import BORROWED
 from syncd.personal.source import ignore_file
 from syncd.planning.plan import Plan
 

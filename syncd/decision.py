@@ -5,20 +5,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from syncd.agents.inventory import instruction_files
-from syncd.agents.survey import Survey
-from syncd.checks import delivery
+from syncd.agents.skill_places import are_in_use
 from syncd.content import leak
 from syncd.content.silencing import unsilenced
+from syncd.delivery import causes
+from syncd.delivery.survey import Survey
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import Project
 from syncd.findings import Finding, graded
 from syncd.outputs.existing import Existing
 from syncd.outputs.layout import Layout
-from syncd.personal.presence import is_in_use
+from syncd.outputs.privacy import is_in_use
 from syncd.planning.guard import Guard
 from syncd.planning.plan import Plan
-from syncd.planning.planner import make_plan
+from syncd.planning.planner import ignored_outputs, make_plan
 from syncd.source.reader import Source, read_source
 
 
@@ -68,9 +69,20 @@ def decide(
     return decision
 
 
+def team_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool = True) -> Plan:
+    """The outputs of the team's rules, then its skills."""
+    plan = make_plan(layout, discard, keep_format)
+    if are_in_use(layout.project):
+        from syncd.skills.planning import add_skills
+
+        add_skills(plan, discard)
+    plan.standing += ignored_outputs(plan)
+    return plan
+
+
 def whole_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool = True) -> Plan:
     """The team's outputs, then the personal ones."""
-    plan = make_plan(layout, discard, keep_format)
+    plan = team_plan(layout, discard, keep_format)
     if not is_in_use(layout.existing):
         return plan
     from syncd.personal.planning import extended
@@ -94,7 +106,7 @@ def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan)
 
             losses += findings(project, after, plan)
         guarded = {(finding.code, finding.path) for finding in losses}
-        faults = delivery.findings(survey, layout.existing, plan.outputs)
+        faults = causes.findings(survey, layout.existing, plan.outputs)
         standing += [*losses, *(each for each in faults if (each.code, each.path) not in guarded)]
     return Decision(project, source, plan, changes, survey, standing, faults)
 

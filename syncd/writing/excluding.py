@@ -12,9 +12,8 @@ from urllib.parse import quote, unquote
 from filelock import FileLock
 
 from syncd.files import paths
-from syncd.files.git import Git
-from syncd.hooks import files
-from syncd.importing.ignores import anchored
+from syncd.files.git import Git, anchored
+from syncd.writing import settings_files
 
 _BEGIN = "# syncd: personal files of "
 _END = "# syncd: end"
@@ -34,7 +33,7 @@ class Section:
         self.file = (self._common / "info/exclude").resolve()
 
     def read(self) -> set[str]:
-        sections = _SECTION.finditer(files.read(self.file))
+        sections = _SECTION.finditer(settings_files.read(self.file))
         lines = (
             line for each in sections if each.group(1, 2) == self._key for line in _lines(each)
         )
@@ -50,11 +49,11 @@ class Section:
         lines = [anchored(paths.join(self._prefix, path)) for path in sorted(entries)]
         self.file.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self._common / "syncd-exclude.lock", timeout=_PATIENCE):
-            text = _SECTION.sub(kept, files.read(self.file))
+            text = _SECTION.sub(kept, settings_files.read(self.file))
             if lines:
                 text += "\n" * (text[-1:] not in "\n")
                 text += "\n".join([_BEGIN + ":".join(self._key), *lines, _END, ""])
-            files.write(self.file, text)
+            settings_files.write(self.file, text)
 
 
 def _lines(section: re.Match[str]) -> list[str]:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from syncd.agents.output import Output
+from syncd.decision import Decision, decide, team_plan, weigh
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, PACKS, RULES, Project
 from syncd.findings import Finding
@@ -9,12 +11,9 @@ from syncd.importing.ignores import OWN_FILE, OWN_LINES
 from syncd.outputs.document import without_markers
 from syncd.outputs.existing import Existing
 from syncd.outputs.layout import Layout
-from syncd.outputs.model import Output
 from syncd.packs.ejection import spent_files
 from syncd.personal.ejection import ejected
-from syncd.planning.decision import Decision, decide, weigh
 from syncd.planning.plan import Plan
-from syncd.planning.planner import make_plan
 from syncd.skills.ejection import released
 from syncd.source.rule import Rule
 
@@ -33,7 +32,7 @@ def ejection(project: Project) -> Decision:
     homeless = [rule for rule in source.rules if _needs_home(rule)]
     homes = {rule.path: f"{HOME}/{rule.name}.md" for rule in homeless}
     layout = Layout(existing, source.rules, homes)
-    plan = make_plan(layout, discard=lambda path: False)
+    plan = team_plan(layout, discard=lambda path: False)
     pages = [
         Change(path, None, f"{layout.block(rule, path).text}\n".encode())
         for rule in homeless

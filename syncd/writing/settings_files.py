@@ -1,4 +1,4 @@
-"""The files that hooks go in. They are the user's, and lie outside what the writer may touch."""
+"""Hooks, settings and git's exclude file: the user's own, outside what a run may touch."""
 
 import os
 import shlex

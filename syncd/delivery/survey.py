@@ -11,7 +11,7 @@ from syncd.agents.loading import Load, Role, Session
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.files.tree import Kind, Overlay, Tree
-from syncd.outputs import markers
+from syncd.text import markers
 
 T = TypeVar("T")
 

@@ -7,8 +7,8 @@ from syncd.files import paths
 from syncd.files.project import CONFIG, PACKS, RULES, Project
 from syncd.files.tree import Kind
 from syncd.findings import Finding
-from syncd.packs import contents
-from syncd.packs.sealing import sealed
+from syncd.source import pack_files
+from syncd.source.pack_sealing import sealed
 from syncd.source.pin import Pin
 from syncd.source.reader import Source, read_rules
 from syncd.source.rule import Rule, replacement
@@ -20,13 +20,13 @@ def with_packs(project: Project, source: Source) -> Source:
     rules: list[Rule] = []
     findings, conflicts = [*source.findings, *_strays(project, source)], list(source.conflicts)
     for name, pin in source.config.packs.items():
-        top, files = contents.folder_of(name), contents.installed(project, name)
+        top, files = pack_files.folder_of(name), pack_files.installed(project, name)
         if not files:
             conflicts.append(_absent(name))
             continue
-        if contents.checksum(files) != pin.checksum:
+        if pack_files.checksum(files) != pin.checksum:
             findings.append(changed(name))
-        names = {path[: -len(".md")]: f"{top}/{path}" for path in contents.rule_files(files)}
+        names = {path[: -len(".md")]: f"{top}/{path}" for path in pack_files.rule_files(files)}
         off = {each.removesuffix(".md") for each in pin.off}
         findings += (_unknown(name, pin, each) for each in sorted(off - names.keys()))
         wanted = [path for each, path in names.items() if each not in off]
@@ -44,7 +44,7 @@ def changed(name: str) -> Finding:
         f"Then restore the folder from git, or run `syncd pack update {name} --force`."
     )
     message = "the pack's files no longer match the checksum in the config"
-    return Finding("edited", contents.folder_of(name), message, hint)
+    return Finding("edited", pack_files.folder_of(name), message, hint)
 
 
 def _absent(name: str) -> Finding:
@@ -52,12 +52,12 @@ def _absent(name: str) -> Finding:
     hint = (
         f"Restore them from git, or run `syncd pack update {name}` or `syncd pack remove {name}`."
     )
-    return Finding("missing", contents.folder_of(name), message, hint)
+    return Finding("missing", pack_files.folder_of(name), message, hint)
 
 
 def _unknown(name: str, pin: Pin, rule: str) -> Finding:
     message = f"`off` names `{rule}`, which the pack `{name}` does not have at {pin.commit[:7]}"
-    hint = f"Give a rule's path from {contents.folder_of(name)}/, or take it off the list."
+    hint = f"Give a rule's path from {pack_files.folder_of(name)}/, or take it off the list."
     return Finding("dead-path", CONFIG, message, hint)
 
 

@@ -1,0 +1,225 @@
+"""Takes edits and handwritten files into rules, or finds the conflicts that stop that."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+
+from syncd import wording
+from syncd.adapters import ADAPTERS
+from syncd.adopting import merging
+from syncd.adopting.edits import Finder, NewText, RuleEdit, ScopeEdit
+from syncd.adopting.rule_files import RuleFiles
+from syncd.agents.inventory import InstructionFile, misnamed_files
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.files.project import RULES
+from syncd.findings import Finding
+from syncd.importing import originals, sections
+from syncd.importing.draft import Draft, name_all
+from syncd.importing.handwritten import Importer, Intake, relink
+from syncd.planning.plan import Plan
+from syncd.source.rule import Rule
+from syncd.text import diffs, globs
+
+KEEP = "Run `syncd adopt --keep source` or `--keep output`. The other side stays in the history."
+
+
+@dataclass
+class Adoption:
+    edits: list[Change] = field(default_factory=list)
+    settled: set[str] = field(default_factory=set)  # Outputs whose edits are dealt with.
+    declined: set[str] = field(default_factory=set)
+    conflicts: list[Finding] = field(default_factory=list)
+    done: list[str] = field(default_factory=list)  # For people.
+    remarks: list[tuple[str, str]] = field(default_factory=list)
+
+
+class Adopter:
+    home = RULES  # Of new rules.
+
+    def __init__(self, plan: Plan, keep: str | None, personal: Collection[str] = ()) -> None:
+        self.plan, self.keep, self.result, self._personal = plan, keep, Adoption(), personal
+        self.existing, self.project = plan.layout.existing, plan.layout.project
+        self.rule_files, self.intake = RuleFiles(self.project), Intake()
+        self.importer = Importer(self.existing, self.intake)
+        self.bodies: dict[str, str] = {}  # The new text of each rule that changes, by its name.
+
+    def run(self, only: Collection[str]) -> Adoption:
+        outputs, handwritten = self._files(only)
+        finder = Finder(self.plan)
+        edits = [edit for file in outputs for edit in finder.edits(file.path)]
+        by_rule: dict[str, list[RuleEdit]] = {}
+        for edit in edits:
+            if isinstance(edit, RuleEdit):
+                by_rule.setdefault(edit.name, []).append(edit)
+            elif isinstance(edit, ScopeEdit):
+                self._rescope(edit)
+        for group in by_rule.values():
+            self._merge(group)
+        self._learn_rules()
+        for edit in edits:
+            if isinstance(edit, NewText):
+                self._place(edit)
+        self.importer.take(self.importer.read(handwritten))
+        self.result.settled |= {edit.path for edit in edits}
+        return self._finished()
+
+    def _files(self, only: Collection[str]) -> tuple[list[InstructionFile], list[InstructionFile]]:
+        outputs, handwritten = [], []
+        misnamed = (
+            f for f in misnamed_files(self.project) if not self.existing.is_elsewhere(f.path)
+        )
+        for file in (*self.existing.files.values(), *misnamed):
+            path, document = file.path, self.existing.document(file.path)
+            is_output = document.marked or path in self.plan.plain
+            enabled = file.agent in (None, *self.existing.config.agents)
+            if (only and path not in only) or not (only or enabled or is_output):
+                continue
+            if path in self._personal:
+                continue
+            if file.slot.personal or path not in self.project.files:
+                if only or (is_output and path not in self.plan.plain):
+                    why = "it is personal" if file.slot.personal else "git ignores it"
+                    self.result.declined.add(path)
+                    self.result.remarks.append((path, f"cannot become a team rule: {why}"))
+            elif document.marked and document.fault:
+                self._broken(path, document.fault.code, document.fault.cause, document.fault.line)
+            elif document.marked:
+                outputs.append(file)
+            elif not is_output and (document.unmanaged or not document.foreign):
+                handwritten.append(file)
+        return outputs, handwritten
+
+    def _broken(self, path: str, code: str, cause: str, line: int | None) -> None:
+        if self.keep == "source":
+            self.result.settled.add(path)
+        else:
+            hint = "Mend it by hand, or discard the file's edits with `syncd adopt --keep source`."
+            self.result.conflicts.append(Finding(code, path, cause, hint, line))
+
+    def _merge(self, group: Sequence[RuleEdit]) -> None:
+        rule = group[0].rule
+        if rule is None:
+            return self._revive(group)
+        git, results = self.project.git, {}
+        for edit in group:
+            merged = None
+            if edit.base is not None and (edit.text or edit.base == rule.body):
+                merged = merging.merge(git, edit.base, rule.body, edit.text, self.keep)
+            if merged is None:
+                if not self.keep:
+                    return self._conflict(edit, rule.body, _why(edit, rule))
+                merged = rule.body if self.keep == "source" else edit.text
+            results[edit] = merged
+        body, first = rule.body, group[0]
+        for edit, merged in results.items():
+            both = merging.merge(git, rule.body, body, merged, None)
+            if both is None or (body != merged and "" in (body, merged) and body != rule.body):
+                if self.keep == "source":
+                    return None
+                cause = f"`{rule.name}` was changed one way here and another in {first.path}"
+                hint = f"Run `syncd adopt --keep output {edit.path}`, or name the other file."
+                return self._conflict(edit, body, cause, hint, first.path)
+            body = both
+        if body != rule.body:
+            self.bodies[rule.name] = body
+            files = wording.listing(edit.path for edit in group)
+            gone = f"Switched off {rule.path}" if rule.in_pack else f"Removed {rule.path}"
+            verb = f"Updated {rule.own_text_path} from" if body else f"{gone}, as deleted in"
+            self.result.done.append(f"{verb} {files}")
+
+    def _revive(self, group: Sequence[RuleEdit]) -> None:
+        """An edit to a rule that has since left the source."""
+        for edit in {edit.text: edit for edit in reversed(group) if edit.text}.values():
+            if self.keep == "output":
+                self._place(NewText(edit.path, edit.text))
+            elif not self.keep:
+                self._conflict(
+                    edit, "", f"`{edit.name}` was edited here, and is gone from the source"
+                )
+
+    def _conflict(
+        self, edit: RuleEdit, other: str, cause: str, hint: str = KEEP, side: str = "the source"
+    ) -> None:
+        diff = f"(- {side}, + {edit.path})\n{diffs.short(other, edit.text, most=40)}"
+        self.result.conflicts.append(Finding("edited", edit.path, cause, hint, edit.line, diff))
+
+    def _rescope(self, edit: ScopeEdit) -> None:
+        adapter, rule = ADAPTERS[self.existing.files[edit.path].agent or ""], edit.rule
+        old, new = (adapter.read_rule(f"{text}\n") for text in (edit.old, edit.new))
+        root = globs.escape(rule.folder) + "/" if rule and rule.folder else ""
+        keys: dict[str, str | Sequence[str]] = {
+            name: getattr(new, name)
+            for name in ("when", "description")
+            if getattr(new, name) != getattr(old, name)
+        }
+        if new.paths != old.paths:
+            keys["paths"] = [glob.removeprefix(root) for glob in new.paths]
+        fits = rule and keys and not new.fault and all(g.startswith(root) for g in new.paths)
+        if self.keep == "source" and (edit.source_changed or not fits):
+            return
+        if rule and fits and (self.keep or not edit.source_changed):
+            self.rule_files.set_keys(rule, keys)
+            self.result.done.append(f"Updated {rule.own_path} from the front matter of {edit.path}")
+            return
+        cause = "the front matter was edited, and " + (
+            "the rule's own has changed too" if fits else "the source has no way to say the same"
+        )
+        hint = KEEP if fits else "Change the rule's keys, then run `syncd adopt --keep source`."
+        diff = diffs.short(edit.old, edit.new)
+        self.result.conflicts.append(Finding("edited", edit.path, cause, hint, 1, diff))
+
+    def _learn_rules(self) -> None:
+        """What the source says already is not taken in a second time."""
+        for rule in self.plan.layout.rules:
+            for agent in (rule.agents or ("",)) if rule.always else ():
+                self.importer.known(rule.folder, agent).add(self.bodies.get(rule.name, rule.body))
+        for folder, output in self.plan.layout.shared.items():
+            for block in output.blocks:
+                self.importer.known(folder).add("" if block.rule else block.text)
+
+    def _place(self, new: NewText) -> None:
+        file, output = self.existing.files[new.path], self.plan.outputs.get(new.path)
+        rules = [block.rule for block in output.blocks if block.rule] if output else []
+        if file.slot.suffix and len(rules) == 1 and not rules[0].include:
+            text = originals.moved(self.existing, new.text, paths.parent(new.path), rules[0].base)
+            body = self.bodies.get(rules[0].name, rules[0].body)
+            if text not in body:
+                self.bodies[rules[0].name] = "\n\n".join(
+                    [text, body] if new.on_top else [body, text]
+                )
+                self.result.done.append(f"Updated {rules[0].own_path} from {new.path}")
+            return
+        is_own = bool(rules) and all(rule.agents for rule in rules) and not file.slot.replaces
+        agent = file.agent if is_own and file.agent else ""
+        text = originals.moved(self.existing, new.text, paths.parent(new.path), file.folder)
+        known = self.importer.known(file.folder, agent)
+        rest = known.rest(text) if known.share_of(text) else text
+        known.add(text)
+        for name, body in sections.split(rest):
+            name = "notes" if name == "overview" else name
+            draft = Draft(new.path, name, body, file.folder, agents=(agent,) * bool(agent))
+            self.intake.drafts.append(replace(draft, numbered=True))
+
+    def _finished(self) -> Adoption:
+        result, drafts = self.result, self.intake.drafts
+        for rule in self.plan.layout.rules:
+            if rule.name in self.bodies:
+                self.rule_files.set_body(rule, self.bodies[rule.name])
+        name_all(drafts, self.project.walk(self.home), self.home)
+        relink(drafts)
+        new = [Change(draft.path, None, draft.text.encode()) for draft in drafts]
+        rewritten = self.rule_files.changes()
+        result.edits = [*new, *rewritten, *self.intake.cleared]
+        result.done += [f"Added {draft.path} from {draft.origin}" for draft in drafts]
+        result.remarks += self.intake.remarks
+        return result
+
+
+def _why(edit: RuleEdit, rule: Rule) -> str:
+    if edit.base is None:
+        return (
+            f"`{rule.name}` was changed here and in {rule.text_path}, and the version that both "
+            "started from is neither in git nor in the history"
+        )
+    verb = "changed" if edit.text else "deleted"
+    return f"`{rule.name}` was {verb} here, and the same lines were changed in {rule.text_path}"

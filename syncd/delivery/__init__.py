@@ -1,0 +1,1 @@
+"""What each agent gets in a project, as the loader models predict it."""
