@@ -1,4 +1,4 @@
-"""Ignore files in git's syntax, as agents apply them without running git."""
+"""Ignore files in git's syntax, as agents apply them: without git, and in any letter case."""
 
 import re
 from typing import TYPE_CHECKING
@@ -31,7 +31,7 @@ def ignored_by(
     for folder, entry in zip(folders, [*(f"{each}/" for each in folders[1:]), path], strict=False):
         first += _specs(tree, folder, names)
         for base, file, spec in reversed(first + last):
-            verdict = spec.check_file(paths.relative(entry, base)).include
+            verdict = spec.check_file(paths.relative(entry, base).lower()).include
             if verdict:
                 return file
             if verdict is not None:
@@ -59,4 +59,6 @@ def _compiled(text: str) -> "GitIgnoreSpec":
             return False
         return True
 
-    return GitIgnoreSpec.from_lines(filter(is_valid, text.removeprefix("\ufeff").splitlines()))
+    return GitIgnoreSpec.from_lines(
+        filter(is_valid, text.removeprefix("\ufeff").lower().splitlines())
+    )
