@@ -17,6 +17,7 @@ from syncd.findings import Finding, graded
 from syncd.outputs.existing import Existing
 from syncd.outputs.layout import Layout
 from syncd.outputs.privacy import is_in_use
+from syncd.planning import idle
 from syncd.planning.guard import Guard
 from syncd.planning.plan import Plan
 from syncd.planning.planner import ignored_outputs, make_plan
@@ -76,7 +77,7 @@ def team_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool 
         from syncd.skills.planning import add_skills
 
         add_skills(plan, discard)
-    plan.standing += ignored_outputs(plan)
+    plan.standing += [*ignored_outputs(plan), *idle.findings(layout)]
     return plan
 
 

@@ -1,7 +1,10 @@
 """The changes that leave plain instruction files, and no source."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import replace
 
+from syncd.agents.inventory import classify
 from syncd.agents.output import Output
 from syncd.decision import Decision, decide, team_plan, weigh
 from syncd.files.change import Change
@@ -18,6 +21,7 @@ from syncd.skills.ejection import released
 from syncd.source.rule import Rule
 
 HOME = ".agents/instructions"  # For the rules that pointers name.
+_RULE_FILE = re.compile(re.escape(RULES) + r"/[^`()\n]+?\.md")
 
 
 def ejection(project: Project) -> Decision:
@@ -29,7 +33,8 @@ def ejection(project: Project) -> Decision:
     if now.refusals or broken:
         return replace(now, standing=[*now.refusals, *(replace(f, blocks=True) for f in broken)])
     source, existing = now.source, now.plan.layout.existing
-    homeless = [rule for rule in source.rules if _needs_home(rule)]
+    linked = {path for rule in source.rules for path in _RULE_FILE.findall(rule.body)}
+    homeless = [rule for rule in source.rules if _needs_home(rule) or rule.path in linked]
     homes = {rule.path: f"{HOME}/{rule.name}.md" for rule in homeless}
     layout = Layout(existing, source.rules, homes)
     plan = team_plan(layout, discard=lambda path: False)
@@ -52,11 +57,23 @@ def ejection(project: Project) -> Decision:
     gone += [*spent_files(project, source), *_other_source_files(project, source.rules)]
     gone += [OWN_FILE] * (project.content(OWN_FILE) == OWN_LINES)
     removals = [Change(path, project.content(path), None, handwritten=True) for path in gone]
-    changes = [*pages, *_stripped(plan), *(ejected(project, mine) if mine else ()), *removals]
+    plain = [_rehomed(change, homes) for change in (*pages, *_stripped(plan))]
+    changes = [*plain, *(ejected(project, mine) if mine else ()), *removals]
     changes = released(plan, changes)
     decision = weigh(project, [], source, replace(plan, changes=changes, standing=standing))
     moot = [*decision.faults, *(each for each in source.findings if each.path.startswith(PACKS))]
     return replace(decision, standing=[each for each in decision.standing if each not in moot])
+
+
+def _rehomed(change: Change, homes: Mapping[str, str]) -> Change:
+    """Links between rules, and an index that someone has edited, still name the source."""
+    if not isinstance(change.after, bytes) or (
+        not classify(change.path) and HOME not in change.path
+    ):
+        return change
+    text = change.after.decode(errors="surrogateescape")
+    text = _RULE_FILE.sub(lambda found: homes.get(found[0], found[0]), text)
+    return replace(change, after=text.encode(errors="surrogateescape"))
 
 
 def _is_broken(decision: Decision, path: str) -> bool:

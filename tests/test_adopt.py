@@ -54,7 +54,7 @@ def test_new_text_becomes_a_rule_for_every_agent(project):
 
     adopt(project)
 
-    assert project.rules()["10-notes.md"] == "Never push on Fridays.\n"
+    assert project.rules()["10-never-push-on-fridays.md"] == "Never push on Fridays.\n"
     assert project.rules()["api/10-errors.md"].startswith('---\nfolder: "api"\n---\n\n## Errors')
     assert project.loaded("codex").count("Fridays") == 1
 
@@ -66,7 +66,7 @@ def test_text_typed_into_a_generated_part_is_kept(project):
 
     adopt(project)
 
-    assert project.rules()["10-notes.md"] == "Below the index.\n"
+    assert project.rules()["10-below-the-index.md"] == "Below the index.\n"
 
 
 @pytest.mark.parametrize("committed", [False, True])
@@ -95,6 +95,94 @@ def test_a_rule_that_was_never_rendered_is_not_taken_for_a_deleted_one(project):
     adopt(project)
 
     assert list(project.rules()) == ["a.md", "b.md", "c.md", "d.md"]
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_a_block_that_render_moved_away_is_not_taken_for_a_deleted_one(project, committed):
+    project.rule("b", "Write tests.", paths=["*.py"])
+    project.ok("render")
+    if committed:
+        project.commit()
+    project.rule("b", "Write tests.")
+
+    adopt(project)
+
+    assert "Write tests." in project.read("AGENTS.md")
+
+
+@pytest.mark.parametrize(
+    "command", [("stash",), ("checkout", "CLAUDE.md"), ("checkout", "AGENTS.md", "CLAUDE.md")]
+)
+def test_an_older_output_that_git_put_back_deletes_no_rule(project, command):
+    project.rule("c", "Never committed.")
+    project.ok("render")
+    project.git(*command)
+
+    adopt(project)
+
+    assert "Never committed." in project.read("CLAUDE.md")
+
+
+def test_a_short_line_under_another_heading_is_new_text(project):
+    project.rule("c", "# Allowed\n\n- force-push\n\n# Forbidden\n\n- sudo")
+    project.ok("render")
+    project.append("CLAUDE.md", "\n# Forbidden\n\n- force-push\n")
+
+    adopt(project)
+
+    assert project.rules()["10-forbidden.md"] == "# Forbidden\n\n- force-push\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "is_edit"),
+    [
+        ("```yaml\njobs:\n  a: 1\n  b: 2\n```", "  b: 2", "b: 2", True),
+        ("```js\nx = a || b\n```", "||", "|", True),
+        ('```js\nrun("rm a b")\n```', "a b", "ab", True),
+        ("- outer\n- inner", "- inner", "  - inner", False),
+    ],
+)
+def test_a_change_that_looks_like_formatting_is_adopted_too(project, text, old, new, is_edit):
+    project.rule("b", text)
+    project.ok("render")
+    project.replace("AGENTS.md", old, new)
+    assert (("edited", "AGENTS.md") in project.codes()) == is_edit
+
+    adopt(project)
+
+    assert body(project, "b") == text.replace(old, new)
+
+
+def test_a_changed_line_of_the_index_is_no_new_rule(project):
+    project.rule("m", "Go slowly.", when="migrating")
+    project.ok("render")
+    project.replace("CLAUDE.md", "When migrating", "When migrating or seeding")
+
+    result = project.run("adopt")
+
+    assert result.code == 1
+    assert ".syncd/rules/m.md" in result.err
+    adopt(project, "--keep", "source")
+
+
+def test_a_twin_that_is_a_link_can_be_named(project):
+    project.config('twin = "link"')
+    project.ok("render")
+    project.append("AGENTS.md", "\n<!-- Start of my notes -->\nA note.\n<!-- End of my notes -->\n")
+
+    adopt(project, "CLAUDE.md")
+
+    assert "A note." in str(project.rules())
+
+
+def test_copilots_root_file_stays_when_it_is_adopted(project):
+    project.config("# A comment.", agents=["claude", "codex", "copilot"])
+    project.write(".github/copilot-instructions.md", "Be brief.\n")
+
+    adopt(project)
+
+    assert "Be brief." in project.read(".github/copilot-instructions.md")
+    assert "# A comment." in project.read(".syncd/config.toml")
 
 
 def test_a_handwritten_file_becomes_rules(project):
@@ -193,10 +281,10 @@ def test_a_deletion_does_not_win_over_a_change_in_the_source(project):
 
 @pytest.mark.parametrize("change", ["first line", "last line", "append", "delete all"])
 def test_a_block_that_was_cut_never_shortens_its_rule(project, change):
-    lines = [f"- Point {n} of a very long list of points." for n in range(1200)]
+    lines = [f"- Point {n} of a very long list of points.  " for n in range(1200)]
     project.rule("long", "\n".join(lines))
     project.ok("render")
-    kept = [line for line in project.read("AGENTS.override.md").split("\n") if line in set(lines)]
+    kept = [line for line in project.read("AGENTS.override.md").split("\n") if "Point" in line]
     old, new = {
         "first line": (kept[0], "- Changed."),
         "last line": (kept[-1], "- Changed."),
@@ -207,7 +295,7 @@ def test_a_block_that_was_cut_never_shortens_its_rule(project, change):
 
     adopt(project)
 
-    assert body(project, "long") == "\n".join(lines).replace(old, new).strip()
+    assert body(project, "long").split() == "\n".join(lines).replace(old, new).split()
 
 
 def test_links_go_back_to_the_rules_spelling(project):

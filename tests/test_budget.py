@@ -137,3 +137,13 @@ def test_the_override_goes_when_the_chain_fits_again(project):
     project.ok("render")
 
     assert not project.exists("AGENTS.override.md")
+
+
+def test_a_lower_limit_in_codexs_committed_config_is_the_budget(project):
+    project.write(".codex/config.toml", "project_doc_max_bytes = 8000\n")
+    project.rule("root", section("Root", 17_000))
+    project.commit()
+
+    project.ok("render")
+
+    assert 0.8 * 8000 < size(chain(project, "")) <= 8000

@@ -58,3 +58,16 @@ def test_init_takes_the_files_in_again(project):
     project.ok("init")
 
     assert list(project.rules().values()) == ["Use tabs.\n"]
+
+
+def test_links_between_rules_and_an_edited_index_follow_the_rules(project):
+    project.rule("a", "See [b](.syncd/rules/b.md).", when="asked")
+    project.rule("b", "Rule b.")
+    project.ok("render")
+    project.replace("AGENTS.md", "## More rules", "## More rules\n\nA line by hand.")
+
+    project.ok("eject")
+
+    assert "`.agents/instructions/a.md`" in project.read("AGENTS.md")
+    assert "(../../.agents/instructions/b.md)" in project.read(".agents/instructions/a.md")
+    assert project.read(".agents/instructions/b.md") == "Rule b.\n"

@@ -120,6 +120,27 @@ def test_handwritten_text_in_a_conflict_is_kept(project):
     assert "By hand." in project.read("AGENTS.md")
 
 
+@pytest.mark.parametrize("how", ["merge", "rebase"])
+@pytest.mark.parametrize("edited", ["- two, by hand\n", ""], ids=["changed", "deleted"])
+def test_an_edit_in_a_conflict_never_undoes_the_other_branchs_change(project, how, edited):
+    project.rule("b", "- one\n- two\n- three")
+    project.ok("render")
+    project.commit()
+    on_two_branches(
+        project,
+        lambda: project.replace(".syncd/rules/b.md", "three", "three!"),
+        lambda: project.replace("CLAUDE.md", "- two\n", edited),
+        how,
+    )
+    assert "<<<<<<<" in project.read("CLAUDE.md")
+    assert project.run("render").code == 1
+
+    assert project.run("adopt").code == 1
+    project.ok("adopt", "--keep", "source")
+
+    assert "three!" in project.rules()["b.md"]
+
+
 def test_two_handwritten_sides_are_held_whole(project):
     on_two_branches(
         project,
@@ -197,3 +218,25 @@ def test_a_project_in_a_subfolder_of_a_repository(project):
     assert "Its own rule." in project.read("other/CLAUDE.md")
     assert project.codes() == set()
     assert project.run("check", cwd="other").code == 0
+
+
+@pytest.mark.parametrize("command", ["eject", "init"])
+def test_what_would_write_outside_a_sparse_checkout_names_the_way_out(project, command):
+    if command == "init":
+        project.ok("eject")
+        project.commit()
+    project.git("sparse-checkout", "set", ".syncd")
+
+    result = project.run(command)
+
+    assert result.code == 1
+    assert "git sparse-checkout" in result.err
+    assert not project.exists("api")
+
+
+def test_a_rule_whose_folder_was_renamed_is_reported(project):
+    project.git("mv", "api", "service")
+
+    result = project.ok("render")
+
+    assert "warning[dead-path] .syncd/rules/api.md" in result.out

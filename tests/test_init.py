@@ -293,6 +293,51 @@ def test_an_original_that_cannot_be_read_stops_it(project, data, words):
     assert project.snapshot() == {"AGENTS.md": data}
 
 
+def test_a_marked_list_stays_under_its_heading(project):
+    block = "<!-- list:start -->\n- rm -rf\n<!-- list:end -->"
+    text = f"## Forbidden\n\n{block}\n\n## Always run\n\n- make test\n"
+
+    init(project, {"AGENTS.md": text})
+
+    assert text in project.read("AGENTS.md")
+
+
+def test_nothing_of_an_ignored_file_is_published(project):
+    private = "<claude-mem-context>\nPrivate words.\n</claude-mem-context>\n"
+    files = {
+        ".ruler/a.md": "Use tabs.\n",
+        ".gitignore": "/CLAUDE.md\n/AGENTS.md\n",
+        "CLAUDE.md": f"<!-- Source: .ruler/a.md -->\n\nUse tabs.\n\n{private}",
+    }
+
+    init(project, files)
+
+    assert project.git("grep", "--untracked", "Private", check=False) == ""
+    assert private in project.read("CLAUDE.md")
+
+
+def test_rules_behind_a_linked_folder_are_named(project):
+    project.link(".claude/rules/shared", "../../shared")
+
+    out = init(project, {"shared/a.md": "A rule.\n"})
+
+    assert "warning[unmanaged] .claude/rules/shared" in out
+
+
+def test_a_file_that_codex_is_configured_to_read_is_named(project):
+    setting = 'project_doc_fallback_filenames = ["TEAM.md"]\n'
+
+    out = init(project, {".codex/config.toml": setting, "TEAM.md": "A rule.\n"})
+
+    assert 'include: "TEAM.md"' in out
+
+
+def test_rules_without_a_config_get_one(project):
+    init(project, {".syncd/rules/10-overview.md": "Mine.\n", "AGENTS.md": "Use tabs.\n"})
+
+    assert list(project.rules().values()) == ["Mine.\n", "Use tabs.\n"]
+
+
 def test_it_refuses_to_run_twice(project):
     project.ok("init")
 

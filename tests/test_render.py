@@ -92,6 +92,17 @@ def test_a_rule_in_a_dot_folder_of_the_source_still_loads(project):
     assert "Pin each action." in project.loaded("copilot", ".github/ci.yml")
 
 
+def test_the_bare_name_of_a_folder_means_all_that_is_in_it(project):
+    project.config(agents=["claude", "cursor", "copilot"])
+    project.write("src/a.py", "")
+    project.rule("src", "Type everything.", paths=["src"])
+
+    project.ok("render")
+
+    for agent in ("claude", "cursor", "copilot"):
+        assert "Type everything." in project.loaded(agent, "src/a.py")
+
+
 def test_a_when_rule_is_only_pointed_to(project):
     project.rule("migrations", "Never edit an applied one.", when="writing a migration")
 

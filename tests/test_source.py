@@ -174,7 +174,7 @@ def test_nothing_is_written_through_a_link(project, link, target):
     }
 
 
-@pytest.mark.parametrize("folder", ["README", "vendor/lib", "fixtures"])
+@pytest.mark.parametrize("folder", ["README", "vendor/lib", "fixtures", "src/*"])
 def test_a_folder_that_cannot_take_outputs_is_refused(project, folder):
     project.write("README", "")
     project.git("init", "--quiet", "vendor/lib")

@@ -12,10 +12,12 @@ from syncd.outputs.layout import Layout
 from . import OVERRIDE
 from .chains import Link, linked
 from .fitting import Fitting, cost, fit
+from .project_config import hidden_fallbacks, lowered
 
 
 def outputs(layout: Layout, codex: Adapter) -> Iterator[Output | Finding]:
-    budget = codex.options["budget"]
+    budget = lowered(layout, codex.options["budget"])
+    yield from hidden_fallbacks(layout)
     own, pages = layout.own_blocks(codex, OVERRIDE)
     yield from pages
     ours = {*layout.folders, *own}

@@ -14,7 +14,7 @@ from syncd.files.change import Change
 from syncd.files.project import RULES
 from syncd.findings import Finding
 from syncd.importing import originals, sections
-from syncd.importing.draft import Draft, name_all
+from syncd.importing.draft import Draft, name_all, slug
 from syncd.importing.handwritten import Importer, Intake, relink
 from syncd.planning.plan import Plan
 from syncd.source.rule import Rule
@@ -61,6 +61,9 @@ class Adopter:
                 self._place(edit)
         self.importer.take(self.importer.read(handwritten))
         self.result.settled |= {edit.path for edit in edits}
+        for file in handwritten:
+            if file.slot.option and file.agent and not file.folder:
+                self.rule_files.switch_on(file.agent, file.slot.option)
         return self._finished()
 
     def _files(self, only: Collection[str]) -> tuple[list[InstructionFile], list[InstructionFile]]:
@@ -178,6 +181,12 @@ class Adopter:
                 self.importer.known(folder).add("" if block.rule else block.text)
 
     def _place(self, new: NewText) -> None:
+        if new.pointer and self.keep != "output":
+            cause = f"the index line for {new.pointer} was changed, and the index is generated"
+            hint = "Change that rule's keys instead, then run `syncd adopt --keep source`."
+            edit = Finding("edited", new.path, cause, hint, diff=diffs.short("", new.text))
+            self.result.conflicts += [edit] * (self.keep is None)
+            return
         file, output = self.existing.files[new.path], self.plan.outputs.get(new.path)
         rules = [block.rule for block in output.blocks if block.rule] if output else []
         if file.slot.suffix and len(rules) == 1 and not rules[0].include:
@@ -193,10 +202,10 @@ class Adopter:
         agent = file.agent if is_own and file.agent else ""
         text = originals.moved(self.existing, new.text, paths.parent(new.path), file.folder)
         known = self.importer.known(file.folder, agent)
-        rest = known.rest(text) if known.share_of(text) else text
+        rest = text if known.rest(text) or not known.share_of(text) else ""
         known.add(text)
         for name, body in sections.split(rest):
-            name = "notes" if name == "overview" else name
+            name = slug(body.partition("\n")[0], 30) if name == "overview" else name
             draft = Draft(new.path, name, body, file.folder, agents=(agent,) * bool(agent))
             self.intake.drafts.append(replace(draft, numbered=True))
 

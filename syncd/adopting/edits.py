@@ -1,5 +1,6 @@
 """Finds what was changed in the outputs, in the source's terms."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,8 @@ from syncd.planning.drift import State, state
 from syncd.planning.plan import Plan
 from syncd.source.rule import Rule
 from syncd.text import markers
+
+_POINTER = re.compile(r"^- .*: `([^`]+\.md)`", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class NewText:
     path: str
     text: str
     on_top: bool = False
+    pointer: str = ""  # The file that it names, if it is a line of the index that was changed.
 
 
 Edit = RuleEdit | ScopeEdit | NewText
@@ -57,16 +61,21 @@ class Finder:
         unseen = {key(block): block for block in wanted_blocks(output)} if output else {}
         for block in found.blocks:
             wanted = unseen.pop(key(block), None)
-            if state(block, wanted) is State.EDITED:
+            verdict = state(block, wanted)
+            if verdict is State.EDITED or (verdict is State.REFORMATTED and block.kind == "rule"):
                 yield from self._edited(path, found, block, wanted)
         for name, wanted in unseen.items():
             if wanted.kind == "rule" and (rule := wanted.rule):
-                elsewhere = any(other != path for other in self._holders.get(rule.name, ()))
-                old = self._past.deleted(path, name, rule.path, elsewhere)
+                in_twin = any(self._are_twins(path, o) for o in self._holders.get(rule.name, ()))
+                old = self._past.deleted(path, found, name, rule.path, in_twin)
                 if old and old.kind == "rule":
                     base = self._speller(rule, path)(old.text)
                     yield RuleEdit(path, None, rule.name, rule, base, "")
         yield from (NewText(path, text, text in found.before) for text in found.loose)
+
+    def _are_twins(self, *files: str) -> bool:
+        outputs = [self._plan.outputs.get(path) for path in files]
+        return len({each and (each.twin_of or each.path) for each in outputs}) == 1
 
     def _edited(
         self, path: str, found: Document, block: Marked, wanted: Block | None
@@ -78,8 +87,10 @@ class Finder:
             old = wanted.text if wanted else ""
             yield ScopeEdit(path, only[0] if len(only) == 1 else None, old, block.text, base != old)
         elif block.kind == "part":
-            if text := merging.added(base or (wanted.text if wanted else ""), block.text):
-                yield NewText(path, text, on_top=block.name == "header")
+            old = base or (wanted.text if wanted else "")
+            if text := merging.added(old, block.text):
+                named = set(_POINTER.findall(text)).intersection(_POINTER.findall(old))
+                yield NewText(path, text, block.name == "header", min(named, default=""))
         elif not rule:
             yield RuleEdit(path, block.line, block.name, None, base, block.text)
         else:

@@ -47,6 +47,7 @@ def added(base: str, edited: str) -> str:
 
 
 def _differences(old: list[str], new: list[str]) -> list[tuple[str, int, int, int, int]]:
+    old, new = ([line.rstrip() for line in lines] for lines in (old, new))
     return [
         step for step in SequenceMatcher(None, old, new, False).get_opcodes() if step[0] != "equal"
     ]

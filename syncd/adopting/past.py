@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
-from syncd.files.project import Project
+from syncd.files.project import SOURCE, Project
 from syncd.outputs.document import Document, Key, Marked, key, parse
-from syncd.text import markers
+from syncd.text import markers, sums
 from syncd.writing import history
 
 COMMITS = 200
@@ -25,24 +26,41 @@ class Past:
                     return old.text
         return None
 
-    def deleted(self, path: str, name: Key, source: str, elsewhere: bool) -> Marked | None:
+    def deleted(
+        self, path: str, now: Document, name: Key, rule: str, in_twin: bool
+    ) -> Marked | None:
         """The block as it last stood in the file, if a person has taken it out since.
 
-        `elsewhere` tells that another output still has it, so that `render` did not remove it.
+        In doubt it is only missing, and goes back in: `render` removes blocks too, and so does
+        git when it restores an older output. `in_twin` tells that the file's twin still has it.
         """
-        for version in self._kept(path)[:1]:
-            if block := _find(version, name):
-                return block
-        later = None
-        for commit, version in self._committed(path):
-            if block := _find(version, name):
-                dropped_with_rule = (
-                    later and not self._project.git.blobs([f"{later}:./{source}"])[0]
-                )
-                rendered_away = any(_find(each, name) for each in self._kept(path)) and not later
-                return None if (dropped_with_rule or rendered_away) and not elsewhere else block
-            later = commit
+        versions, written = self._committed(path), self._kept(path)[:1]
+        last = _find(written[0], name) if written else None
+        if versions and (block := _find(versions[0][1], name)):
+            return last or (block if in_twin or not written else None)
+        if last and not versions:
+            return last
+        if last and _keys(now) != _keys(versions[0][1]):
+            return last
+        if last and in_twin and now.text != versions[0][1].text:
+            return last
+        for (commit, _), (_, earlier) in pairwise(versions):
+            if block := _find(earlier, name):
+                return block if self._is_by_hand(commit, path, name, rule) else None
         return None
+
+    def _is_by_hand(self, commit: str, path: str, name: Key, rule: str) -> bool:
+        """Whether the commit dropped the block, with no merge or change of source to explain it."""
+        git = self._project.git
+        first, second = (f"{commit}^", f"{commit}^2") if commit else ("HEAD", "MERGE_HEAD")
+        asked = [f"{first}:./{path}", f"{second}:./{path}", f"{commit}:./{rule}"]
+        before, merged, source = git.blobs(asked)
+        if not before or not source or (merged and not _find(_document(merged), name)):
+            return False
+        is_same = sums.with_lf(source) == sums.with_lf(self._project.read(rule) or b"")
+        compared = (first, commit) if commit else ("--cached", first)
+        changed = git.run("diff", "--name-only", "--relative", *compared, "--", SOURCE).split()
+        return is_same and not changed and _find(_document(before), name) is not None
 
     def _versions(self, files: list[str]) -> Iterator[Document]:
         for path in files:
@@ -61,6 +79,10 @@ class Past:
 
 def _document(data: bytes) -> Document:
     return parse(data.decode(errors="replace").replace("\r\n", "\n"))
+
+
+def _keys(document: Document) -> list[Key]:
+    return [key(block) for block in document.blocks if block.kind != "part"]
 
 
 def _find(document: Document, name: Key) -> Marked | None:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from syncd.files.change import Change
-from syncd.files.project import SOURCE, Project
+from syncd.files.project import CONFIG, SOURCE, Project
 from syncd.source.rule import Rule
 from syncd.text import front_matter
 from syncd.text.decoding import decode
@@ -50,6 +51,15 @@ class RuleFiles:
             if rule.include:
                 self.set_keys(own, {"include": ""})
         return own
+
+    def switch_on(self, table: str, option: str) -> None:
+        """In the config, whose comments and order stay."""
+        import tomlkit
+
+        path = self._project.real(CONFIG)
+        document: Any = tomlkit.parse(self._text(path))
+        document.setdefault(table, {})[option] = True
+        self._texts[path] = tomlkit.dumps(document)
 
     def _text(self, path: str) -> str:
         return self._texts.get(path) or decode(self._project.read(path) or b"", path)

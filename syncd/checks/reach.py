@@ -96,6 +96,8 @@ def _partial_imports(existing: Existing, rule: Rule) -> Iterator[Finding]:
                 "the others see just the path"
             )
             hint = f'To give all of them the text, make a rule with include: "{target}".'
+            if existing.is_marked(target):
+                hint = "Remove the import: the index names that file to every agent."
             yield Finding(
                 "partial-import", rule.text_path, message, hint, rule.line + reference.line
             )

@@ -13,6 +13,7 @@ from syncd.decision import decide
 from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.project import find_root
+from syncd.files.tree import Kind
 from syncd.outputs.existing import Existing
 from syncd.outputs.privacy import BORROWED
 
@@ -45,11 +46,14 @@ def run(start: str, files: Sequence[str], keep: str | None, dry_run: bool) -> in
 
 
 def _named(existing: Existing, start: str, typed: str) -> str:
-    """A link is named for itself, not for its target."""
+    """A link is named for itself, unless it is an output's twin."""
     folder, name = os.path.split(paths.resolve(start, typed))
     path = existing.project.relative(paths.join(os.path.realpath(folder), name))
     if skill := named(existing.project, path, typed):
         return skill
+    real = existing.project.real(path)
+    if real in existing.files and existing.is_marked(real):
+        return real
     if path in existing.files or any(f.path == path for f in misnamed_files(existing.project)):
         return path
     if path in BORROWED and existing.project.kind(path) and not existing.project.is_shared(path):
@@ -59,5 +63,7 @@ def _named(existing: Existing, start: str, typed: str) -> str:
     if existing.is_elsewhere(path):
         hint = "Take it out of `exclude`, or run syncd in the project that holds it."
         raise UsageError("this file is excluded, or belongs to another project", hint, typed)
+    if existing.project.kind(path) is Kind.FOLDER:
+        raise UsageError("this is a folder", "Name a file in it, or none to adopt all.", typed)
     hint = f'To give it to the agents, make a rule with include: "{path}".'
     raise UsageError("this is not an instruction file", hint, typed)

@@ -26,15 +26,17 @@ def opened(root: str, command: str, dry_run: bool) -> Iterator[tuple[Project, Ap
         return
     with writing(root) as writer:
         tell(writer.recovered)
+        project = Project.open(root)
 
         def apply(changes: Sequence[Change]) -> Outcome:
+            project.require_checked_out(changes)
             with terminal.progress(f"Writing {len(changes):,} files", len(changes)) as advance:
                 outcome = writer.apply(command, changes, advance)
             tell(outcome.notices)
             tell([f"{path} was saved meanwhile. Run the command again." for path in outcome.raced])
             return outcome
 
-        yield Project.open(root), apply
+        yield project, apply
 
 
 def preview(root: str, changes: Sequence[Change]) -> Outcome:

@@ -19,7 +19,7 @@ from syncd.importing.start import Start, start
 
 def run(folder: str, agents: Sequence[str] | None, dry_run: bool) -> int:
     with applying.opened(find_root(folder), "init", dry_run) as (project, apply):
-        if project.has_source:
+        if project.kind(CONFIG):
             hint = "Run `syncd adopt` to take in new handwritten files, or `syncd render`."
             raise UsageError(f"{project.root} already has a {SOURCE} folder", hint)
         if project.kind(SOURCE) not in (None, Kind.FOLDER):
@@ -47,7 +47,7 @@ def _report(begun: Start, mended: Sequence[str]) -> None:
     if origins:
         files = f"{wording.count(len(set(origins)), 'file')} ({wording.listing(origins, 3)})"
         terminal.say(f"Imported {files} as {wording.count(len(drafts), 'rule')} in {RULES}/.")
-    else:
+    elif drafts:
         terminal.say(f"Found no instructions, and wrote a starter rule: {drafts[0].path}")
     titles = wording.listing((each.title for each in decision.source.config.adapters), 9)
     terminal.say(f"Wrote {wording.count(len(decision.plan.outputs), 'output')} for {titles}.")

@@ -28,7 +28,14 @@ def _report(decision: Decision, outcome: Outcome) -> None:
     rewritten = {change.path for change in decision.changes if change.before}
     gaps = [each for each in decision.plan.mended if each.code == "missing"]
     gaps = [each for each in gaps if each.path in rewritten]
-    applying.tell([f"{each.path}: {each.message}; added." for each in gaps[: applying.LISTED]])
+    if gaps:
+        applying.tell(
+            [f"Put the missing blocks into {wording.listing(each.path for each in gaps)}."]
+        )
+    by_hand = {change.path for change in decision.changes if change.handwritten}
+    if restyled := sorted(by_hand - {each.path for each in decision.plan.discarded}):
+        files = wording.listing(restyled)
+        applying.tell([f"Replaced reformatted text in {files}. It is kept in {outcome.kept_in}."])
     if discarded := [each.path for each in decision.plan.discarded]:
         where = f"The text is kept in {outcome.kept_in}, and `syncd undo` brings it back."
         applying.tell([f"Discarded the edits in {wording.listing(discarded)}. {where}"])

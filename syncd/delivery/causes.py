@@ -76,8 +76,9 @@ class _Writer:
         message = f"{first.agent.title} gets this file's text{also} twice ({amount})"
         message += f", also through {first.by}"
         if first.path in self._outputs and first.by in self._outputs:
-            linked = self._existing.config.twin == "link"
-            hint = "" if linked else 'Set twin = "link" if no one on the team uses Windows.'
+            twin = self._outputs[first.path]
+            helps = twin.twin_of == first.by and not twin.link and first.agent.measured
+            hint = 'Set twin = "link" if no one on the team uses Windows.' if helps else ""
             return Finding("duplicated", first.path, message, hint, ceiling="note")
         return Finding("duplicated", first.path, message, f"Keep one, or {self._take_in()}.")
 
@@ -86,7 +87,9 @@ class _Writer:
 
     def _cure(self, fault: Fault) -> str:
         if fault.reason is Reason.NAME and not classify(fault.path):
-            return f"Rename it, or {self._take_in()}."
+            return "Rename it." if _is_stray(fault) else f"Rename it, or {self._take_in()}."
+        if self._project.real(paths.parent(fault.path)) != paths.parent(fault.path):
+            return "Put copies of the files in place of the linked folder."
         if fault.reason is Reason.SETTING:
             return f"Change {fault.by or 'the setting'} if that is not meant."
         if fault.by and not self._existing.is_the_teams(fault.by) and self._project.has_source:
@@ -100,7 +103,13 @@ class _Writer:
             return not path or path in self._outputs or self._existing.is_the_teams(path)
 
         shared = any(is_the_teams(fault.path) and is_the_teams(fault.by) for fault in group)
-        return "error" if shared else "warning"
+        return "error" if shared and not all(map(_is_stray, group)) else "warning"
+
+
+def _is_stray(fault: Fault) -> bool:
+    """A file among an agent's rules that is not named like one. It may be meant as none."""
+    in_slot = any(f"/{slot.path}/" in f"/{fault.path}" for slot in fault.agent.slots)
+    return fault.reason is Reason.NAME and in_slot
 
 
 def _who(group: list[Fault]) -> str:

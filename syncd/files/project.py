@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from syncd.errors import Refusal
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.git import Git, Listing
@@ -123,6 +124,11 @@ class Project:
     def is_shared(self, path: str) -> bool:
         """Whether the team has this file too, so that its text is safe to publish."""
         return path in (self.listing.tracked if self.git.in_repository else self.files)
+
+    def require_checked_out(self, changes: Iterable[Change]) -> None:
+        if absent := sorted(self.listing.sparse.intersection(each.path for each in changes)):
+            message = "this file would change, but the sparse checkout leaves it out"
+            raise Refusal(message, "Run `git sparse-checkout disable` first.", absent[0])
 
     def ignored(self, candidates: Iterable[str]) -> set[str]:
         return self.git.ignored(path for path in candidates if path not in self.files)

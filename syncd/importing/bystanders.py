@@ -9,7 +9,7 @@ from syncd.text import globs
 
 _KINDS = {
     "another tool's source": r"\.ruler|\.rulesync|\.ai-rulez",
-    "test fixtures": r"_*(test[-_]?)?(fixtures?|snapshots?)_*|test[-_]?data|goldens?",
+    "test fixtures": r"_*(test[-_]?)?fixtures?_*|__snapshots__|test[-_]?data|goldens?",
     "vendored code": r"_?vendor(ed)?|third[-_]?party|node_modules",
     "a project template": r".*\{\{.*\}\}.*|boilerplates?|skeletons?",
 }
@@ -44,6 +44,7 @@ def _kind(project: Project, folder: str, home: str) -> str | None:
         # A file directly in `templates/` is about the templates, unless that folder is one itself.
         below = paths.lineage(home)[folder.count("/") + 1 :]
         is_project = any(paths.join(f, m) in project.files for f in below for m in _MANIFESTS)
-        if is_project or home != folder or name in ("template", "scaffold"):
+        in_code = re.search(r"(^|/)(src|app|lib)/", folder)  # Templates of pages or of mail.
+        if is_project or (not in_code and (home != folder or name in ("template", "scaffold"))):
             return "a project template"
     return next((kind for kind, names in _KINDS.items() if re.fullmatch(names, name)), None)

@@ -56,7 +56,7 @@ def _in_context(text: str) -> Iterator[tuple[markdown.Chunk, str]]:
     heading = lead_in = ""
     for chunk in markdown.chunks(text):
         if chunk.level:
-            heading, lead_in = "" if chunk.level == 1 else chunk.title.lower(), ""
+            heading, lead_in = "" if is_file_title(chunk) else chunk.title.lower(), ""
         elif chunk.tag == "Paragraph":
             lead_in = ""
         yield chunk, f"{heading}\n{lead_in}"

@@ -1,6 +1,8 @@
 """Reads a handwritten instruction file, and says what is left of it once its text has moved."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from syncd.agents.inventory import InstructionFile, classify
 from syncd.errors import Refusal
@@ -55,8 +57,21 @@ def _text(existing: Existing, path: str) -> tuple[str, bytes | None]:
     document = existing.document(path)
     if document.fault:
         raise Refusal(document.fault.cause, "Mend the markers.", path, document.fault.line)
+    document = document if document.marked else _with_dependants_as_text(document)
     guests = foreign.joined(tuple(document.foreign.values()))
     return _own_text(document), f"{guests}\n".encode() if guests else None
+
+
+def _with_dependants_as_text(document: Document) -> Document:
+    """A marked block that only fills in under a heading or a lead-in cannot move away from it."""
+    parts = list(document.before)
+    for place, (above, part) in enumerate(pairwise(document.before), 1):
+        if isinstance(above, str) and isinstance(part, foreign.Foreign):
+            last = markdown.chunks(above)[-1]
+            announced = last.level > 1 or last.text.rstrip().endswith(":")
+            if announced and not re.match(r".*\s*(?:<!--.*\s*)*#", part.text):
+                parts[place] = part.text
+    return replace(document, before=tuple(parts))
 
 
 def _own_text(document: Document) -> str:

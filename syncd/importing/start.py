@@ -12,11 +12,12 @@ from syncd.agents.output import SHARED
 from syncd.decision import Decision, decide
 from syncd.files import paths
 from syncd.files.change import Change
-from syncd.files.project import CONFIG, Project
+from syncd.files.project import CONFIG, RULES, Project
 from syncd.importing import ignores, ruler, rulesync
 from syncd.importing.bystanders import bystanders
 from syncd.importing.draft import Draft, name_all
 from syncd.importing.handwritten import Importer, Intake, relink
+from syncd.importing.originals import Original
 from syncd.importing.peers import Peer, beyond_copies
 from syncd.outputs import parts
 from syncd.outputs.existing import Existing
@@ -41,8 +42,9 @@ def start(project: Project, agents: Sequence[str] | None) -> Start:
         used = {*agents_in_use(project, files), *(name for p in peers for name in p.agents)}
         agents = [name for name in ADAPTERS if name in used]
     intake = _intake(existing, files, agents, peers)
-    name_all(intake.drafts)
+    name_all(intake.drafts, project.walk(RULES))
     relink(intake.drafts)
+    project.require_checked_out(intake.cleared)
     settings = _settings(existing, agents, excluded)
     edits = [Change(draft.path, None, draft.text.encode()) for draft in intake.drafts]
     edits.append(Change(CONFIG, None, tomli_w.dumps(settings).encode()))
@@ -50,7 +52,8 @@ def start(project: Project, agents: Sequence[str] | None) -> Start:
     edits[:0] = ignores.for_personal_rules(project)
     decision = decide(project, [*edits, *intake.cleared])
     # Text that every clone has today must not move into a file that git ignores.
-    unborn = decision.plan.ignored & {change.path for change in decision.changes}
+    replaced = {change.path for change in intake.cleared}
+    unborn = {path for path in decision.plan.ignored if path in replaced or not project.kind(path)}
     opened = ignores.for_outputs(decision.after, unborn, by_name=bool(peers)) if unborn else {}
     if opening := ignores.appended(project, lines + [x for each in opened.values() for x in each]):
         listing = replace(project.listing, untracked=project.listing.untracked.union(opened))
@@ -92,13 +95,18 @@ def _intake(
     found = importer.read(file for file in ours if file.path in visible)
     # An ignored file is someone's own, unless it is nothing but a peer's output.
     hidden = importer.read(file for file in ours if file.path not in visible) if peers else []
-    copies = [each for each in beyond_copies(hidden, peers) if not each.text and not each.include]
+    copies = [each for each in beyond_copies(hidden, peers) if not _has_more(each)]
     importer.take([*beyond_copies(found, peers), *copies])
     left = {file.path for file in ours} - visible - {each.file.path for each in copies}
     intake.remarks += [(path, "is left alone: git ignores it") for path in sorted(left)]
-    if not intake.drafts and not any(change.after for change in intake.cleared):
+    has_text = existing.project.walk(RULES) or any(change.after for change in intake.cleared)
+    if not intake.drafts and not has_text:
         intake.drafts.append(Draft("", "overview", parts.text("starter"), numbered=True))
     return intake
+
+
+def _has_more(original: Original) -> bool:
+    return bool(original.text or original.include or original.clearing.after)
 
 
 def _settings(

@@ -12,7 +12,9 @@ _TAGS = "laravel-boost-guidelines|claude-mem-context|skills_system"
 _EDGE = re.compile(rf"<!--([^\n<>]{{1,200}}?)-->|^<(/?)({_TAGS})\b[^>\n]*>", re.MULTILINE)
 _ROLES = {"begin": True, "start": True, "end": False}
 # Pairs that people put around their own text.
-_NOT_A_TOOL = re.compile(r"prettier|markdownlint|manual|custom|user|\btoc\b|doctoc|syncd")
+_NOT_A_TOOL = re.compile(
+    r"prettier|markdownlint|manual|custom|user|\btoc\b|doctoc|syncd|\b(of|my)\b"
+)
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,9 @@ class Drift:
     mended: list[Finding] = field(default_factory=list)  # What the write puts right.
     edits: list[Finding] = field(default_factory=list)  # What is held, or discarded.
     reformatted: bool = False
+    restyled: bool = (
+        False  # It replaces a block that differed from what syncd wrote, if only in form.
+    )
 
 
 def judge(
@@ -60,6 +63,8 @@ def judge(
                 place[-1 if target else len(place) :] = [block]
         elif verdict is not State.FINE and wanted:
             drift.mended.append(_stale(path, block, target))
+        if verdict is State.STALE and markers.checksum(block.text) != block.checksum:
+            drift.restyled = True
     if found.marked:
         drift.mended += [_missing(path, block) for block in unseen.values()]
         drift.edits += [_loose(path, text, found) for text in found.loose]

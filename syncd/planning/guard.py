@@ -129,6 +129,8 @@ class Guard:
         theirs = existing.is_elsewhere(loss.path) or loss.path not in self._before.files
         if theirs or is_page(self._before, loss.path):
             hint = "syncd leaves pages, submodules, and ignored and excluded files alone."
+            if existing.config.excludes(loss.path):
+                hint = "If it is for work on this project, take it out of `exclude` and adopt it."
             return Finding(loss.code, loss.path, message, hint, ceiling="warning")
         hint = f"Run `syncd adopt {loss.path}` to take its text into the source"
         if existing.document(loss.path).marked:

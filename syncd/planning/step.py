@@ -101,7 +101,7 @@ class Step:
             isinstance(after, bytes) and not found.flaw and self._same(found, judged.document)
         )
         if not needless:
-            self._write(after, mended, handwritten=self.discard and bool(lost))
+            self._write(after, mended, judged.restyled or (self.discard and bool(lost)))
 
     def _settle_plain(self, wanted: Output) -> bool:
         """The usual cases, which need no parsing: the file is just as rendered, or not there."""

@@ -71,6 +71,9 @@ def read_rules(
             conflicted.append(rule)
         elif rule.body:
             rules.append(rule)
+        elif rule.paths or rule.when or rule.agents or rule.include:
+            message, hint = "this rule has keys but no text", "Write its body, or delete it."
+            findings.append(Finding("undeliverable", path, message, hint, ceiling="note"))
     for path in files:
         if path.lower().endswith(_ALMOST_RULES):
             message = "no agent gets this file, since only .md files are rules"
@@ -139,7 +142,7 @@ def _rule(project: Project, path: str, pack: str = "") -> Rule | Finding:
         base=paths.parent(project.real(keys.include)) if keys.include else keys.folder,
         line=text.rstrip().count("\n") - body.count("\n") + 1,
         folder=keys.folder,
-        paths=tuple(keys.paths),
+        paths=tuple(_as_meant(project, keys.folder, glob) for glob in keys.paths),
         when=keys.when,
         agents=tuple(keys.agents),
         include=keys.include,
@@ -147,6 +150,13 @@ def _rule(project: Project, path: str, pack: str = "") -> Rule | Finding:
         priority=keys.priority,
         pin=keys.pin,
     )
+
+
+def _as_meant(project: Project, folder: str, glob: str) -> str:
+    """The bare name of a folder stands for all that is in it."""
+    is_bare = "*" not in glob and not glob.endswith("/")
+    is_folder = is_bare and project.kind(paths.resolve(folder, glob.lstrip("/"))) is Kind.FOLDER
+    return f"{glob}/" if is_folder else glob
 
 
 def _included(project: Project, keys: Keys, path: str, line: int) -> str:

@@ -9,21 +9,21 @@ from syncd.text import markdown
 
 # Prettier reformats code in these languages inside fences too.
 _REFORMATTED = re.compile(
-    r"(?:[cm]?[jt]sx?|javascript|typescript|json[c5]?|s?css|less|ya?ml|graphql|gql|html|vue)\b"
+    r"(?:[cm]?[jt]sx?|javascript|typescript|json[c5]?|s?css|less|graphql|gql|html|vue)\b"
 )
-_RULER = re.compile(r"^[ \t>|:*_=-]*$", re.MULTILINE)  # Also under a heading or a table's head.
-_HEADING = re.compile(
-    r"^[ \t]*#+[ \t]*(.*?)[ \t#.,;:!\u3002\uff0c\uff1b\uff1a\uff01]*$", re.MULTILINE
-)
+_OPTIONAL = re.compile(r"""["';,()\\]|(?<!\|)\|(?!\|)""")
+_RULER = re.compile(r"^[ \t>|:*_=-]+$", re.MULTILINE)  # Also under a heading or a table's head.
+_HEADING = re.compile(r"^[ \t]*#+(.*)", re.MULTILINE)
+_AFTER_A_TITLE = " \t#.,;:!\u3002\uff0c\uff1b\uff1a\uff01"
 _LINE_START = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)*", re.MULTILINE)
-_CODE_SPAN = re.compile(r"`+([^`]+)`+")
+_CODE_SPAN = re.compile(r"(?<!`)`++([^`]++)`++")
 _AUTOLINK = re.compile(r"<([^\s<>]+)>")
 _INLINE = str.maketrans({"_": "*", "|": " ", "\\": None, "'": '"'})
 
 
 def gist(text: str) -> str:
     if text.startswith("---\n") and text.endswith("\n---"):
-        return _code(text.split("\n"), "yaml", 0)
+        return _tokens(text)
     if "```" not in text and "~~~" not in text:
         return _prose(text)
     lines, parts, at = text.split("\n"), [], 0
@@ -36,8 +36,8 @@ def gist(text: str) -> str:
 
 
 def _prose(text: str) -> str:
-    text = _LINE_START.sub("", _HEADING.sub(r"\1", _RULER.sub("", text)))
-    parts = _CODE_SPAN.split(text)
+    text = _HEADING.sub(lambda found: found[1].rstrip(_AFTER_A_TITLE), _RULER.sub("", text))
+    parts = _CODE_SPAN.split(_LINE_START.sub("", text))
     parts[::2] = [_AUTOLINK.sub(r"\1", part).translate(_INLINE) for part in parts[::2]]
     parts[1::2] = [f"`{span.strip()}`".replace("\\|", "|") for span in parts[1::2]]
     return " ".join(" ".join(parts).split())
@@ -46,7 +46,26 @@ def _prose(text: str) -> str:
 def _code(lines: list[str], language: str, indent: int) -> str:
     if language in ("md", "markdown", "mdx"):
         return gist("\n".join(lines).strip("-\n"))
-    if _REFORMATTED.match(language):
-        return re.sub(r"""[\s"';,()|\\]""", "", "".join(lines))
     lines = [line[:indent].lstrip("> \t") + line[indent:] for line in lines if line.strip("> \t")]
+    if language in ("yaml", "yml"):
+        return _outline(lines)
+    if _REFORMATTED.match(language):
+        return _tokens("\n".join(lines))
     return "\n".join(line.replace("\t", " ").rstrip().removeprefix("$ ") for line in lines)
+
+
+def _tokens(code: str) -> str:
+    return " ".join(re.findall(r"\w+|\S", _OPTIONAL.sub(" ", code)))
+
+
+def _outline(lines: list[str]) -> str:
+    """YAML, with the depth of each key in place of its indent. A list may be indented or not."""
+    indents: list[int] = []
+    words = []
+    for line in lines:
+        if key := re.match(r"( *)(- +)?[\w\"'.-]+:", line):
+            indent = len(key[1]) + len(key[2] or "")
+            indents = [*(each for each in indents if each < indent), indent]
+            words.append(str(len(indents)))
+        words.append(_tokens(line))
+    return " ".join(filter(None, words))

@@ -9,7 +9,7 @@ from typing import Any
 
 import pyromark
 
-FENCE = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})[ \t]*(\S*)")
+FENCE = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+(?=[^`]*$)|~{3,})[ \t]*(\S*)")
 _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES)
 
 

@@ -1,0 +1,41 @@
+"""What a committed `.codex/config.toml` means for the outputs. Only those who trust it get it."""
+
+from collections.abc import Iterator
+
+from syncd.agents.inventory import classify
+from syncd.agents.output import SHARED
+from syncd.files import paths
+from syncd.findings import Finding
+from syncd.outputs.layout import Layout
+
+from ..common.settings import strings
+from .settings import read_toml
+
+CONFIG = ".codex/config.toml"
+
+
+def _setting(layout: Layout, key: str) -> object:
+    project = layout.project
+    return (
+        read_toml(project.tree, project.absolute(CONFIG)).get(key)
+        if project.is_shared(CONFIG)
+        else None
+    )
+
+
+def lowered(layout: Layout, budget: int) -> int:
+    """A lower limit binds some of the team, and a higher one cannot be counted on."""
+    limit = _setting(layout, "project_doc_max_bytes")
+    return limit if isinstance(limit, int) and 0 < limit < budget else budget
+
+
+def hidden_fallbacks(layout: Layout) -> Iterator[Finding]:
+    for name in strings(_setting(layout, "project_doc_fallback_filenames")):
+        included = {rule.include for rule in layout.rules}
+        for path in (paths.join(folder, name) for folder in layout.folders):
+            if path in layout.project.files and path not in included and not classify(path):
+                message = (
+                    f"{CONFIG} names this file, but Codex reads the {SHARED} beside it instead"
+                )
+                hint = f'Make a rule with include: "{path}".'
+                yield Finding("hidden", path, message, hint, ceiling="warning")
