@@ -35,6 +35,7 @@ class Daemon:
         self._manager, self._worker = announcing.Manager(), Worker()
         self._watches = Watches(lambda event: self._inbox.put((event, time.monotonic())))
         self._earlier = {each["path"]: each for each in records.status().get("projects", ())}
+        self._list_file = str(records.projects_file())
         self._listed: list[str] = []
         self._list_stamp: int | None = None
         self._since, self._stopping, self._shortfall = timestamp(), False, ""
@@ -94,7 +95,7 @@ class Daemon:
                 announcing.log(f"{origin}: file events were lost, so it is read again")
                 self._projects[origin].plan_soon()
             return True
-        if str(records.projects_file()) in (origin, target):
+        if self._list_file in (origin, target):
             self._reload_if_changed()
         is_gone = event.event_type in ("deleted", "moved")
         delay = SAVED if event.event_type == "closed" else REMOVED if is_gone else SAVING
@@ -125,11 +126,11 @@ class Daemon:
         self._manager.tell("READY=1")
 
     def _reload_if_changed(self) -> None:
-        if self._follows_list and stamp(str(records.projects_file())) != self._list_stamp:
+        if self._follows_list and stamp(self._list_file) != self._list_stamp:
             self._reload()
 
     def _reload(self) -> None:
-        self._list_stamp = stamp(str(records.projects_file()))
+        self._list_stamp = stamp(self._list_file)
         try:
             self._listed = records.projects() if self._follows_list else []
         except InputError as error:
