@@ -13,10 +13,14 @@ def main() -> None:
             sys.exit(run(agent))
         case _:
             # A command makes many objects and little garbage, so collecting often only costs time.
-            gc.set_threshold(200_000)
+            if "watch" not in sys.argv:
+                gc.set_threshold(200_000)
             from syncd import cli
 
-            cli.main()
+            try:
+                cli.main()
+            finally:
+                gc.freeze()  # Spares the last collection, of all that is about to go anyway.
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ kept to the root, and comes out wider.
 
 import re
 
+from syncd.text.globs import is_usual
+
 from ..common.glob_parts import Part, at_any_depth, parts
 
 # Brackets, where they work, since the editor's Copilot knows no backslash.
@@ -17,6 +19,8 @@ _ONE_CHARACTER = re.compile(r"\{(\?|\[![^\]]+\])," + re.escape(_NOT_ASCII) + r"\
 
 def translate(glob: str) -> list[str]:
     """Patterns that match every file that a brace-free source glob matches."""
+    if is_usual(glob):
+        return [glob]
     pattern = "".join(map(_spelled, parts(glob)))
     pattern = re.sub(r"\A | \Z", "[ ]", pattern)
     return [f"./{pattern}" if pattern.startswith("!") else pattern]

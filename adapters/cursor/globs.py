@@ -7,6 +7,8 @@ in any folder.
 
 import re
 
+from syncd.text.globs import is_usual
+
 from ..common.glob_parts import at_any_depth, parts
 
 _ESCAPED = {"[": "[[]", **dict.fromkeys("{}*?\\,\"'", "?")}
@@ -17,6 +19,8 @@ _UNSAFE_PLACE = re.compile(r"\A(?:\[[^\]]*\]|[!#|>& ])| \Z|(?<= )#|(?<=[?*+@!])\
 
 def translate(glob: str) -> list[str]:
     """Patterns that match every file that a brace-free source glob matches."""
+    if is_usual(glob):
+        return [glob]
     pattern = "".join(
         part.portable if part.wild else _ESCAPED.get(part.text, part.text) for part in parts(glob)
     )

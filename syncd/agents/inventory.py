@@ -54,7 +54,9 @@ def instruction_files(project: Project) -> list[InstructionFile]:
     """Those that exist, as files or links, in path order. Agents load ignored ones too."""
     endings = _pattern()[1]
     listed = {*_unlisted(project), *(path for path in project.files if path.endswith(endings))}
-    found = filter(None, map(classify, sorted(listed)))
+    found = list(filter(None, map(classify, sorted(listed))))
+    for folder in {paths.parent(file.path) for file in found if file.slot.suffix}:
+        project.tree.names(project.absolute(folder))  # Tells the kinds of all its files at once.
     return [file for file in found if _is_there(project, file.path)]
 
 

@@ -12,13 +12,11 @@ _REFORMATTED = re.compile(
     r"(?:[cm]?[jt]sx?|javascript|typescript|json[c5]?|s?css|less|graphql|gql|html|vue)\b"
 )
 _OPTIONAL = re.compile(r"""["';,()\\]|(?<!\|)\|(?!\|)""")
-_RULER = re.compile(r"^[ \t>|:*_=-]+$", re.MULTILINE)  # Also under a heading or a table's head.
-_HEADING = re.compile(r"^[ \t]*#+(.*)", re.MULTILINE)
+_RULER = " \t>|:*_=-"  # Also under a heading or a table's head.
 _AFTER_A_TITLE = " \t#.,;:!\u3002\uff0c\uff1b\uff1a\uff01"
-_LINE_START = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)*", re.MULTILINE)
+_LINE_START = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)*")
 _CODE_SPAN = re.compile(r"(?<!`)`++([^`]++)`++")
 _AUTOLINK = re.compile(r"<([^\s<>]+)>")
-_INLINE = str.maketrans({"_": "*", "|": " ", "\\": None, "'": '"'})
 
 
 def gist(text: str) -> str:
@@ -36,11 +34,26 @@ def gist(text: str) -> str:
 
 
 def _prose(text: str) -> str:
-    text = _HEADING.sub(lambda found: found[1].rstrip(_AFTER_A_TITLE), _RULER.sub("", text))
-    parts = _CODE_SPAN.split(_LINE_START.sub("", text))
-    parts[::2] = [_AUTOLINK.sub(r"\1", part).translate(_INLINE) for part in parts[::2]]
+    text = "\n".join(map(_words, text.split("\n")))
+    parts = _CODE_SPAN.split(text) if "`" in text else [text]
+    parts[::2] = [_inline(part) for part in parts[::2]]
     parts[1::2] = [f"`{span.strip()}`".replace("\\|", "|") for span in parts[1::2]]
     return " ".join(" ".join(parts).split())
+
+
+def _words(line: str) -> str:
+    """Without what makes the line a heading, a quote, a list item or a ruler."""
+    if not line.strip(_RULER):
+        return ""
+    if (title := line.lstrip(" \t")).startswith("#"):
+        line = title.lstrip("#").rstrip(_AFTER_A_TITLE)
+    start = _LINE_START.match(line)
+    return line[start.end() :] if start else line
+
+
+def _inline(text: str) -> str:
+    text = _AUTOLINK.sub(r"\1", text) if "<" in text else text
+    return text.replace("_", "*").replace("|", " ").replace("\\", "").replace("'", '"')
 
 
 def _code(lines: list[str], language: str, indent: int) -> str:

@@ -89,6 +89,8 @@ def _read_yaml(text: str, path: str, top: int) -> tuple[dict[str, Value], dict[s
 
 def scalar(text: str) -> str:
     """A quoted YAML string that reads back as `text`."""
+    if text.isascii() and "\x7f" not in text:
+        return json.dumps(text)
     quoted = json.dumps(text, ensure_ascii=False)
     return re.sub(
         "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda m: json.dumps(m[0])[1:-1], quoted

@@ -12,8 +12,14 @@ from collections.abc import Callable, Sequence
 MAX_EXPANSIONS = 1000
 
 _SPECIAL = re.compile(r"[*?\[\]{}\\]")
+_USUAL = re.compile(r"(?:(?:\*\*|[\w.-]++)/)*+(?:\*\*|\*?[\w.-]*+)", re.ASCII)
 # A name such as `[id]` or `[...slug].tsx`, which web frameworks use for routes.
 _ROUTE = re.compile(r"(?<![^/])\[\[?(?:\.\.\.)?\w+\]\]?(?![^/.])")
+
+
+def is_usual(glob: str) -> bool:
+    """Whether it has only plain names and stars, which every dialect spells alike."""
+    return bool(_USUAL.fullmatch(glob))
 
 
 def escape(path: str) -> str:

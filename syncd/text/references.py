@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 from syncd.files import paths
 from syncd.text import markdown
 
-_MAY_REFER = re.compile(r"\]\(|\]:|@|src=|href=")
+_SIGNS = ("](", "]:", "@", "src=", "href=")
 _NOT_RELATIVE = re.compile(r"[a-zA-Z][\w+.-]*:|[/#?~{$]|$")
 _IMPORT = re.compile(rb"(?:(?<=[\s*\[(])|^)@((?:\\ |[^\s*#`<>\"'])+)")
 _ATTRIBUTE = re.compile(rb"""\b(?:src|href)=["']([^"'#?]+)""")
@@ -28,7 +28,7 @@ class Reference:
 
 def references(text: str) -> list[Reference]:
     """Relative links, and every `@word` in prose, whether or not a file has that name."""
-    if not _MAY_REFER.search(text):
+    if not any(sign in text for sign in _SIGNS):
         return []
     data, found, line, at = text.encode(), [], 0, 0
     for start, spelling, is_import in sorted(set(_spellings(text, data))):
