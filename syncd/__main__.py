@@ -1,26 +1,46 @@
-"""The `syncd` program."""
+"""The `syncd` program. What runs before every commit or write skips the start-up of the parser."""
 
 import gc
+import os
 import sys
 
 
 def main() -> None:
-    match sys.argv[1:]:
-        # An agent waits for this before each write, and typer's parser imports pydantic.
-        case ["hook", "run", agent] if agent.isalpha():
-            from syncd.hooks.gate import run
+    arguments = sys.argv[1:]
+    if "watch" not in arguments:
+        gc.set_threshold(200_000)  # A command makes many objects, and little garbage.
+    try:
+        _run(arguments)
+    finally:
+        gc.freeze()  # Spares the last collection, of all that is about to go anyway.
 
-            sys.exit(run(agent))
+
+def _run(arguments: list[str]) -> None:
+    match arguments:
+        case ["hook", "run", agent] if agent.isalpha():
+            from syncd.hooks import gate
+
+            sys.exit(gate.run(agent))
+        case ["check"] | ["check", "--staged"]:
+            from syncd.commands import check
+            from syncd.terminal import reporting_errors
+
+            with reporting_errors():
+                sys.exit(check.run(_here(), staged="--staged" in arguments))
+        case ["render"]:
+            from syncd.commands import render
+            from syncd.terminal import reporting_errors
+
+            with reporting_errors():
+                sys.exit(render.run(_here()))
         case _:
-            # A command makes many objects and little garbage, so collecting often only costs time.
-            if "watch" not in sys.argv:
-                gc.set_threshold(200_000)
             from syncd import cli
 
-            try:
-                cli.main()
-            finally:
-                gc.freeze()  # Spares the last collection, of all that is about to go anyway.
+            cli.main()
+
+
+def _here() -> str:
+    return os.path.realpath(".").replace(os.sep, "/")
 
 
 if __name__ == "__main__":

@@ -1,16 +1,15 @@
 """The command line. Each command imports what it needs, so that the others start fast."""
 
-import io
 import os
-import sys
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 from typer import Argument, Context, Exit, Option
 
-from syncd.errors import SyncdError, UsageError
+from syncd.errors import UsageError
 from syncd.explaining.cost import Day
+from syncd.terminal import reporting_errors
 
 app = typer.Typer(
     help="One source of rules for every coding agent, checked against how each really loads.",
@@ -366,13 +365,5 @@ def uninstall_service() -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
+    with reporting_errors():
         app(prog_name="syncd")
-    except SyncdError as error:
-        from syncd.terminal import show_error
-
-        show_error(error)
-        sys.exit(error.status)

@@ -1,5 +1,6 @@
 """Printing that reads well in a terminal and in a log, and in which users' text stays text."""
 
+import io
 import os
 import re
 import sys
@@ -62,6 +63,24 @@ def show_error(error: SyncdError) -> None:
     print(paint("error:", "error", sys.stderr), inert(where + error.message), file=sys.stderr)
     if error.hint:
         print(inert(f"  fix: {error.hint}"), file=sys.stderr)
+
+
+@contextmanager
+def reporting_errors() -> Iterator[None]:
+    """Around a whole command. Only a bug gets a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        yield
+    except SyncdError as error:
+        show_error(error)
+        sys.exit(error.status)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # As when piped to `head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
 
 
 @contextmanager

@@ -14,11 +14,11 @@ from syncd.formats.remedy import remedy
 
 def run(
     start: str,
-    format: str,
-    strict: bool,
-    agents: Sequence[str] | None,
-    staged: bool,
-    everything: bool,
+    format: str = "text",
+    strict: bool = False,
+    agents: Sequence[str] | None = None,
+    staged: bool = False,
+    everything: bool = False,
 ) -> int:
     project = staged_project(start) if staged else Project.open(find_root(start))
     prefix = paths.relative(project.root, find_repository(project.root) or project.root)

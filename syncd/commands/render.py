@@ -7,7 +7,7 @@ from syncd.files.project import find_root
 from syncd.writing.writer import Outcome
 
 
-def run(start: str, dry_run: bool, force: bool) -> int:
+def run(start: str, dry_run: bool = False, force: bool = False) -> int:
     with applying.opened(find_root(start), "render", dry_run) as (project, apply):
         decision = decide(project, discard=lambda path: force)
         if decision.refusals:

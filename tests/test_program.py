@@ -1,0 +1,83 @@
+"""The installed program as a whole process, and the shape of its code."""
+
+import ast
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from syncd.adapters import ADAPTERS
+
+PACKAGE = Path(__file__).parents[1] / "syncd"
+# From the bottom up. Adapters plug in from the side, through `ADAPTERS`.
+LAYERS = """
+errors secrets wording findings terminal files text agents source outputs delivery content writing
+planning skills personal packs decision importing checks adopting ejection user explaining formats
+reporting hooks daemon commands cli __main__
+""".split()  # noqa: SIM905
+
+
+def syncd(project, *arguments, python=()):
+    command = [sys.executable, *python, "-m", "syncd", *arguments]
+    return subprocess.run(command, cwd=project.root, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("arguments", [["check"], ["check", "--staged"], ["render"]])
+@pytest.mark.parametrize("body", ["Use tabs.", "---\npath: x\n---\nUse tabs."])
+def test_the_short_ways_in_do_what_the_parser_does(project, arguments, body):
+    project.rule("style", body)
+    project.commit()
+    other = project.clone()
+
+    direct, parsed = syncd(project, *arguments), syncd(other, "-C", ".", *arguments)
+
+    assert direct.stdout + direct.stderr
+    assert (direct.returncode, direct.stdout, direct.stderr) == (
+        parsed.returncode,
+        parsed.stdout,
+        parsed.stderr,
+    )
+
+
+@pytest.mark.parametrize("option", ["--help", "--version"])
+def test_help_and_version_import_nothing_heavy(project, option):
+    result = syncd(project, option, python=["-X", "importtime"])
+
+    assert "syncd" in result.stdout
+    assert "typer" in result.stderr
+    assert not re.search("pydantic|jinja2|watchdog", result.stderr)
+
+
+def modules():
+    for file in PACKAGE.rglob("*.py"):
+        if file.parent != PACKAGE or file.stem != "__init__":
+            yield (
+                file.relative_to(PACKAGE).parts[0].removesuffix(".py"),
+                ast.parse(file.read_text()),
+            )
+
+
+def test_imports_run_one_way():
+    upward = set()
+    for layer, tree in modules():
+        typing_only = (n for n in tree.body if "TYPE_CHECKING" in ast.unparse(n).split("\n")[0])
+        for node in set(ast.walk(tree)).difference(*map(ast.walk, typing_only)):
+            if isinstance(node, ast.ImportFrom) and node.module.split(".")[0] == "syncd":
+                targets = node.module.split(".")[1:2] or [name.name for name in node.names]
+                above = LAYERS[LAYERS.index(layer) + 1 :]
+                upward |= {(layer, target) for target in targets if target in above}
+
+    assert upward == set()
+
+
+def test_the_core_names_no_agent():
+    named = {
+        (layer, node.value)
+        for layer, tree in modules()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Constant) and node.value in list(ADAPTERS)
+    }
+
+    assert named == set()
