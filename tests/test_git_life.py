@@ -240,3 +240,13 @@ def test_a_rule_whose_folder_was_renamed_is_reported(project):
     result = project.ok("render")
 
     assert "warning[dead-path] .syncd/rules/api.md" in result.out
+
+
+def test_an_empty_git_folder_above_a_plain_project_is_no_repository(project, tmp_path):
+    (tmp_path / ".git").mkdir()
+    plain = type(project)(tmp_path / "plain")
+    plain.rule("style", "Use tabs.")
+
+    plain.ok("render")
+
+    assert "Use tabs." in plain.read("AGENTS.md")

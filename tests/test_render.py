@@ -278,6 +278,16 @@ def test_an_ignored_output_is_a_warning_and_its_absence_is_no_drift(project):
     assert (clone.run("check").code, clone.run("check", "--strict").code) == (0, 1)
 
 
+def test_a_rule_that_an_ignore_pattern_hides_is_named(project):
+    project.write(".gitignore", "AGENTS.md\n")
+    project.rule("AGENTS", "Use tabs.")
+
+    result = project.run("render")
+
+    assert result.code == 2
+    assert ".syncd/rules/AGENTS.md: git ignores this file" in result.err
+
+
 def test_the_project_is_found_from_a_subfolder_and_outside_git(project, tmp_path):
     plain = type(project)(tmp_path / "plain")
     plain.rule("style", "Use tabs.")
