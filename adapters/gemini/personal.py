@@ -42,4 +42,5 @@ class ContextFile(Personal):
         how = "personal rules only when started in the root" if at_root else "no personal rules"
         names = json.dumps([*user.names, PERSONAL])
         hint = f"Set context.fileName to {names} in {layout.shown(user.user_folder)}/settings.json."
-        yield Finding("undeliverable", PERSONAL, f"Gemini CLI gets {how}", hint)
+        finding = Finding("undeliverable", PERSONAL, f"Gemini CLI gets {how}", hint)
+        yield replace(finding, ceiling="note") if at_root else finding

@@ -29,4 +29,5 @@ class AppendedPrompt(Personal):
         yield layout.file(APPENDED, layout.own(self.adapter))
         message = "Pi gets personal rules only when started in the root"
         option = f"--append-system-prompt {shlex.quote(layout.project.absolute(APPENDED))}"
-        yield Finding("undeliverable", APPENDED, message, f"Elsewhere, run `pi {option}`.")
+        hint = f"Elsewhere, run `pi {option}`."
+        yield Finding("undeliverable", APPENDED, message, hint, ceiling="note")

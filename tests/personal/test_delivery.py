@@ -97,7 +97,9 @@ def test_check_names_each_limit_and_its_way_round(team, home):
     assert "~/.gemini/settings.json" in limits["GEMINI.personal.md"]
     assert "--append-system-prompt" in limits[".pi/APPEND_SYSTEM.md"]
     assert "MK_MINE" in team.loaded("gemini") and "MK_MINE" not in team.loaded("gemini", cwd="sub")
+    assert team.codes() == {("undeliverable", CONFIG)}
     trust(home, team)
+    assert team.ok("check", "--strict") and "undeliverable" not in team.ok("render").text
     name_it_for_gemini(home)
     team.ok("render")
     assert list(undeliverable(team)) == [".pi/APPEND_SYSTEM.md"]
@@ -127,6 +129,7 @@ def test_the_users_own_setting_is_never_replaced(team, home, agent, file, text, 
 
     assert "MK_USER" in team.loaded(agent)
     assert "no personal rules" in undeliverable(team)[slot]
+    assert ("undeliverable", slot) in team.codes()
 
 
 @pytest.mark.parametrize(
