@@ -75,7 +75,8 @@ def test_a_skill_goes_to_the_fewest_folders_and_is_listed_once(rendered, agents,
         assert held(rendered, f"{top}/skills/deploy") == held(rendered, SOURCE)
     for agent in agents:
         assert rendered.loaded(agent).count("deploy: ") == 1
-    notes = [each["message"] for each in rendered.findings() if each["path"] == ".syncd/skills"]
+    found = (each for each in rendered.findings() if each["path"] == ".syncd/skills")
+    notes = [each["message"] for each in found if each["code"] == "duplicated"]
     assert ["Cursor" in note for note in notes] == [True] * (len(tops) - 1)
     assert rendered.codes() == set()
 
@@ -374,6 +375,18 @@ def test_an_agents_edit_to_a_copy_is_sent_to_the_source(rendered):
     command = [sys.executable, "-m", "syncd", "hook", "run", "claude"]
     answer = subprocess.run(command, input=json.dumps(event), capture_output=True, text=True).stdout
     assert "deny" in answer and f"{SOURCE}/SKILL.md instead" in answer
+
+
+def test_check_notes_the_agent_that_finds_no_skill_from_a_subfolder(project):
+    project.config('twin = "link"', agents=MEASURED)
+    project.rule("team", "Run the tests.")
+    lay(project, SOURCE, TEXT)
+    project.ok("render")
+
+    (note,) = (each for each in project.findings() if each["path"] == ".syncd/skills")
+
+    assert (note["code"], note["severity"]) == ("undeliverable", "note")
+    assert note["message"] == "Gemini CLI finds none of these skills when started in a subfolder"
 
 
 @pytest.mark.skipif(not real.installed(), reason="the real agents are not installed")

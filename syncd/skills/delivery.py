@@ -8,7 +8,7 @@ from syncd.agents.loading import Load, Reason, Role, Session
 from syncd.agents.skill_places import FOLDERS, SKILL_FILE, holder
 from syncd.delivery.survey import NO_HOME
 from syncd.files import paths
-from syncd.files.project import SKILLS, Project
+from syncd.files.project import SKILLS, SOURCE, Project
 from syncd.findings import Finding
 from syncd.planning.plan import Plan
 
@@ -20,6 +20,7 @@ def findings(before: Project, after: Project, plan: Plan) -> Iterator[Finding]:
     starts = _starts(before) if is_new else []
     for adapter in plan.layout.config.adapters if mains else ():
         yield from _not_once(adapter, after, sources)
+        yield from _only_in_the_root(adapter, after, sources)
         for start in starts:
             yield from _displaced(adapter, before, after, start, sources)
 
@@ -63,6 +64,17 @@ def _not_once(adapter: Adapter, project: Project, sources: dict[str, str]) -> It
         message = f"{adapter.title} reads {wording.listing(read)}, and may list each skill twice"
         hint = "Other agents need each of these folders."
         yield Finding("duplicated", SKILLS, message, hint, ceiling="note")
+
+
+def _only_in_the_root(
+    adapter: Adapter, project: Project, sources: dict[str, str]
+) -> Iterator[Finding]:
+    def lists_any(start: str) -> bool:
+        return not sources.keys().isdisjoint(_listed(project, _load(adapter, project, start)))
+
+    if not lists_any(SOURCE) and lists_any(""):  # The one subfolder that every project has.
+        message = f"{adapter.title} finds none of these skills when started in a subfolder"
+        yield Finding("undeliverable", SKILLS, message, "Start it in the root.", ceiling="note")
 
 
 def _displaced(
