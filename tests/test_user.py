@@ -565,3 +565,45 @@ def test_the_real_program_gets_a_user_rule_once_beside_the_teams(me, project, ag
     assert sent.count("USERRULE") == sent.count("TEAMRULE") == 1
     assert [name for name in MAIN if f"ONLY{name.upper()}RULE" in sent] == [agent]
     assert sent.count("PATHRULE") + sent.count("~/.config/syncd/rules/python.md") == 1
+
+
+MEMORIES = "## Gemini Added Memories\n- The user has a cat.\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        MEMORIES,
+        f"Be brief.\n\n{MEMORIES}",
+        f"{MEMORIES}\n## Style\n\nBe brief.\n",
+        f"Be brief.\n\n{MEMORIES}".replace("\n", "\r\n"),
+    ],
+)
+def test_geminis_memories_stay_its_own(me, project, text):
+    me.write(GEMINI, text)
+
+    assert ("Imported" in me.ok("init").out) == ("Be brief." in text)
+
+    assert "a cat" not in str(me.rules()) and me.read(GEMINI).endswith(f"-->\n\n{MEMORIES}")
+    assert ("Be brief." in project.loaded("claude")) == ("Be brief." in text)
+    me.append(GEMINI, "- And a dog.\n")
+    me.rule("tone", "## Tone\n\nAnswer in few words.")
+    for command in (["render", "--force"], ["check", "--strict"], ["adopt"], ["eject"]):
+        me.ok(*command)
+        assert me.read(GEMINI).endswith(f"\n\n{MEMORIES}- And a dog.\n")
+        assert "a dog" not in project.loaded("claude")
+
+
+def test_geminis_first_memory_is_no_edit_but_a_section_below_it_is(me):
+    me.config(agents=["claude", "gemini"])
+    me.rule("tone", "Answer in few words.")
+    me.ok("render")
+
+    me.append(GEMINI, f"\n{MEMORIES}")
+
+    assert me.codes() == set()
+    me.append(GEMINI, "\n## Git\n\nNever push.\n")
+    assert me.codes() == {("edited", GEMINI)}
+    me.ok("adopt")
+    assert "Never push." in me.read(CLAUDE) and "a cat" not in me.read(CLAUDE)
+    assert me.read(GEMINI).endswith(MEMORIES)

@@ -47,7 +47,8 @@ class Gemini(Adapter):
         from .settings import SYSTEM_FOLDERS, home_folder
 
         folder = paths.join(home_folder(session), ".gemini")
-        return UserFiles(folder, SHIM, reserved=("tmp", *SYSTEM_FOLDERS), confined=True)
+        reserved, memory = ("tmp", *SYSTEM_FOLDERS), "## Gemini Added Memories"
+        return UserFiles(folder, SHIM, reserved=reserved, memory=memory, confined=True)
 
     def outputs(self, layout: "Layout") -> Iterator[Output]:
         own, pages = layout.own_blocks(self, OWN)

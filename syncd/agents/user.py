@@ -24,4 +24,5 @@ class UserFiles:
     others: tuple[str, ...] = ()  # Files that the agent reads instead of it, or without it.
     rules: RuleFolder | None = None
     reserved: tuple[str, ...] = ()  # Folders of policy and of the agent's own memory.
+    memory: str = ""  # The heading of the section in `main` where the agent saves its own notes.
     confined: bool = False  # It refuses to read outside the project, and so to follow a pointer.

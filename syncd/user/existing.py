@@ -9,8 +9,10 @@ from syncd.agents.inventory import InstructionFile
 from syncd.files import paths
 from syncd.files.project import CONFIG, RULES, Project
 from syncd.files.tree import Kind
+from syncd.outputs.document import Document
 from syncd.outputs.existing import Existing
 from syncd.source.config import Config
+from syncd.user import memory
 from syncd.user.folders import from_home
 from syncd.user.home import NOWHERE, Home, Place
 
@@ -38,6 +40,13 @@ class UserExisting(Existing):
         rules = self.home.agents[place.agent].rules
         slot = Slot(rules.name, rules.suffix) if rules and "/" in place.name else Slot(place.name)
         return InstructionFile(path, self.home.base, slot, place.agent)
+
+    def _read(self, path: str) -> Document:
+        document = super()._read(path)
+        for place in self.places.get(path, ()):
+            if heading := self.home.agents[place.agent].memory:
+                document = memory.set_apart(document, heading)
+        return document
 
     def is_elsewhere(self, path: str) -> bool:
         return path in self.places and all(map(self.barred, self.places[path]))

@@ -112,5 +112,6 @@ def start(home: Home, agents: Sequence[str] | None) -> tuple[list[Change], Intak
 
 
 def _with_text(existing: Existing, files: Iterable[InstructionFile]) -> list[InstructionFile]:
+    """Blocks that a tool or the agent itself keeps there do not count."""
     own = (file for file in files if existing.files.get(file.path) == file)
-    return [file for file in own if existing.project.text(file.path).strip()]
+    return [f for f in own if existing.is_marked(f.path) or existing.is_unmanaged(f.path)]
