@@ -13,11 +13,14 @@ CALM = 0.2  # Seconds. One git command can rewrite the index several times, unlo
 _BRIEF = 2.0  # A lock this young is not worth a word.
 _MERGING = 10.0
 _OPERATIONS = {
-    "rebase-merge": "rebase",
-    "rebase-apply": "rebase",
-    "MERGE_HEAD": "merge",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
+    "rebase-merge": ("a rebase", "rebase --abort"),
+    "rebase-apply/applying": ("`git am`", "am --abort"),
+    "rebase-apply": ("a rebase", "rebase --abort"),
+    "MERGE_HEAD": ("a merge", "merge --abort"),
+    "CHERRY_PICK_HEAD": ("a cherry-pick", "cherry-pick --abort"),
+    "REVERT_HEAD": ("a revert", "revert --abort"),
+    # All that is left of a series once the commit that it stopped at is made.
+    "sequencer/todo": ("a cherry-pick or revert", "cherry-pick --quit"),
 }
 
 
@@ -30,9 +33,9 @@ class Checkout:
             self.folder = os.path.join(top or root, named)
 
     def operation(self) -> Condition | None:
-        for name, command in _OPERATIONS.items():
+        for name, (operation, way_out) in _OPERATIONS.items():
             if self._age(name) is not None:
-                return waiting(f"a {command}", f"Finish it, or run `git {command} --abort`.")
+                return waiting(operation, f"Finish it, or run `git {way_out}`.")
         if (self._age("index.lock") or 0) > _BRIEF:
             hint = f"If no git is running, delete {self.folder}/index.lock."
             return waiting("a git command", hint)

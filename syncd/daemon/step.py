@@ -14,6 +14,7 @@ from syncd.daemon.interest import UNSURE, Interest, could_matter, in_source, sta
 from syncd.decision import Decision, decide
 from syncd.errors import Refusal, SyncdError
 from syncd.files import paths
+from syncd.files.change import Change
 from syncd.files.project import CONFIG, LOCAL, RULES, SOURCE, Project
 from syncd.files.tree import Disk, Kind
 from syncd.findings import Finding
@@ -48,8 +49,8 @@ def take(step: Step) -> Step:
         return turn.take(step)
     stamps = {path: stamp(f"{root}/{path}") for path in step.interest.stamps}
     step.interest = replace(step.interest, stamps=stamps)
-    if not any(os.path.lexists(f"{root}/{path}") for path in (CONFIG, RULES)):
-        step.condition = broken(_absence(root))
+    if absence := _absence(root):
+        step.condition = broken(absence)
         return step
     try:
         with writing(root, recover=False) as writer:
@@ -58,15 +59,18 @@ def take(step: Step) -> Step:
             _Turn(step, writer).run()
             step.notices += writer.recovered
     except SyncdError as error:
-        step.condition = broken(Problem("error", error.message, error.hint, error.path, error.line))
+        problem = Problem("error", error.message, error.hint, error.path, error.line)
+        step.condition = broken(_absence(root) or problem)  # `eject` may have held the lock.
         step.retry = isinstance(error, Refusal) or not error.path
     return step
 
 
-def _absence(root: str) -> Problem:
+def _absence(root: str) -> Problem | None:
+    if any(os.path.lexists(f"{root}/{path}") for path in (CONFIG, RULES)):
+        return None
     if os.path.isdir(root):
         hint = "Run `syncd init` or `syncd remove`."
-        return Problem("no-source", f"there is no {SOURCE} folder", hint)
+        return Problem("no-source", f"there is no config and no rule in {SOURCE}", hint)
     hint = "Run `syncd remove` with this path, and `syncd add` where the project is now."
     return Problem("gone", "the folder was moved or deleted", hint)
 
@@ -99,7 +103,8 @@ class _Turn:
             ours.update(_source_files(self.left))
         step.baseline = Baseline(cause.head(project.git), cause.digests(self.left, ours), declined)
         files = {*ours, *(file.path for file in decision.plan.layout.existing.all_files)}
-        self._note({*files, *_settings(decision, files)})
+        folders = (rule.folder for rule in decision.source.rules)  # Stamped while they are absent.
+        self._note({*files, *_settings(decision, files), *folders})
 
     def _settle(self, decision: Decision, ours: set[str]) -> tuple[Condition | None, bool]:
         """Also gives whether changes were left unmade because they are nobody's doing."""
@@ -128,14 +133,14 @@ class _Turn:
             return condition_of(standing), not allowed and self.step.baseline.declined
         if stale:
             return condition_of(standing, _stale(stale)), True
+        if absent := _absent_folders(decision):
+            return condition_of(standing, *absent), False
         if decision.changes:
             outcome = self.writer.apply(command, decision.changes)
             self.left = decision.after
             self.step.notices += outcome.notices
-            if written := [
-                each.path for each in decision.changes if each.path not in outcome.raced
-            ]:
-                self.step.done += [*done, f"Wrote {wording.listing(written)}"]
+            if made := [each for each in decision.changes if each.path not in outcome.raced]:
+                self.step.done += [*done, *_told(made)]
         return condition_of(standing), adopts and not allowed
 
     def _note(self, files: Iterable[str]) -> None:
@@ -204,6 +209,25 @@ def _settings(decision: Decision, files: Collection[str]) -> Iterable[str]:
     named = (paths.join(folder, name) for folder in above for name in (".gitignore", ".gitmodules"))
     own = (paths.join(folder, sign) for folder in decision.survey.files for sign in signs)
     return [path for path in (*named, *own) if project.kind(path)]
+
+
+def _absent_folders(decision: Decision) -> list[Problem]:
+    """A render would make a renamed folder again, and take its rules from the code that moved."""
+    written = {paths.parent(each.path) for each in decision.changes if each.after is not None}
+    rules = {rule.folder: rule for rule in decision.source.rules if rule.folder in written}
+    hint = "Give the folder's present name, or delete the rule. `syncd render` makes the folder."
+    return [
+        Problem("dead-path", f"`folder` is {folder}, which does not exist", hint, rule.path)
+        for folder, rule in rules.items()
+        if not decision.before.kind(folder)
+    ]
+
+
+def _told(changes: Sequence[Change]) -> list[str]:
+    written = [each.path for each in changes if each.after is not None]
+    removed = [each.path for each in changes if each.after is None]
+    verbs = (("Wrote", written), ("Removed", removed))
+    return [f"{verb} {wording.listing(files)}" for verb, files in verbs if files]
 
 
 def _stale(changed: Collection[str]) -> Problem:

@@ -290,3 +290,61 @@ def test_an_edit_to_a_personal_output_is_adopted_in_a_clean_checkout(project, da
 
     daemon.writes("Call me Grace.", ".syncd/local/me.md")
     assert changed(project) == []
+
+
+def test_a_series_of_picks_is_waited_for_between_its_commits(project, daemon):
+    project.git("checkout", "--quiet", "-b", "side")
+    for name in ("a.txt", "b.txt"):
+        project.write(name, "Side.")
+        project.commit()
+    project.git("checkout", "--quiet", "main")
+    project.write("a.txt", "Main.")
+    project.commit()
+    project.git("cherry-pick", "side~", "side", check=False)
+    project.commit()
+    project.rule("style", "Use spaces.")
+
+    [problem] = daemon.start().reaches("waiting")
+
+    assert changed(project) == [" M .syncd/rules/style.md"]
+    project.git(*problem["hint"].split("`")[1].split()[1:])
+    daemon.writes("Use spaces.")
+
+
+def test_the_way_out_of_git_am_works(project, daemon, tmp_path):
+    patch = tmp_path / "again.patch"
+    patch.write_text(project.git("format-patch", "--stdout", "--root", "HEAD"))
+    project.git("am", str(patch), check=False)
+
+    [problem] = daemon.start().reaches("waiting")
+
+    project.git(*problem["hint"].split("`")[1].split()[1:])
+    daemon.reaches("in-sync")
+
+
+def test_a_renamed_folder_keeps_its_rules_and_is_not_made_again(project, daemon):
+    project.write("api/app.py", "")
+    project.rule("api", "Version it.", folder="api")
+    project.ok("render")
+    project.commit()
+    daemon.start()
+
+    project.git("mv", "api", "service")
+
+    problem = daemon.reaches("held")[0]
+    assert (problem["code"], problem["path"]) == ("dead-path", ".syncd/rules/api.md")
+    assert not project.exists("api") and "Version it." in project.read("service/AGENTS.md")
+    project.rule("api", "Version it.", folder="service")
+    daemon.reaches("in-sync")
+    project.ok("check")
+
+
+def test_a_rule_is_written_once_its_folder_is_made(project, daemon):
+    project.rule("api", "Version it.", folder="api")
+    daemon.start().reaches("held")
+
+    project.write("api/app.py", "")
+
+    daemon.writes("Version it.", "api/AGENTS.md")
+    project.remove(".syncd/rules/api.md")
+    daemon.until(lambda: "Removed api/" in daemon.log)
