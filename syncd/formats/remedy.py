@@ -16,7 +16,9 @@ MOST_PATHS = 12
 def remedy(
     failing: Sequence[Finding], root: str, rules: Sequence[Rule] | None, staged: bool
 ) -> Iterator[str]:
-    """Nothing where only a person can mend the findings."""
+    """The last line is the command, unless only a person can mend the findings."""
+    if staged and failing:
+        yield from _ways_past(failing, audit=rules is None)
     cures = {finding: cure for finding in failing if (cure := _cure(finding))}
     # `init` and `adopt` render too.
     name = next((each for each in ("init", "adopt", "render") if each in cures.values()), None)
@@ -25,7 +27,7 @@ def remedy(
     # Git runs a hook at the top, and says in GIT_PREFIX where its user is.
     here = os.path.realpath(os.environ.get("GIT_PREFIX") or ".").replace(os.sep, "/")
     elsewhere = [] if find_root(here) == root else ["-C", _way(root, here)]
-    command, afterwards = shlex.join(["syncd", *elsewhere, name]), ""
+    command, verb = shlex.join(["syncd", *elsewhere, name]), "run"
     if name != "init":
         yield f"For a teammate without syncd, `{command} --dry-run` prints a patch for `git apply`."
     if staged:
@@ -35,10 +37,18 @@ def remedy(
             ways = (_way(paths.resolve(root, path), here) for path in files)
             command += f" && {shlex.join(['git', 'add', '--', *ways])}"
         else:
-            afterwards = f" this, then stage {SOURCE} and the outputs"
+            verb = f"stage {SOURCE} and the outputs after you run"
     mended = sum(finding in cures for finding in failing)
     what = "this" if mended == len(failing) else f"{mended:,} of the {len(failing):,} that fail"
-    yield f"To mend {what}, run{afterwards}: {command}"
+    yield f"To mend {what}, {verb}: {command}"
+
+
+def _ways_past(failing: Sequence[Finding], audit: bool) -> Iterator[str]:
+    """The fault may be older than the commit, and no business of its author."""
+    yield "To commit without this check, run `git commit --no-verify`."
+    if audit and (first := next((each for each in failing if each.code != "secret"), None)):
+        comment = f"<!-- syncd-ignore-file {first.code} -->"
+        yield f"To accept a finding for good, put a line such as {comment} in {first.path}."
 
 
 def _cure(finding: Finding) -> str | None:

@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import syncd
 from syncd.writing import disk
 
 
@@ -39,4 +40,6 @@ def program(private: bool) -> list[str]:
 def if_installed(words: list[str], then: str, otherwise: str = "") -> str:
     """A line of shell that runs `words` where that program exists."""
     test = f"command -v {shlex.quote(words[0])} >/dev/null"
+    if os.path.isabs(words[0]):  # Python is still there after `pip uninstall`.
+        test += f" && [ -f {shlex.quote(Path(syncd.__file__).as_posix())} ]"
     return f"if {test}; then {shlex.join(words)}{then}; {otherwise and f'else {otherwise}; '}fi"

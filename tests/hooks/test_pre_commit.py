@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+import syncd
+
 HOOK = ".git/hooks/pre-commit"
 SHELL = "#!/usr/bin/env bash\nset -e\nexec touch .git/ran\n"
 PYTHON = f"#!{sys.executable}\nopen('.git/ran', 'w').close()\n"
@@ -200,3 +202,35 @@ def test_the_entry_for_the_pre_commit_framework_checks_the_index(project):
     project.git("add", "--all")
     assert project.run(*arguments).code == 1
     assert hook["always_run"] and not hook["pass_filenames"]
+
+
+def test_an_older_fault_in_a_repository_without_a_source_has_ways_past(project, tmp_path):
+    plain = project.create(tmp_path / "plain")
+    plain.write("AGENTS.md", "Use tabs.\n")
+    plain.write("CLAUDE.md", "Be brief.\n")
+    plain.commit()
+    plain.ok("hook", "install", "git")
+
+    said = commit(plain).stderr
+
+    assert "`git commit --no-verify`" in said and said.endswith("after you run: syncd init\n")
+    comment = "<!-- syncd-ignore-file hidden -->"
+    assert f"{comment} in AGENTS.md" in said
+    plain.append("AGENTS.md", f"\n{comment}\n")
+    assert commit(plain, "--all").returncode == 0
+
+
+def test_commits_go_through_once_syncd_is_uninstalled_from_its_python(
+    project, tmp_path, monkeypatch
+):
+    package = tmp_path / "__init__.py"
+    package.touch()
+    monkeypatch.setattr(syncd, "__file__", str(package))
+    project.ok("hook", "install", "git")
+    project.rule("style", "Use spaces.")
+    assert commit(project, "--all").returncode == 1
+
+    package.unlink()
+
+    done = commit(project, "--all")
+    assert done.returncode == 0 and "syncd is not installed" in done.stderr
