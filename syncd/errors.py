@@ -1,5 +1,7 @@
 """Expected failures. The command line prints them without a traceback."""
 
+from syncd.secrets import redact
+
 
 class SyncdError(Exception):
     """Says where, what is wrong and what to do about it."""
@@ -7,6 +9,7 @@ class SyncdError(Exception):
     status = 2
 
     def __init__(self, message: str, hint: str = "", path: str = "", line: int | None = None):
+        message, hint = redact(message), redact(hint)  # They may quote the user's text.
         super().__init__(message)
         self.message, self.hint, self.path, self.line = message, hint, path, line
 

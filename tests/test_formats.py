@@ -151,6 +151,22 @@ def test_a_name_in_a_sarif_message_is_no_link(project):
     assert "`\\[a\\](b)`" in sarif(project)["results"][0]["message"]["text"]
 
 
+def test_braces_in_a_sarif_message_are_no_placeholder(project):
+    project.rule("web", "Be brief.", paths=["web/*.{js,ts}"])
+    project.ok("render")
+
+    assert "`web/*.{{js,ts}}`" in sarif(project)["results"][0]["message"]["text"]
+
+
+def test_an_error_in_the_source_does_not_echo_a_secret(project):
+    token = "Zq8rT2mVx9LpW4nB7cKd5HsJ3fGy6AeU1oRi"
+    project.rule("style", "Use tabs.", folder=f"/ghp_{token}")
+
+    result = project.run("check", "--format", "github")
+
+    assert result.code == 2 and "ghp_[redacted]" in result.out and token not in result.text
+
+
 def test_annotations_are_escaped_and_have_paths_from_the_repository(nested):
     line = nested.findings()[0]["line"]
 

@@ -44,7 +44,12 @@ def _result(finding: Finding, prefix: str) -> dict[str, object]:
         "ruleId": finding.code,
         "ruleIndex": list(CODES).index(finding.code),
         "level": finding.severity,
-        # A viewer takes `[text](target)` in a message for a link.
-        "message": {"text": re.sub(r"\[([^\[\]]*)\](?=\()", r"\\[\1\\]", text)},
+        "message": {"text": _literal(text)},
         "locations": [{"physicalLocation": place}],
     }
+
+
+def _literal(text: str) -> str:
+    """A viewer takes `[text](target)` in a message for a link, and `{0}` for a placeholder."""
+    unlinked = re.sub(r"\[([^\[\]]*)\](?=\()", r"\\[\1\\]", text)
+    return unlinked.replace("{", "{{").replace("}", "}}")
