@@ -239,3 +239,11 @@ def test_it_fits_a_narrow_window_in_the_readers_colours(browser, project, scheme
 
     assert width <= 360
     assert (int(re.search(r"\d+", colour)[0]) < 128) == (scheme == "dark")
+
+
+def test_the_page_does_not_replace_a_file_that_is_no_page(project):
+    project.write("AGENTS.md", "Use tabs.\n")
+    project.link("page.html", "AGENTS.md")
+
+    assert [project.run("report", "-o", name).code for name in ("AGENTS.md", "page.html")] == [1, 1]
+    assert project.read("AGENTS.md") == "Use tabs.\n"

@@ -20,8 +20,8 @@ def run(start: str, output: str | None, personal: bool, day: Day = USUAL_DAY) ->
     name = output or DEFAULT_OUTPUT
     target = Path(start, name)
     try:
-        if not output and os.path.lexists(target) and not _is_report(target):
-            hint = f"Name another file with -o, or replace this one with `-o {name}`."
+        if _is_in_the_way(target, named=bool(output)) and not _is_report(target):
+            hint = "Name another file with -o, or delete this one."
             raise Refusal("this file is not a report, so it is kept", hint, name)
         if personal and _git_would_add(os.path.realpath(target)):
             hint = "Name a file outside the repository with -o, or have git ignore this one."
@@ -33,6 +33,14 @@ def run(start: str, output: str | None, personal: bool, day: Day = USUAL_DAY) ->
         raise UsageError(message, "Name another file with -o.", name) from None
     terminal.say(f"Wrote {name}: {report.summary}.")
     return 0
+
+
+def _is_in_the_way(file: Path, named: bool) -> bool:
+    """`-o AGENTS.md` is a slip, and no history would bring that file back."""
+    if not named:
+        return os.path.lexists(file)
+    is_page = os.path.realpath(file).lower().endswith((".html", ".htm"))
+    return file.is_file() and file.stat().st_size > 0 and not is_page
 
 
 def _is_report(file: Path) -> bool:
