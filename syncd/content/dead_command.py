@@ -50,12 +50,22 @@ def check(subject: Subject) -> Iterator[Finding]:
             readable, names, patterns = everywhere(runner)
             if home not in readable or name in names or any(fnmatchcase(name, p) for p in patterns):
                 continue
-            is_file = runner is MAKE and ("." in name or lookup.has_ending(name))
-            if not is_file and not is_placeholder(name) and claims_command(text, row, call[0]):
+            if _is_built_in(lookup, runner, paths.parent(home or ""), name):
+                continue
+            if not is_placeholder(name) and claims_command(text, row, call[0]):
                 message = f"`{call[0]}` fails: {home} has no such {runner.noun}"
                 close = get_close_matches(name, sorted(names), 1, 0.75)
                 hint = f"Did you mean `{close[0]}`?" if close else "Correct it, or remove it."
                 yield text.finding("dead-command", row, message, hint)
+
+
+def _is_built_in(lookup: Lookup, runner: Runner, folder: str, name: str) -> bool:
+    """What runs without a definition: make builds `main` from main.c, and npm has defaults."""
+    if runner is MAKE:
+        sources = (paths.join(folder, f"{name}.{ending}") for ending in ("c", "cc", "cpp"))
+        return "." in name or lookup.has_ending(name) or any(map(lookup.has, sources))
+    starts = name == "start" and lookup.has(paths.join(folder, "server.js"))
+    return runner is SCRIPTS and (starts or name in ("env", "restart"))
 
 
 def _calls(lookup: Lookup, text: Text) -> Iterator[tuple[int, str, Runner, re.Match[str]]]:

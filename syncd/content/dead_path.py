@@ -19,6 +19,8 @@ _PATH = re.compile(r"((?:[\w.-]+/)+[\w.-]*)(?::\d[\d:-]*|::[\w:]+|#[\w-]+)?", re
 _FILE = re.compile(r"\w\.[a-z]{1,6}$")
 # Made by a build or an install, whether or not this project has git ignore it.
 _MADE = re.compile(r"(?:^|/)(?:\.git|node_modules|dist|build|out|target|\.?venv|tmp|coverage)/")
+_SCRIPT = re.compile(r"(.*\.[cm]?)jsx?")
+_CALL = re.compile(r"\w\[\w*\]\(([\w.]+)\)", re.ASCII)  # As in handlers[name](request.body).
 _USUAL = ("src", "docs", "scripts", "tests", "packages", "apps")
 _POINTS = re.compile(r"(?i)\b(?:see|read|follow|run|edit|(?:lives?|is|are|defined) in)\W*$")
 
@@ -51,6 +53,8 @@ def _links(lookup: Lookup, text: Text) -> Iterator[Mention]:
     for link in text.references:
         if link.is_import or not re.search(r"[./]", link.spelling) or _MADE.search(link.spelling):
             continue
+        if link.spelling in _CALL.findall(text.rows[link.line]):
+            continue
         # Agents resolve a link from where they work as readily as from its file.
         targets = [link.target(folder) for folder in dict.fromkeys([text.base, text.folder, ""])]
         targets[1:] = [target for target in targets[1:] if not paths.escapes(target)]
@@ -82,8 +86,11 @@ def _spans(lookup: Lookup, text: Text) -> Iterator[Mention]:
 
 
 def _is_there(lookup: Lookup, path: str) -> bool:
-    """A module is often named without its extension."""
-    return lookup.has(path) or any(lookup.starting(f"{path}."))
+    """A module is often named without its extension, or as TypeScript imports it: with `.js`."""
+    if lookup.has(path) or any(lookup.starting(f"{path}.")):
+        return True
+    script = _SCRIPT.fullmatch(path)
+    return any(lookup.has(f"{script[1]}{end}") for end in ("ts", "tsx")) if script else False
 
 
 def _hint(lookup: Lookup, mention: Mention) -> str:

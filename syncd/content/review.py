@@ -71,8 +71,7 @@ def _folded(findings: Iterable[Finding]) -> Iterator[Finding]:
         groups[finding.code, finding.path].append(finding)
     for (code, _), group in groups.items():
         most = SHOWN.get(CODES[code], len(group))
-        if rest := group[most:]:
-            lines = wording.listing(str(each.line) for each in rest)
-            more = f" (also at line{'s' * (len(rest) > 1)} {lines})"
+        if rest := dict.fromkeys(str(each.line) for each in group[most:]):
+            more = f" (also at line{'s' * (len(rest) > 1)} {wording.listing(rest)})"
             group[most - 1] = replace(group[most - 1], message=group[most - 1].message + more)
         yield from group[:most]

@@ -73,6 +73,8 @@ def test_a_shallow_glob_gets_the_deep_one_as_its_fix(project, said):
         ("Read [the guide](docs/guide.md#top) and `src/app.py:12`.", False),
         ("The view is `web/view.ts`, imported as `./src/web/view`.", False),
         ("Results are in `src/cache/` and `src/api.gen.ts`, or [here](made/index.html).", False),
+        ("Import `src/web/view.js`, and call handlers[name](request.body).", False),
+        ("Import `src/app.js`.", True),
         ("Create `src/routes.py`.", False),
         ("Name it well, e.g. `src/routes.py`.", False),
         ("`src/routes.py` was removed.", False),
@@ -165,6 +167,18 @@ def test_targets_that_cannot_be_known_are_not_judged(project, found, makefile):
     if makefile is not None:
         project.write("Makefile", makefile)
     project.write("AGENTS.md", "Run `make deploy`.\n")
+
+    assert found("dead-command") == []
+
+
+def test_what_make_and_npm_run_without_a_definition_is_not_dead(project, found):
+    project.write("package.json", "{}")
+    project.write("Makefile", "all:\n")
+    project.write("AGENTS.md", "- `make main`\n- `npm run start`\n- `npm run env`\n")
+    assert found("dead-command") == [("AGENTS.md", 1), ("AGENTS.md", 2)]
+
+    project.write("main.c", "")
+    project.write("server.js", "")
 
     assert found("dead-command") == []
 
