@@ -23,6 +23,12 @@ def test_the_schemas_are_current():
     assert committed == schemas(), "Run: python schemas/generate.py"
 
 
+def test_every_key_is_described():
+    for schema in map(json.loads, schemas().values()):
+        for table in (schema, *schema.get("$defs", {}).values()):
+            assert [key for key, it in table["properties"].items() if "description" not in it] == []
+
+
 @pytest.mark.parametrize(
     ("text", "valid"),
     [

@@ -30,6 +30,7 @@ class Codex(Adapter):
     slots = (Slot(OVERRIDE, replaces=True),)
     signs = borrowed = (CONFIG,)
     defaults = MappingProxyType({"budget": 32768})
+    option_help = MappingProxyType({"budget": "Bytes that Codex reads: project_doc_max_bytes."})
 
     def load(self, tree: Tree, session: Session) -> Load:
         from .loader import load

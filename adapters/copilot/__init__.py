@@ -41,6 +41,7 @@ class Copilot(Adapter):
         Slot(f"{RULES}/{PERSONAL_NAME}", _SUFFIX, personal=True),
     )
     defaults = MappingProxyType({"root_file": False})
+    option_help = MappingProxyType({"root_file": f"Also write {ROOT_FILE}."})
 
     def load(self, tree: Tree, session: Session) -> Load:
         from .loader import load

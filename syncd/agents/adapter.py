@@ -57,6 +57,7 @@ class Adapter(ABC):
     slots: ClassVar[tuple[Slot, ...]] = ()  # The files that are this agent's own.
     signs: ClassVar[tuple[str, ...]] = ()  # Its settings files, which show that a project uses it.
     defaults: ClassVar[Mapping[str, int | bool]] = {}  # The keys of its table in the config.
+    option_help: ClassVar[Mapping[str, str]] = {}  # What each of those keys means.
     fixed_files: ClassVar[Mapping[str, bytes]] = {}  # Outputs that cannot carry markers.
     borrowed: ClassVar[tuple[str, ...]] = ()  # Root files that take personal rules if untracked.
     skill_folders: ClassVar[tuple[str, ...]] = ()  # Where it finds a project's skills.

@@ -37,14 +37,27 @@ def _glob(glob: str) -> str:
 
 
 class Config(Strict):
-    version: int = VERSION
-    agents: Agents = Field(default=[name for name, each in ADAPTERS.items() if each.standard])
-    exclude: list[Annotated[str, AfterValidator(_glob)]] = Field(default=[])
-    overflow: Literal["pointer", "refuse"] = "pointer"
-    twin: Literal["copy", "link"] = "copy"
-    on_edit: Literal["hold", "adopt"] = "hold"
-    findings: dict[Annotated[str, AfterValidator(_known_code)], Level] = Field(default={})
-    packs: dict[PackName, Pin] = Field(default={})
+    version: int = Field(VERSION, description="The version of the source's format.")
+    agents: Agents = Field(
+        [name for name, each in ADAPTERS.items() if each.standard],
+        description="The agents to write for.",
+    )
+    exclude: list[Annotated[str, AfterValidator(_glob)]] = Field(
+        [], description="Globs from the root. Instruction files there are left alone."
+    )
+    overflow: Literal["pointer", "refuse"] = Field(
+        "pointer", description="Text past an agent's budget moves behind a pointer, or is refused."
+    )
+    twin: Literal["copy", "link"] = Field(
+        "copy", description="An agent's own name for AGENTS.md is a copy of it, or a symlink."
+    )
+    on_edit: Literal["hold", "adopt"] = Field(
+        "hold", description="The daemon leaves an edit to an output, or takes it into the source."
+    )
+    findings: dict[Annotated[str, AfterValidator(_known_code)], Level] = Field(
+        {}, description="A level for any finding's code."
+    )
+    packs: dict[PackName, Pin] = Field({}, description="Shared rules, kept by `syncd pack`.")
 
     @field_validator("version")
     @classmethod
@@ -81,11 +94,14 @@ class Config(Strict):
 
 def _table(adapter: Adapter) -> Any:
     keys: dict[str, Any] = {
-        key: (StrictBool if isinstance(value, bool) else Annotated[int, Field(gt=0)], value)
+        key: (
+            StrictBool if isinstance(value, bool) else Annotated[int, Field(gt=0)],
+            Field(value, description=adapter.option_help.get(key)),
+        )
         for key, value in adapter.defaults.items()
     }
     table = create_model(adapter.title, __base__=Strict, **keys)
-    return table, table()
+    return table, Field(table(), description=f"Settings for {adapter.title}.")
 
 
 # An agent with options has a table of its own, such as [codex].
