@@ -11,6 +11,7 @@ from unittest import mock
 import pytest
 
 from syncd import cli
+from syncd.files.tree import Disk
 
 
 @dataclass
@@ -149,6 +150,15 @@ def home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_managed_policy(monkeypatch):
+    """No command in this process sees the policy that this machine has for the agents."""
+    system, kind = ("/etc/", "/private/etc/", "/Library/Application Support/"), Disk.kind
+    monkeypatch.setattr(
+        Disk, "kind", lambda disk, path: None if path.startswith(system) else kind(disk, path)
+    )
 
 
 @pytest.fixture
