@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from syncd.agents.output import Output
 from syncd.agents.personal import Personal
+from syncd.files import paths
 from syncd.findings import Finding
 
 from . import PERSONAL, SETTINGS, SHIM
@@ -31,6 +32,8 @@ class ContextFile(Personal):
         is_free = layout.is_free(SETTINGS, _NAMES_IT)
         at_root = PERSONAL in (user if is_free else read_settings(layout.machine, session)).names
         if PERSONAL in user.names:
+            if is_free and user.user_folder == layout.project.absolute(paths.parent(SETTINGS)):
+                yield Output(SETTINGS, fixed=_NAMES_IT)  # The project is the home folder.
             if not at_root:
                 message = "Gemini CLI, started in the root, gets no personal rules: "
                 message += "`context.fileName` here replaces your own list"

@@ -1,6 +1,6 @@
 """Where skills lie. All that a project without skills needs to import."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 
 from syncd.adapters import ADAPTERS
@@ -29,6 +29,12 @@ def holder(path: str) -> str | None:
         if path.startswith(f"{folder}/"):
             return paths.join(folder, path[len(folder) + 1 :].partition("/")[0])
     return None
+
+
+def inside_skills(files: Collection[str]) -> dict[str, str]:
+    """Those of `files` that belong to a skill, wherever it lies, each with the skill's folder."""
+    tops = {paths.parent(path) for path in files if paths.name(path) == SKILL_FILE}
+    return {path: top for path in files for top in paths.lineage(path) if top in tops}
 
 
 def entries(project: Project) -> Iterator[str]:

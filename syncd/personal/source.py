@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from syncd.agents.skill_places import inside_skills
 from syncd.errors import InputError
 from syncd.files.change import Change
 from syncd.files.project import LOCAL, Project
@@ -35,10 +36,13 @@ def read_local(project: Project) -> Local:
         local.project = project = project.after(copies)
         local.inherited = frozenset(copy.path for copy in copies)
         files = _untracked(project)
+        skills = inside_skills(files)
+        files = [path for path in files if skills.get(path, LOCAL) == LOCAL]
         # The reader takes text only from files that git would add.
         listing = replace(project.listing, untracked=project.listing.untracked.union(files))
         read = read_rules(replace(project, listing=listing), LOCAL, files)
         local.rules, local.findings, local.faults = read
+        local.findings += map(_no_skill, {*skills.values()} - {LOCAL})
     except InputError as error:
         message = f"{error.message}, so no personal output is updated"
         fault = Finding("undeliverable", error.path, message, error.hint, error.line, level="error")
@@ -52,6 +56,12 @@ def ignore_file(project: Project) -> list[Change]:
     if project.kind(IGNORE_FILE) or project.kind(LOCAL) not in (None, Kind.FOLDER):
         return []
     return [Change(IGNORE_FILE, None, b"*\n", private=True)]
+
+
+def _no_skill(folder: str) -> Finding:
+    message = "no agent gets this, since syncd has no personal skills"
+    hint = "Move it to the agents' own folders of skills in your home."
+    return Finding("undeliverable", folder, message, hint)
 
 
 def _untracked(project: Project) -> list[str]:

@@ -11,8 +11,12 @@ from syncd.outputs.layout import Layout
 
 
 def findings(layout: Layout) -> Iterator[Finding]:
-    yield from _empty_folders(layout)
+    yield from empty_folders(layout)
     yield from _linked_rule_folders(layout)
+    yield from unread(layout)
+
+
+def unread(layout: Layout) -> Iterator[Finding]:
     for rule in layout.rules:
         if rule.agents and set(rule.agents).isdisjoint(layout.config.agents):
             message = "none of the agents that this rule is for is enabled"
@@ -20,7 +24,7 @@ def findings(layout: Layout) -> Iterator[Finding]:
             yield Finding("undeliverable", rule.path, message, hint, ceiling="note")
 
 
-def _empty_folders(layout: Layout) -> Iterator[Finding]:
+def empty_folders(layout: Layout) -> Iterator[Finding]:
     """After a folder is renamed or misspelled, its outputs are all that stands in it."""
     project, ours = layout.project, {path.split("/")[0] for path in slots()}
 

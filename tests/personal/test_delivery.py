@@ -258,3 +258,33 @@ def test_explain_traces_personal_rules_and_report_needs_asking(team):
     page = team.ok("report", "-o", "-").out
     assert "MK_TEAM" in page and "MK_MINE" not in page and "private-name" not in page
     assert MINE in team.ok("report", "-o", "-", "--personal").out
+
+
+def test_a_personal_rule_that_can_never_apply_is_named(project):
+    project.rule("basics", "Team text.")
+    personal(project, "pi", agents=["pi"])
+    personal(project, "typo", folder="scr")
+
+    assert ("dead-path", ".syncd/local/typo.md") in project.codes()
+    assert "is enabled" in undeliverable(project)[".syncd/local/pi.md"]
+
+
+def test_a_skill_among_personal_rules_is_named_and_holds_up_nothing(team):
+    personal(team)
+    team.write(".syncd/local/skills/x/SKILL.md", "---\nname: x\n---\nMK_SKILL\n")
+    team.write(".syncd/local/skills/x/more/page.md", "MK_PAGE\n")
+
+    team.ok("render")
+
+    assert markers(team.read("CLAUDE.local.md")) == ["MK_MINE"]
+    assert "no personal skills" in undeliverable(team)[".syncd/local/skills/x"]
+
+
+def test_geminis_setting_stays_where_the_project_is_the_home_folder(team, monkeypatch):
+    monkeypatch.setenv("HOME", str(team.root))
+    personal(team)
+    team.ok("render")
+
+    team.ok("render")
+
+    assert "MK_MINE" in team.loaded("gemini")
