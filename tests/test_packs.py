@@ -374,3 +374,25 @@ def test_eject_keeps_every_rule_and_the_files_that_they_name(project, acme):
     assert sorted(os.listdir(project.root / ".syncd/packs/acme")) == ["LICENSE", "style.md"]
     project.ok("undo")
     assert project.snapshot() == before
+
+
+def test_a_packs_skills_are_left_out_and_named(project, acme):
+    acme.write("rules/skills/ship/SKILL.md", "---\nname: ship\ndescription: Ships.\n---\nGo.\n")
+    acme.write("rules/skills/ship/notes/page.md", "A page of the skill.\n")
+    acme.commit()
+    assert "no skills" in refused(project, "pack", "add", "../acme", "--dir", "rules/skills/ship")
+
+    assert "Skills are left out: skills/ship." in project.ok("pack", "add", "../acme").out
+
+    assert "Use tabs." in project.read("AGENTS.md") and "skill" not in project.read("AGENTS.md")
+
+
+def test_a_worktree_elsewhere_finds_a_pack_by_its_relative_path(added, acme):
+    added.git("worktree", "add", "--quiet", "--detach", "../deep/down/work")
+    work = type(added)(added.root.parent / "deep/down/work")
+    acme.append("rules/style.md", "\nWrite tests.\n")
+    acme.commit()
+
+    work.ok("pack", "update")
+
+    assert "Write tests." in work.read("AGENTS.md") and pins(work)["acme"]["url"] == "../acme"

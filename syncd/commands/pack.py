@@ -13,9 +13,9 @@ from syncd.decision import decide
 from syncd.errors import InputError, Refusal, UsageError
 from syncd.files import paths
 from syncd.files.change import Change
-from syncd.files.project import PACKS, Project, find_root
+from syncd.files.project import PACKS, SKILLS, Project, find_root
 from syncd.packs import pinning
-from syncd.packs.address import address
+from syncd.packs.address import address, recorded
 from syncd.packs.fetching import USUAL_FOLDERS, Fetched, fetch, is_attended
 from syncd.source import pack_files, pin
 from syncd.source.pack_rules import changed
@@ -55,7 +55,7 @@ def update(
         raise UsageError("--ref is for one pack", "Name the pack.")
     _must_be_intact(project, pins, force)
     refs = {name: each.ref if ref is None else ref for name, each in pins.items()}
-    fetched = {n: fetch(address(p.url, root, root), refs[n], p.dir) for n, p in pins.items()}
+    fetched = {n: fetch(recorded(p.url, root), refs[n], p.dir) for n, p in pins.items()}
 
     def edits(project: Project) -> list[Change]:
         _must_be_intact(project, _pins(project, list(pins)), force)
@@ -178,3 +178,5 @@ def _show(project: Project, name: str, old: pin.Pin, new: Fetched) -> None:
 def _left_out(fetched: Fetched) -> Iterator[str]:
     if fetched.left_out:
         yield f"Symlinks and submodules are left out: {wording.listing(fetched.left_out)}."
+    if fetched.skills:
+        yield f"Skills are left out: {wording.listing(fetched.skills)}. Copy them to {SKILLS}/."

@@ -5,8 +5,11 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from syncd.adapters import main_checkout
 from syncd.errors import UsageError
 from syncd.files import paths
+from syncd.files.project import find_repository
+from syncd.files.tree import Disk
 
 SCHEMES = ("https", "http", "ssh", "git", "file")
 
@@ -45,6 +48,14 @@ def address(typed: str, start: str, root: str) -> Address:
         return Address(path, typed)
     way = paths.relative(path, root)
     return Address(path, way if paths.escapes(way) else f"./{way}")
+
+
+def recorded(url: str, root: str) -> Address:
+    """A relative path that leads nowhere from a linked worktree starts at the main checkout."""
+    top = find_repository(root)
+    if top and url.startswith(".") and not os.path.exists(paths.resolve(root, url)):
+        root = paths.join(main_checkout(Disk(), top), paths.relative(root, top))
+    return address(url, root, root)
 
 
 def _from_url(url: re.Match[str]) -> Address:

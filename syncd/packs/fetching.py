@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from syncd.agents.inventory import classify
 from syncd.agents.output import SHARED
+from syncd.agents.skill_places import inside_skills
 from syncd.errors import InputError, UsageError
 from syncd.files import paths
 from syncd.files.git import split_batch
-from syncd.files.project import RULES
+from syncd.files.project import RULES, SKILLS
 from syncd.packs.address import Address
 from syncd.source import pack_files
 from syncd.source.reader import MAX_RULES
@@ -36,6 +37,7 @@ class Fetched:
     folder: str
     files: dict[str, bytes]
     left_out: list[str]  # Symlinks and submodules.
+    skills: list[str]  # Their folders. They are left out too.
 
 
 class _Entry(NamedTuple):
@@ -57,13 +59,17 @@ def fetch(address: Address, ref: str, folder: str | None) -> Fetched:
             folder = next(used, "")
         inside = {paths.relative(p, folder): e for p, e in tree.items() if _is_in(p, folder)}
         plain = {path: entry for path, entry in inside.items() if entry.mode.startswith("100")}
-        files = _chosen(plain, clone.blobs)
+        skills = inside_skills(plain)
+        files = _chosen({p: entry for p, entry in plain.items() if p not in skills}, clone.blobs)
         if not any(map(pack_files.may_be_rule, files)):
             message = f"{address.public} has no rules in {folder or 'its top folder'}"
-            raise UsageError(f"{message} at {commit[:7]}", "Give the folder of .md files: --dir.")
+            hint = f"A pack holds no skills: copy those to {SKILLS}/. " * bool(skills)
+            hint += "Give the folder of .md files: --dir."
+            raise UsageError(f"{message} at {commit[:7]}", hint)
         licences = (p for p in tree if pack_files.LICENCE.fullmatch(p) and p not in inside)
         files |= clone.blobs({p: tree[p] for p in licences if tree[p].mode.startswith("100")})
-    return Fetched(commit, folder, files, sorted(inside.keys() - plain.keys()))
+    left_out = sorted(inside.keys() - plain.keys())
+    return Fetched(commit, folder, files, left_out, sorted({*skills.values()}))
 
 
 def _is_in(path: str, folder: str) -> bool:
