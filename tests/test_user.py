@@ -607,3 +607,49 @@ def test_geminis_first_memory_is_no_edit_but_a_section_below_it_is(me):
     me.ok("adopt")
     assert "Never push." in me.read(CLAUDE) and "a cat" not in me.read(CLAUDE)
     assert me.read(GEMINI).endswith(MEMORIES)
+
+
+def test_eject_keeps_the_rules_that_no_file_holds_or_that_one_names(me):
+    me.config(agents=["claude", "cursor"])
+    me.rule("tone", "Answer in few words. See [SQL](rules/sql.md).")
+    me.rule("sql", "Never drop a column.", when="writing a migration")
+    me.rule("cursor", "Has no file.", agents=["cursor"])
+    me.rule("pi", "Is not enabled.", agents=["pi"])
+    me.ok("render")
+    assert "none of the agents" in me.ok("check").out
+
+    assert "These rules stay" in me.ok("eject").out
+
+    assert set(me.rules()) == {"sql.md", "cursor.md", "pi.md"}
+    me.write(f"{SOURCE}/rules/10-overview.md", "Kept too.\n")
+    kept = me.rules()
+    me.ok("init", "--agents", "claude,pi")
+    assert me.rules().items() >= kept.items() and "Is not enabled." in me.read(PI)
+    assert "few words" in me.read(PI)
+
+
+def test_a_skill_in_the_source_is_not_passed_over_silently(me):
+    me.rule("tone", "Answer in few words.")
+    me.write(f"{SOURCE}/skills/deploy/SKILL.md", "Ship it.\n")
+
+    me.ok("render")
+
+    assert me.codes() == {("undeliverable", f"{SOURCE}/skills")}
+
+
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_init_in_a_repository_of_dotfiles_leaves_user_level_text(me, project, is_linked):
+    if is_linked:
+        me.link(".claude", project.root / "claude")
+        project.write("claude/settings.json", "{}")
+    else:
+        project = Project(me.root)
+        project.git("init", "--quiet")
+    me.write(CLAUDE, "Answer in few words.\n")
+    me.write(".claude/rules/git.md", "Never push.\n")
+
+    project.ok("init")
+
+    assert me.read(CLAUDE) == "Answer in few words.\n" and "Never push" not in str(project.rules())
+    me.ok("init")
+    assert "few words" in me.read(CODEX) and "Never push." in me.read(CODEX)

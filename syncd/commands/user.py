@@ -13,7 +13,7 @@ from syncd.commands.undo import undo_last
 from syncd.decision import Decision
 from syncd.errors import UsageError
 from syncd.files import paths
-from syncd.files.project import RULES, SOURCE
+from syncd.files.project import CONFIG, RULES, SOURCE
 from syncd.findings import Finding
 from syncd.formats import json, text
 from syncd.user import importing, review
@@ -71,7 +71,7 @@ def _running(command: str, dry_run: bool) -> Iterator[_Run]:
 
 def init(agents: Sequence[str] | None, dry_run: bool) -> int:
     with _running("init", dry_run) as run:
-        if run.home.has_source:
+        if run.home.kind(CONFIG):
             hint = "Run `syncd adopt` to take in new handwritten files, or `syncd render`."
             raise UsageError(f"there are already user-level rules in {SOURCE}/", hint)
         edits, intake = importing.start(run.home, agents)
@@ -128,6 +128,10 @@ def eject(dry_run: bool) -> int:
         status = run.carry_out(decision)
         if not decision.refusals:
             run.say("The user-level files are plain files now, and yours to edit.", style="good")
+            gone = {change.path for change in decision.changes}
+            if kept := [rule.path for rule in decision.source.rules if rule.path not in gone]:
+                why = "which the files link to or do not hold"
+                run.say(f"These rules stay, {why}: {wording.listing(kept)}.", style="note")
             run.say("`syncd undo` brings the source back.")
         return status
 

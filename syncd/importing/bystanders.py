@@ -1,10 +1,15 @@
 """Instruction files that are not meant for work on this project."""
 
+import os
 import re
+from collections.abc import Iterator
 
+from syncd.adapters import ADAPTERS
 from syncd.agents.inventory import instruction_files, misnamed_files
+from syncd.agents.loading import Session
 from syncd.files import paths
 from syncd.files.project import Project
+from syncd.files.tree import Disk
 from syncd.text import globs
 
 _KINDS = {
@@ -32,7 +37,22 @@ def bystanders(project: Project) -> dict[str, str]:
             if _SETTINGS.fullmatch(paths.name(folder)):
                 own = (file.path for file in files if file.folder == folder)
                 found |= {globs.escape(path): "an agent's settings" for path in own}
+    mine = set(_user_level(project))
+    for path in (file.path for file in files if "/" in file.path and file.path in project.files):
+        if not mine.isdisjoint(paths.lineage(path)):
+            found[globs.escape(path)] = "your instructions for every project"
     return found
+
+
+def _user_level(project: Project) -> Iterator[str]:
+    """The agents' user-level files and folders, which a repository of dotfiles holds."""
+    session = Session(project.root, os.path.abspath(os.path.expanduser("~")), os.environ)
+    disk = Disk()
+    for adapter in ADAPTERS.values():
+        if own := adapter.user_files(disk, session):
+            names = (own.main, *own.others, *([own.rules.name] if own.rules else ()))
+            real = (disk.real(paths.join(own.folder, name)) for name in names)
+            yield from filter(None, map(project.relative, real))
 
 
 def _kind(project: Project, folder: str, home: str) -> str | None:

@@ -9,8 +9,10 @@ from syncd.decision import Decision, joined
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, RULES
 from syncd.outputs.document import without_markers
+from syncd.planning import idle
 from syncd.planning.plan import Plan
 from syncd.planning.planner import make_plan
+from syncd.text.references import references
 from syncd.user.existing import UserExisting
 from syncd.user.home import Home
 from syncd.user.layout import UserLayout
@@ -37,7 +39,10 @@ def decide(
     plan.changes = _keeping_links(edited, plan.changes)
     survey = UserSurvey(UserExisting(edited.after(plan.changes), source.config))
     changes = joined(edits, plan.changes)
-    standing, faults = [*source.findings, *plan.standing], list(survey.findings())
+    standing, faults = (
+        [*source.findings, *plan.standing, *idle.unread(layout)],
+        list(survey.findings()),
+    )
     standing += leak.refusals(home, existing, source.rules, plan.changes)
     if not any(finding.blocks for finding in standing):
         losses = list(UserGuard(home, survey, plan).findings())
@@ -55,7 +60,7 @@ def _keeping_links(home: Home, changes: Sequence[Change]) -> list[Change]:
 
 
 def ejection(home: Home) -> Decision:
-    """Leaves plain files that hold every rule, and no source."""
+    """Leaves plain files, and of the source only the rules that they lack or name."""
     decision = decide(home, whole=True)
     after = UserExisting(decision.after, decision.source.config)
     held = [f for f in decision.standing if f.code == "missing" or after.document(f.path).fault]
@@ -68,9 +73,21 @@ def ejection(home: Home) -> Decision:
             blocks = tuple(b for b in document.blocks if not (b.name == USER_HEADER and b.intact))
             text = without_markers(replace(document, blocks=blocks), at_root=False)
             changes[path] = Change(path, home.content(path), text)
-    gone = [*(path for path in home.walk(RULES) if path.lower().endswith(".md")), CONFIG]
-    # A rule that is a link to a file elsewhere does not own that file.
-    gone = [path for path in gone if path == CONFIG or not home.is_linked(path)]
+    gone = [*_spent(home, decision.plan), CONFIG]
     removals = [Change(path, home.content(path), None, handwritten=True) for path in gone]
     standing = [each for each in decision.standing if each.code != "edited"]
     return replace(decision, changes=[*changes.values(), *removals], standing=standing)
+
+
+def _spent(home: Home, plan: Plan) -> list[str]:
+    """A rule that is a link to a file elsewhere does not own that file."""
+    rules = plan.layout.rules
+    written = {b.rule.path for output in plan.outputs.values() for b in output.blocks if b.rule}
+    unwritten = {rule.path for rule in rules} - written
+    named = {home.real(each.target(rule.base)) for rule in rules for each in references(rule.body)}
+    return [
+        path
+        for path in home.walk(RULES)
+        if path.lower().endswith(".md")
+        and not (path in unwritten or home.absolute(path)[1:] in named or home.is_linked(path))
+    ]

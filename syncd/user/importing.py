@@ -12,7 +12,7 @@ from syncd.adopting.adopter import Adopter, Adoption
 from syncd.agents.inventory import InstructionFile
 from syncd.files import paths
 from syncd.files.change import Change
-from syncd.files.project import CONFIG
+from syncd.files.project import CONFIG, RULES
 from syncd.importing.draft import Draft, name_all
 from syncd.importing.handwritten import Importer, Intake
 from syncd.importing.known import Known
@@ -26,6 +26,7 @@ from syncd.text import markdown
 from syncd.user.existing import UserExisting
 from syncd.user.home import Home
 from syncd.user.loading import UserSurvey
+from syncd.user.source import read_with
 
 _LONE_IMPORT = re.compile(r"(?m)^(?:[-*+] +)?@(\S+)[ \t]*$\n?")
 
@@ -102,10 +103,14 @@ def start(home: Home, agents: Sequence[str] | None) -> tuple[list[Change], Intak
     others = (file for file in files if file.agent not in agents)
     intake.remarks += [(f.path, f"is left alone: {f.agent} is not enabled") for f in others]
     importer = UserImporter(existing, intake)
+    rules = read_with(home, existing.config).rules  # As `eject` leaves some.
+    for rule in (rule for rule in rules if rule.always):
+        for agent in rule.agents or ("",):
+            importer.known("", agent).add(rule.body)
     importer.take(importer.read(f for f in files if f.agent in agents or importer.readers[f.path]))
-    if not intake.drafts:
+    if not intake.drafts and not rules:
         intake.drafts.append(Draft("", "overview", parts.text("user_starter"), numbered=True))
-    name_all(intake.drafts)
+    name_all(intake.drafts, home.walk(RULES))
     settings = tomli_w.dumps({"version": VERSION, "agents": list(agents)})
     edits = [Change(draft.path, None, draft.text.encode()) for draft in intake.drafts]
     return [*edits, Change(CONFIG, None, settings.encode()), *intake.cleared], intake

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from syncd.errors import InputError, UsageError
 from syncd.files import paths
-from syncd.files.project import CONFIG, RULES, SOURCE
+from syncd.files.project import CONFIG, RULES, SKILLS, SOURCE
+from syncd.findings import Finding
 from syncd.source.config import VERSION, Config, make_config, parse_config
 from syncd.source.reader import EDITOR_LITTER, Source, read_rules
 from syncd.source.validation import Unknown
@@ -25,13 +26,20 @@ _PROJECT_KEYS = {
 
 
 def read_source(home: Home) -> Source:
-    config = _config(home)
+    return read_with(home, _config(home))
+
+
+def read_with(home: Home, config: Config) -> Source:
     _check_links(home)
     files = sorted(f for f in home.walk(RULES) if not paths.name(f).startswith(EDITOR_LITTER))
     for path in files:
         if path.lower().endswith(".md"):
             _check_keys(home, path)
     rules, findings, conflicts = read_rules(home, RULES, files)
+    if home.walk(SKILLS):
+        message = "no agent gets these, since syncd has no user-level skills"
+        hint = "Put each in a project, or in the agents' own folders of skills."
+        findings.append(Finding("undeliverable", SKILLS, message, hint))
     return Source(config, [replace(rule, base=home.base) for rule in rules], findings, conflicts)
 
 
@@ -39,7 +47,7 @@ def _config(home: Home) -> Config:
     if not home.has_source:
         raise UsageError(f"there are no user-level rules in {SOURCE}/", "Run `syncd init`.")
     if (data := home.read(CONFIG)) is None:
-        hint = "Create it with the line: version = 1"
+        hint = "Run `syncd init`, or create it with the line: version = 1"
         raise InputError("the config is missing, or cannot be read", hint, CONFIG)
     text = decode(data, CONFIG)
     try:
