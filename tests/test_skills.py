@@ -408,3 +408,17 @@ def test_each_real_agent_lists_each_skill_once_and_gets_a_packs_rule_once(projec
     assert re.findall(r"MK_\w+", sent) == ["MK_PACK", "MK_TEAM"]
     for name in names:
         assert len(re.findall(rf"- {name}:|<name>{name}</name>", sent)) == 1
+
+
+def test_an_edit_in_an_ignored_copy_is_given_a_way_out_that_works(project):
+    project.write(".gitignore", ".claude/\n")
+    project.rule("team", "Run the tests.")
+    lay(project, SOURCE)
+    project.ok("render")
+    project.append(f"{CLAUDE}/SKILL.md", "Announce.\n")
+
+    assert f"Make the change in {SOURCE}/" in project.run("render").out
+
+    project.append(f"{SOURCE}/SKILL.md", "Announce.\n")
+    project.ok("render")
+    assert "Announce." in project.read(f"{AGENTS}/SKILL.md")

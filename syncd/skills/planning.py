@@ -186,7 +186,13 @@ class _Step:
                 "this file was added here" if is_new else f"{message}, and is no longer needed"
             )
         diff = _diff(file.data, now) if file else ""
-        return Finding("edited", self.copy.path(name), message, ADOPT, diff=diff)
+        path, hint = self.copy.path(name), ADOPT
+        if path not in self.project.files:
+            hint = (
+                f"Git ignores this copy, so it cannot be adopted. Make the change in "
+                f"{self.copy.source}/, or discard it with `syncd render --force`."
+            )
+        return Finding("edited", path, message, hint, diff=diff)
 
     def _flips(self, path: str, now: Content | None, file: File) -> bool:
         runs = self.project.tree.is_executable(self.project.absolute(path))
