@@ -1,4 +1,4 @@
-"""Personal text never enters a file that git tracks or would add."""
+"""Personal and user-level text never enters a file that git tracks or would add."""
 
 import random
 import shutil
@@ -7,6 +7,7 @@ import pytest
 
 from tests.conftest import Project
 from tests.personal.scene import ALL, CONFIG, MINE, personal, undeliverable, would_commit
+from tests.test_user import MAIN, User
 
 
 def test_from_init_on_a_clone_ignores_personal_rules_without_running_syncd(project):
@@ -143,6 +144,7 @@ COMMANDS = (
     *(["render"], ["render"], ["render", "--force"], ["undo"], ["undo"], ["eject"], ["init"]),
     *(["adopt"], ["adopt"], ["adopt", "--keep", "output"], ["report"], ["report", "--personal"]),
 )
+USER_COMMANDS = (["render"], ["render", "--force"], ["adopt"], ["undo"], ["eject"], ["init"])
 NEGATIONS = ("!*.md", "!*", "!.claude/**", "!/.codex/config.toml", ".*\n!.syncd/\n!*.mdc")
 SLOTS = ("CLAUDE.local.md", "sub/GEMINI.personal.md", CONFIG, ".pi/APPEND_SYSTEM.md")
 SCOPES = ({}, {}, {"folder": "sub"}, {"folder": "n [e]w"}, {"paths": ["**/*.py"]}, {"when": "due"})
@@ -172,9 +174,25 @@ def act(rng, project, word):
         project.commit()
 
 
+def act_at_home(rng, me, project, word):
+    """User-level text changes, or a file of the project comes to link to it or import it."""
+    main, choice = me.root / rng.choice(list(MAIN.values())), rng.randrange(4)
+    path = f"folder{rng.getrandbits(32)}/{rng.choice(['AGENTS.md', 'CLAUDE.md'])}"
+    if choice == 0:
+        me.rule(rng.choice("abc"), f"- {word}", **rng.choice(SCOPES[-2:] + SCOPES[:1]))
+    elif choice == 1 and main.exists():
+        me.append(main, f"\n- {word} by hand.\n")
+    elif choice == 2:
+        project.link(path, main)
+    else:
+        project.write(path, f"See this:\n\n@{rng.choice([main, '~/.claude/CLAUDE.md'])}\n")
+
+
 @pytest.mark.parametrize("seed", range(20))
-def test_after_any_commands_git_add_stages_no_personal_text(project, seed):
-    rng = random.Random(seed)
+def test_after_any_commands_git_add_stages_no_personal_or_user_level_text(project, home, seed):
+    rng, me = random.Random(seed), User(home.resolve())
+    me.write(MAIN["claude"], "- MK_MINE_EVERYWHERE\n")
+    me.ok("init", "--agents", ",".join(MAIN))
     project.write("sub/main.py", "")
     if rng.random() < 0.5:
         project.write(".gitignore", rng.choice(NEGATIONS) + "\n")
@@ -192,6 +210,10 @@ def test_after_any_commands_git_add_stages_no_personal_text(project, seed):
             checkouts.append(Project(project.root.with_name("work")))
         checkout = rng.choice(checkouts)
         act(rng, checkout, f"MK_MINE_{step}")
+        if rng.random() < 0.4:
+            act_at_home(rng, me, checkout, f"MK_MINE_USER_{step}")
+            done.append([*rng.choice(USER_COMMANDS), "--user"])
+            assert "Traceback" not in checkout.run(*done[-1]).err
         done.append(rng.choice(COMMANDS))
 
         result = checkout.run(*done[-1])
