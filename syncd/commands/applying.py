@@ -9,6 +9,7 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import Project, find_repository
 from syncd.findings import Finding
+from syncd.outputs.privacy import is_personal
 from syncd.secrets import REDACTED
 from syncd.text import diffs
 from syncd.writing.writer import Outcome, writing
@@ -41,7 +42,7 @@ def opened(root: str, command: str, dry_run: bool) -> Iterator[tuple[Project, Ap
 
 def preview(root: str, changes: Sequence[Change]) -> Outcome:
     prefix = paths.relative(root, find_repository(root) or root)
-    patches = [(each.private, diffs.patch(each, prefix and f"{prefix}/")) for each in changes]
+    patches = [(is_personal(each), diffs.patch(each, prefix and f"{prefix}/")) for each in changes]
     text = "".join(patch for private, patch in patches if not private)
     # `git apply` would write personal text without having git ignore it.
     if personal := "".join(patch for private, patch in patches if private):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from syncd.adapters import ADAPTERS, main_checkout
 from syncd.agents.inventory import classify
 from syncd.files import paths
+from syncd.files.change import Change
 from syncd.files.project import LOCAL, Project, find_repository
 from syncd.files.tree import Content, Disk, Kind
 from syncd.text import markers
@@ -22,6 +23,12 @@ def holds_personal(path: str, content: Content | None) -> bool:
     if paths.is_within(path, LOCAL):
         return content is not None
     return content is not None and bool((file := classify(path)) and file.slot.personal)
+
+
+def is_personal(change: Change) -> bool:
+    """The history keeps no `private`, so the changes of an undo are known by what they hold."""
+    sides = (change.before, change.after)
+    return change.private or any(holds_personal(change.path, each) for each in sides)
 
 
 def main_root(project: Project) -> str | None:

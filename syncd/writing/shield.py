@@ -9,20 +9,13 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.git import Git
 from syncd.files.project import LOCAL, find_repository
-from syncd.outputs.privacy import holds_personal
+from syncd.outputs.privacy import holds_personal, is_personal
 from syncd.writing.failures import refusing
 
 
 @contextmanager
 def shielded(root: str, changes: Sequence[Change]) -> Iterator[None]:
-    """The history keeps no `private`, so the changes of an undo are known by what they hold."""
-    mine = [
-        each
-        for each in changes
-        if each.private
-        or holds_personal(each.path, each.after)
-        or holds_personal(each.path, each.before)
-    ]
+    mine = list(filter(is_personal, changes))
     if not mine:
         yield
         return

@@ -140,6 +140,19 @@ def test_a_dry_run_keeps_personal_text_out_of_the_patch(team):
     assert (team.snapshot(), team.read(".git/info/exclude")) == before
 
 
+@pytest.mark.parametrize("command", ["undo", "eject", "adopt"])
+def test_no_other_commands_patch_has_personal_text(team, command):
+    personal(team)
+    team.rule("more", "A new team rule.")
+    team.ok("render")
+    if command == "adopt":
+        team.replace("CLAUDE.local.md", "is personal", "is private")
+
+    result = team.ok(command, "--dry-run")
+
+    assert "MK_MINE" not in result.out and "MK_MINE" in result.err
+
+
 COMMANDS = (
     *(["render"], ["render"], ["render", "--force"], ["undo"], ["undo"], ["eject"], ["init"]),
     *(["adopt"], ["adopt"], ["adopt", "--keep", "output"], ["report"], ["report", "--personal"]),
