@@ -410,15 +410,19 @@ def test_each_real_agent_lists_each_skill_once_and_gets_a_packs_rule_once(projec
         assert len(re.findall(rf"- {name}:|<name>{name}</name>", sent)) == 1
 
 
-def test_an_edit_in_an_ignored_copy_is_given_a_way_out_that_works(project):
+@pytest.mark.parametrize(
+    ("source", "output"),
+    [(f"{SOURCE}/SKILL.md", f"{CLAUDE}/SKILL.md"), (".syncd/rules/a.md", ".claude/rules/a.md")],
+)
+def test_an_edit_in_an_ignored_output_is_given_a_way_out_that_works(project, source, output):
     project.write(".gitignore", ".claude/\n")
-    project.rule("team", "Run the tests.")
+    project.rule("a", "Run the tests.", paths=["**/*.sh"])
     lay(project, SOURCE)
     project.ok("render")
-    project.append(f"{CLAUDE}/SKILL.md", "Announce.\n")
+    project.append(output, "Announce.\n")
 
-    assert f"Make the change in {SOURCE}/" in project.run("render").out
+    assert "Make the change in the source" in project.run("render").out
 
-    project.append(f"{SOURCE}/SKILL.md", "Announce.\n")
-    project.ok("render")
-    assert "Announce." in project.read(f"{AGENTS}/SKILL.md")
+    project.append(source, "Announce.\n")
+    project.ok("render", "--force")
+    assert project.read(output).count("Announce.") == 1

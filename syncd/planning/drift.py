@@ -11,6 +11,10 @@ from syncd.text import diffs, markers
 
 RENDER = "Run `syncd render`."
 ADOPT = "Run `syncd adopt` to keep it for every agent, or `syncd render --force` to discard it."
+IGNORED = (
+    "Git ignores this file, so it cannot be adopted. "
+    "Make the change in the source, then run `syncd render --force`."
+)
 
 
 class State(Enum):

@@ -93,6 +93,8 @@ class Step:
             message = "another tool's block has changed in the file beside it"
             mended = [Finding("stale", self.path, message, RENDER)]
         lost = judged.edits + ([self._obstruction(found)] if obstructs else [])
+        if self.path in self.plan.ignored:
+            lost = [replace(f, hint=drift.IGNORED) if f.hint == drift.ADOPT else f for f in lost]
         (self.plan.discarded if self.discard else self.plan.standing).extend(lost)
         self.plan.reformatted |= judged.reformatted
         if not judged.reformatted and (self.discard or not lost):

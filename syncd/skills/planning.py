@@ -12,7 +12,7 @@ from syncd.files.change import Change
 from syncd.files.project import SKILLS, Project
 from syncd.files.tree import Content, Kind, Link
 from syncd.findings import Finding
-from syncd.planning.drift import ADOPT, RENDER
+from syncd.planning.drift import ADOPT, IGNORED, RENDER
 from syncd.planning.plan import Plan
 from syncd.skills import record
 from syncd.skills.copy import Copy
@@ -186,12 +186,8 @@ class _Step:
                 "this file was added here" if is_new else f"{message}, and is no longer needed"
             )
         diff = _diff(file.data, now) if file else ""
-        path, hint = self.copy.path(name), ADOPT
-        if path not in self.project.files:
-            hint = (
-                f"Git ignores this copy, so it cannot be adopted. Make the change in "
-                f"{self.copy.source}/, or discard it with `syncd render --force`."
-            )
+        path = self.copy.path(name)
+        hint = ADOPT if path in self.project.files else IGNORED
         return Finding("edited", path, message, hint, diff=diff)
 
     def _flips(self, path: str, now: Content | None, file: File) -> bool:
