@@ -1,4 +1,4 @@
-"""What git is doing in a checkout, told from its own folder without starting it."""
+"""What git is doing in a checkout, told from its own folder wherever that is possible."""
 
 import os
 import time
@@ -7,11 +7,14 @@ from pathlib import Path
 
 from syncd.daemon.condition import Condition, waiting
 from syncd.daemon.interest import stamp
+from syncd.errors import SyncdError
+from syncd.files.git import Git
 from syncd.files.project import find_repository
 
 CALM = 0.2  # Seconds. One git command can rewrite the index several times, unlocked in between.
 _BRIEF = 2.0  # A lock this young is not worth a word.
 _MERGING = 10.0
+_TABLES = "reftable/tables.list"
 _OPERATIONS = {
     "rebase-merge": ("a rebase", "rebase --abort"),
     "rebase-apply/applying": ("`git am`", "am --abort"),
@@ -26,15 +29,17 @@ _OPERATIONS = {
 
 class Checkout:
     def __init__(self, root: str) -> None:
-        top = find_repository(root)
+        top, self._git = find_repository(root), Git(root, True)
         self.folder = os.path.join(top or root, ".git")
         with suppress(OSError):  # In a linked worktree or a submodule, `.git` names the folder.
             named = os.fsdecode(Path(self.folder).read_bytes()).removeprefix("gitdir:").strip()
             self.folder = os.path.join(top or root, named)
 
     def operation(self) -> Condition | None:
+        stopped = self._age("MERGE_MSG") is not None  # Only then is it worth starting git.
         for name, (operation, way_out) in _OPERATIONS.items():
-            if self._age(name) is not None:
+            in_table = stopped and name.endswith("_HEAD") and self._in_reftable(name)
+            if in_table or self._age(name) is not None:
                 return waiting(operation, f"Finish it, or run `git {way_out}`.")
         if (self._age("index.lock") or 0) > _BRIEF:
             hint = f"If no git is running, delete {self.folder}/index.lock."
@@ -51,10 +56,20 @@ class Checkout:
 
     def may_be_merging(self, head: str) -> bool:
         """A merge leaves no sign but this while its hooks run, and none at all if it squashes."""
+        if (self._age(_TABLES) or _MERGING) < _MERGING:
+            return self._in_reftable("ORIG_HEAD") == head
         with suppress(OSError):
             if (self._age("ORIG_HEAD") or _MERGING) < _MERGING:
                 return Path(self.folder, "ORIG_HEAD").read_bytes().strip() == head.encode()
         return False
+
+    def _in_reftable(self, name: str) -> str:
+        """The commit of a mark such as ORIG_HEAD, where the repository keeps no file for it."""
+        with suppress(SyncdError, OSError):
+            if self._age(_TABLES) is not None:
+                asked = ("rev-parse", "--quiet", "--verify", name)
+                return self._git.run(*asked, fine=(0, 1)).decode().strip()
+        return ""
 
     def _age(self, name: str) -> float | None:
         try:

@@ -133,8 +133,8 @@ class _Turn:
             return condition_of(standing), not allowed and self.step.baseline.declined
         if stale:
             return condition_of(standing, _stale(stale)), True
-        if absent := _absent_folders(decision):
-            return condition_of(standing, *absent), False
+        if vanished := _vanished_folders(decision, self.step.interest.stamps):
+            return condition_of(standing, *vanished), False
         if decision.changes:
             outcome = self.writer.apply(command, decision.changes)
             self.left = decision.after
@@ -211,15 +211,19 @@ def _settings(decision: Decision, files: Collection[str]) -> Iterable[str]:
     return [path for path in (*named, *own) if project.kind(path)]
 
 
-def _absent_folders(decision: Decision) -> list[Problem]:
+def _vanished_folders(decision: Decision, known: Collection[str]) -> list[Problem]:
     """A render would make a renamed folder again, and take its rules from the code that moved."""
-    written = {paths.parent(each.path) for each in decision.changes if each.after is not None}
-    rules = {rule.folder: rule for rule in decision.source.rules if rule.folder in written}
+    project = decision.before
+    written = (each.path for each in decision.changes if each.after is not None)
+    homeless = [path for path in written if not project.kind(paths.parent(path))]
+    committed = project.git.blobs([f"HEAD:./{path}" for path in homeless])
+    pairs = zip(homeless, committed, strict=True)
+    gone = {paths.parent(path) for path, blob in pairs if blob or path in known}
+    rules = {rule.folder: rule for rule in decision.source.rules if rule.folder in gone}
     hint = "Give the folder's present name, or delete the rule. `syncd render` makes the folder."
     return [
-        Problem("dead-path", f"`folder` is {folder}, which does not exist", hint, rule.path)
+        Problem("dead-path", f"`folder` is {folder}, which is gone", hint, rule.path)
         for folder, rule in rules.items()
-        if not decision.before.kind(folder)
     ]
 
 

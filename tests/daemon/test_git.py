@@ -1,5 +1,6 @@
 """Real git under a running daemon: what git brings is never answered with a write."""
 
+import shutil
 import sys
 
 import pytest
@@ -333,18 +334,53 @@ def test_a_renamed_folder_keeps_its_rules_and_is_not_made_again(project, daemon)
 
     problem = daemon.reaches("held")[0]
     assert (problem["code"], problem["path"]) == ("dead-path", ".syncd/rules/api.md")
+    daemon.stop()
+    daemon.start()
     assert not project.exists("api") and "Version it." in project.read("service/AGENTS.md")
     project.rule("api", "Version it.", folder="service")
     daemon.reaches("in-sync")
     project.ok("check")
 
 
-def test_a_rule_is_written_once_its_folder_is_made(project, daemon):
+def test_a_rule_is_written_once_its_folder_is_back(project, daemon):
     project.rule("api", "Version it.", folder="api")
-    daemon.start().reaches("held")
+    daemon.start().writes("Version it.", "api/AGENTS.md")
+    shutil.rmtree(project.root / "api")
+    daemon.reaches("held")
 
     project.write("api/app.py", "")
 
     daemon.writes("Version it.", "api/AGENTS.md")
     project.remove(".syncd/rules/api.md")
     daemon.until(lambda: "Removed api/" in daemon.log)
+
+
+@pytest.fixture
+def reftable(project, daemon):
+    """There, most of git's marks of an operation are no files."""
+    project.git("refs", "migrate", "--ref-format=reftable", check=False)
+    if not project.exists(".git/reftable"):
+        pytest.skip("this git cannot migrate to reftable")
+
+
+def test_a_resolved_pick_is_waited_for_with_reftable(project, daemon, reftable):
+    branch(project, "two", "Use two spaces.")
+    branch(project, "four", "Use four spaces.")
+    project.git("checkout", "--quiet", "two")
+    project.git("cherry-pick", "four", check=False)
+    project.git("checkout", "--ours", ".")
+    project.git("add", "--all")
+    project.rule("style", "Use three spaces.")
+
+    assert "cherry-pick" in daemon.start().of()["problems"][0]["message"]
+    assert changed(project) == [" M .syncd/rules/style.md"]
+
+
+def test_a_squash_is_no_persons_change_with_reftable(project, daemon, reftable):
+    branch(project, "stale", "Use spaces.", render=False)
+    daemon.start()
+
+    project.git("merge", "--squash", "stale")
+    daemon.has_planned()
+
+    assert changed(project) == ["M  .syncd/rules/style.md"]
