@@ -93,6 +93,13 @@ def test_no_command_is_given_for_what_only_a_person_can_mend(stale):
     assert result.out.endswith("1 error.\n")
 
 
+def test_a_command_that_a_secret_would_stop_comes_second(project):
+    project.write("AGENTS.md", "Use ghp_" + "Zq8rT2mVx9LpW4nB7cKd5HsJ3fGy6AeU1oRi.\n")
+    project.write("CLAUDE.md", "Be brief.\n")
+
+    assert "mend the rest first, then run: syncd " in project.run("check").out
+
+
 def test_strict_fails_on_a_warning(stale):
     stale.ok("render")
     stale.write(".claude/rules/mine.md", "Be brief.\n")

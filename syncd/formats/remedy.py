@@ -40,6 +40,8 @@ def remedy(
             verb = f"stage {SOURCE} and the outputs after you run"
     mended = sum(finding in cures for finding in failing)
     what = "this" if mended == len(failing) else f"{mended:,} of the {len(failing):,} that fail"
+    if any(each.blocks or each.code == "secret" for each in failing if each not in cures):
+        verb = f"mend the rest first, then {verb}"  # Until then, the command writes nothing.
     yield f"To mend {what}, {verb}: {command}"
 
 
