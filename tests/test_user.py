@@ -653,3 +653,12 @@ def test_init_in_a_repository_of_dotfiles_leaves_user_level_text(me, project, is
     assert me.read(CLAUDE) == "Answer in few words.\n" and "Never push" not in str(project.rules())
     me.ok("init")
     assert "few words" in me.read(CODEX) and "Never push." in me.read(CODEX)
+
+
+def test_an_import_from_the_home_folder_is_said_to_reach_only_some_agents(me):
+    me.write("notes.md", "Prefer ripgrep.\n")
+    me.rule("tools", "@~/notes.md")
+
+    me.ok("render")
+
+    assert me.codes() == {("partial-import", f"{SOURCE}/rules/tools.md")}

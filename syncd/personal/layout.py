@@ -16,6 +16,7 @@ from syncd.outputs.layout import Layout
 from syncd.outputs.parts import part
 from syncd.personal.source import Local
 from syncd.source.rule import Rule
+from syncd.text import references
 
 
 class PersonalLayout(Layout):
@@ -70,6 +71,17 @@ class PersonalLayout(Layout):
             groups.setdefault(rule.folder if rule.always else "", []).append(rule)
         for folder, group in groups.items():
             yield self.file(paths.join(folder, name), group, folder, pointers)
+
+    def partial_imports(self) -> Iterator[Finding]:
+        """Of files that the team does not share. The others are judged as in a team rule."""
+        project, hint = self.project, "Copy that text in, or limit `agents` to one that does."
+        for rule in (rule for rule in self.rules if len(rule.agents) != 1):
+            base = project.absolute(rule.base)
+            for each, target in references.imported(rule.body, base, self.session.home):
+                if self.machine.is_file(target) and project.relative(target) not in project.files:
+                    message = f"only some agents expand @{each.spelling}; others see just the path"
+                    line = rule.line + each.line
+                    yield Finding("partial-import", rule.text_path, message, hint, line)
 
     def is_free(self, path: str, fixed: bytes) -> bool:
         """Whether no one has settings of their own there."""

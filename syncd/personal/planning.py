@@ -95,7 +95,7 @@ class Planner:
         plan.outputs = {path: each for path, each in wanted.items() if path not in self.closed}
         secrets = leak.refusals(local.project, bare.existing, local.rules, [])
         faults = [*local.faults, *(replace(each, blocks=False) for each in secrets)]
-        plan.standing += [*local.findings, *faults, *idle.unread(bare)]
+        plan.standing += [*local.findings, *faults, *idle.unread(bare), *bare.partial_imports()]
         plan.standing += (replace(each, blocks=False) for each in idle.empty_folders(bare))
         refused = [path for path in wanted if path in self.closed]
         plan.standing += [f for f in items if isinstance(f, Finding) and f.path not in refused]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import quote, unquote
 
 from syncd.files import paths
@@ -28,13 +28,25 @@ class Reference:
 
 def references(text: str) -> list[Reference]:
     """Relative links, and every `@word` in prose, whether or not a file has that name."""
+    return [each for each in _all(text) if not _NOT_RELATIVE.match(each.spelling)]
+
+
+def imported(text: str, folder: str, home: str) -> Iterator[tuple[Reference, str]]:
+    """Each import with the path that it names, also if that starts at `~` or `/`."""
+    for each in (each for each in _all(text) if each.is_import):
+        if each.spelling.startswith("~/"):
+            yield each, replace(each, spelling=each.spelling[2:]).target(home)
+        else:
+            yield each, each.target(folder)
+
+
+def _all(text: str) -> list[Reference]:
     if not any(sign in text for sign in _SIGNS):
         return []
     data, found, line, at = text.encode(), [], 0, 0
     for start, spelling, is_import in sorted(set(_spellings(text, data))):
         line, at = line + data.count(b"\n", at, start), start
-        if not _NOT_RELATIVE.match(spelling.decode()):
-            found.append(Reference(spelling.decode(), is_import, start, line))
+        found.append(Reference(spelling.decode(), is_import, start, line))
     return found
 
 

@@ -38,8 +38,8 @@ def findings(home: Home, agents: Sequence[str] | None) -> list[Finding]:
 
 def _imports(home: Home, rules: Sequence[Rule]) -> Iterator[Finding]:
     for rule in rules:
-        for each in references.references(rule.body) if len(rule.agents) != 1 else ():
-            if each.is_import and home.tree.is_file(f"/{each.target(rule.base)}"):
+        for each, target in references.imported(rule.body, f"/{rule.base}", home.session.home):
+            if len(rule.agents) != 1 and home.tree.is_file(target):
                 message = f"only some agents expand @{each.spelling}; the others see just the path"
                 hint = "To give all of them the text, make a rule that is a symlink to the file."
                 yield Finding("partial-import", rule.path, message, hint, rule.line + each.line)

@@ -288,3 +288,19 @@ def test_geminis_setting_stays_where_the_project_is_the_home_folder(team, monkey
     team.ok("render")
 
     assert "MK_MINE" in team.loaded("gemini")
+
+
+@pytest.mark.parametrize("spelling", ["~/notes.md", "{home}/notes.md", "notes.md"])
+def test_an_import_of_ones_own_file_is_said_to_reach_only_some_agents(team, home, spelling):
+    at_home(home, "notes.md", "Mine.\n")
+    team.write("notes.md", "Mine.\n")
+    team.append(".git/info/exclude", "/notes.md\n")
+    body = "@" + spelling.format(home=home)
+    personal(team, body=body)
+    personal(team, "claude", body, agents=["claude"])
+
+    team.ok("render")
+
+    assert [path for code, path in team.codes() if code == "partial-import"] == [
+        ".syncd/local/me.md"
+    ]
