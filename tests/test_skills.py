@@ -426,3 +426,12 @@ def test_an_edit_in_an_ignored_output_is_given_a_way_out_that_works(project, sou
     project.append(source, "Announce.\n")
     project.ok("render", "--force")
     assert project.read(output).count("Announce.") == 1
+
+
+def test_a_personal_file_in_a_skill_is_not_copied(rendered):
+    rendered.write(f"{SOURCE}/CLAUDE.local.md", "Mine.\n")
+
+    rendered.ok("render")
+
+    assert rendered.git("status", "--porcelain") == f"?? {SOURCE}/CLAUDE.local.md\n"
+    assert not rendered.exists(f"{CLAUDE}/CLAUDE.local.md")

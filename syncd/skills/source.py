@@ -12,6 +12,7 @@ from syncd.files import paths
 from syncd.files.project import SKILLS, Project
 from syncd.files.tree import MAX_READ, Kind
 from syncd.findings import Finding
+from syncd.outputs.privacy import holds_personal
 from syncd.text import conflicts, front_matter, sums
 from syncd.text.decoding import lenient
 
@@ -43,7 +44,8 @@ def visible_files(project: Project) -> dict[str, list[str]]:
         in_source = path.startswith(f"{SKILLS}/")
         folder = "/".join(path.split("/")[:3]) if in_source else holder(path)
         if folder and folder != path and not _LITTER.search(path) and is_there(project, path):
-            found[folder].append(paths.relative(path, folder))
+            name = paths.relative(path, folder)
+            found[folder] += [] if holds_personal(name, b"") else [name]
     return found
 
 
