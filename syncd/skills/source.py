@@ -39,7 +39,7 @@ class Skill:
 
 def visible_files(project: Project) -> dict[str, list[str]]:
     """By skill folder, in the source or an agent's, the files that git tracks or would add."""
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     for path in sorted(path for path in project.files if "skills/" in path):
         in_source = path.startswith(f"{SKILLS}/")
         folder = "/".join(path.split("/")[:3]) if in_source else holder(path)
