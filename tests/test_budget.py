@@ -147,3 +147,15 @@ def test_a_lower_limit_in_codexs_committed_config_is_the_budget(project):
     project.ok("render")
 
     assert 0.8 * 8000 < size(chain(project, "")) <= 8000
+
+
+def test_a_shared_file_that_was_reformatted_can_get_an_override_and_keep_it(project):
+    project.rule("1", "* Use *tabs* here.")
+    project.ok("render")
+    project.replace("AGENTS.md", "* Use *tabs* here.", "- Use _tabs_ here.")
+    project.rule("2", section("Long", 40_000))
+
+    project.ok("render")
+
+    assert "- Use _tabs_ here." in project.read("AGENTS.md")
+    assert not {code for code, _ in project.codes()} - {"moved", "too-long"}

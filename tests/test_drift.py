@@ -65,7 +65,7 @@ def test_a_block_that_is_gone_is_put_back(project):
 
     result = project.ok("render")
 
-    assert "Put the missing blocks into AGENTS.md" in result.out
+    assert "Added new or missing blocks to AGENTS.md" in result.out
     assert project.read("AGENTS.md") == whole
 
 

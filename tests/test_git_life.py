@@ -175,8 +175,7 @@ def test_a_formatter_over_the_whole_repository_blocks_no_one(project, command, s
     subprocess.run([program, *command[1:]], cwd=project.root, capture_output=True)
 
     assert project.read("AGENTS.md") != before
-    drift = {path for code, path in project.codes() if code in ("stale", "edited", "missing")}
-    assert drift <= ({".cursor/rules/scoped.mdc"} if source_too else set())  # They skip `.mdc`.
+    project.ok("check")
     project.ok("render")
     project.rule("messy", "Something else.")
     project.ok("render")

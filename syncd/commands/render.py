@@ -30,7 +30,7 @@ def _report(decision: Decision, outcome: Outcome) -> None:
     gaps = [each for each in gaps if each.path in rewritten]
     if gaps:
         applying.tell(
-            [f"Put the missing blocks into {wording.listing(each.path for each in gaps)}."]
+            [f"Added new or missing blocks to {wording.listing(each.path for each in gaps)}."]
         )
     by_hand = {change.path for change in decision.changes if change.handwritten}
     if restyled := sorted(by_hand - {each.path for each in decision.plan.discarded}):

@@ -11,6 +11,7 @@ from syncd.agents.loading import Load, Reason, Role, Skip
 from syncd.agents.output import SHARED, Output
 from syncd.delivery.survey import Survey, arrived, lines
 from syncd.files import paths
+from syncd.outputs.document import parse
 from syncd.outputs.existing import Existing
 from syncd.text import front_matter
 
@@ -60,7 +61,10 @@ class _Reader:
         for skip in {each.path: each for each in skips}.values():
             path, by = relative(skip.path), relative(skip.by) if skip.by else ""
             said = spoken(self._project.text(path))
-            if lost := said - have:
+            lost = said - have
+            if lost and path in self._outputs and by in self._outputs:
+                lost -= self._from_source(path, by)
+            if lost:
                 code = _LOSSES[skip.reason]
                 if code == "hidden" and self._is_copy(skip, said, lost):
                     code = "diverged"
@@ -75,6 +79,13 @@ class _Reader:
                         "truncated", adapter, start, path, cut.lost, cut.cause, line=cut.line
                     )
         yield from self._doubles(adapter, start, load)
+
+    def _from_source(self, path: str, by: str) -> frozenset[str]:
+        """What `by` carries or points to as well, however a formatter has spelled it in each."""
+        hidden, other = (parse(self._project.text(each)) for each in (path, by))
+        if hidden.fault or other.fault or not (hidden.marked and other.marked):
+            return frozenset()
+        return lines(hidden.text) - lines(hidden.handwritten)
 
     def _is_meant(self, skip: Skip, adapter: Adapter) -> bool:
         """Whether whoever wrote the file would expect this agent to get it."""

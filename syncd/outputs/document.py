@@ -76,6 +76,12 @@ class Document:
         return {p.name: p for p in self.before + self.after if isinstance(p, Foreign)}
 
     @property
+    def handwritten(self) -> str:
+        """All that did not come from the source: edits, loose text and other tools' blocks."""
+        edited = (block.text for block in self.blocks if not block.intact)
+        return "\n\n".join([*edited, foreign.joined(self.before + self.after)])
+
+    @property
     def unmanaged(self) -> bool:
         return not self.marked and bool(self.loose or self.fault)
 

@@ -59,6 +59,8 @@ def judge(
         target = unseen.pop(key(block), None)
         place = blocks[key(block)] if target else place
         verdict = state(block, target)
+        if verdict is State.STALE and target and _was_passed_over(path, block, target):
+            verdict = State.FINE
         if verdict is State.REFORMATTED and keep_format:
             place[0], drift.reformatted = block, True
         elif verdict is State.EDITED:
@@ -85,6 +87,12 @@ def judge(
             after=tuple(part for part in found.after if isinstance(part, Foreign)),
         )
     return drift
+
+
+def _was_passed_over(path: str, block: Marked, target: Block) -> bool:
+    """Formatters go by the suffix, so they reformat a rule and not its copy in an `.mdc` file."""
+    is_same = markers.same_gist(block.checksum, markers.checksum(target.text))
+    return is_same and block.kind == "rule" and not path.endswith(".md")
 
 
 def _with_front(run: list[Marked], found: Document) -> list[Marked]:

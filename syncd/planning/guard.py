@@ -12,6 +12,7 @@ from syncd.delivery.survey import Survey, arrived, lines
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.findings import Finding
+from syncd.outputs.document import parse
 from syncd.planning.plan import Plan
 
 
@@ -76,7 +77,10 @@ class Guard:
             top = importer
         kept: frozenset[str] = frozenset()
         if top == piece.path or not self._changed(top):
-            kept = lines(self._after.text(self._after.relative(piece.path)))
+            text = self._after.text(path := self._after.relative(piece.path))
+            # A formatter may have respelled our blocks. Their rules are judged by the source.
+            document = parse(text) if path in self._plan.outputs else None
+            kept = lines(document.handwritten if document and document.blocks else text)
             if self._changed(piece.path) and self._scope_may_differ(piece.path):
                 kept = frozenset()
         ruled = (self._rule_lines(adapter).get(each, ()) for each in paths.lineage(start))

@@ -34,7 +34,8 @@ def gist(text: str) -> str:
 
 
 def _prose(text: str) -> str:
-    text = "\n".join(map(_words, text.split("\n")))
+    text = "\n".join(map(_words, text.split("\n"))).replace("_", "*")
+    text = _AUTOLINK.sub(r"\1", text) if "<" in text else text
     parts = _CODE_SPAN.split(text) if "`" in text else [text]
     parts[::2] = [_inline(part) for part in parts[::2]]
     parts[1::2] = [f"`{span.strip()}`".replace("\\|", "|") for span in parts[1::2]]
@@ -52,8 +53,7 @@ def _words(line: str) -> str:
 
 
 def _inline(text: str) -> str:
-    text = _AUTOLINK.sub(r"\1", text) if "<" in text else text
-    return text.replace("_", "*").replace("|", " ").replace("\\", "").replace("'", '"')
+    return text.replace("|", " ").replace("\\", "").replace("'", '"')
 
 
 def _code(lines: list[str], language: str, indent: int) -> str:
