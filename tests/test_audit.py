@@ -99,6 +99,18 @@ def test_a_name_in_the_wrong_case(project):
     assert {(each["code"], each["path"]) for each in found} == {("hidden", "claude.md")}
 
 
+def test_a_page_or_a_second_copy_of_a_skill_is_not_hidden_text(project):
+    files = {
+        "docs/gemini.md": "A page.\n",
+        "docs/GEMINI.md": "@AGENTS.md\n",
+        "docs/AGENTS.md": "A.\n",
+    }
+    for folder in (".agents", ".claude"):
+        files[f"{folder}/skills/x/SKILL.md"] = f"---\nname: x\ndescription: X\n---\nIn {folder}.\n"
+
+    assert audit(project, files, "--agents", "copilot,opencode") == []
+
+
 def test_fixtures_are_not_judged(project):
     files = {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "Use tabs.\n"}
 

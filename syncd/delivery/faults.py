@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from syncd.agents.adapter import Adapter
-from syncd.agents.inventory import classify, misnamed_files
+from syncd.agents.inventory import classify, is_page, misnamed_files
 from syncd.agents.loading import Load, Reason, Role, Skip
 from syncd.agents.output import SHARED, Output
+from syncd.agents.skill_places import SKILL_FILE
 from syncd.delivery.survey import Survey, arrived, lines
 from syncd.files import paths
 from syncd.outputs.document import parse
@@ -92,6 +93,9 @@ class _Reader:
         path, by = self._project.relative(skip.path), self._project.relative(skip.by or "")
         real, file = self._project.real(path), classify(path)
         if paths.escapes(real) or self._existing.is_elsewhere(path):
+            return False
+        # An agent may take a page for instructions by its name, and lists a skill once by its own.
+        if not file and (paths.name(path) == SKILL_FILE or is_page(self._project, path)):
             return False
         if skip.reason is Reason.NAME:
             in_slot = any(f"/{slot.path}/" in f"/{path}" for slot in adapter.slots)
