@@ -195,6 +195,13 @@ def test_a_handwritten_file_becomes_rules(project):
     assert "`.syncd/rules/go.md`" in project.loaded("codex")
 
 
+def test_text_that_stays_one_agents_is_named_as_such(project):
+    project.write("svc/AGENTS.md", "Never log tokens.\n")
+    project.write("svc/CLAUDE.md", "Think hard.\n")
+
+    assert "from svc/CLAUDE.md, for Claude Code only." in adopt(project)
+
+
 def test_an_output_rewritten_without_markers_gives_only_its_new_text(project):
     plain = re.sub(r"<!--.*-->\n", "", project.read("CLAUDE.md"))
     project.write("CLAUDE.md", f"{plain}\nSomething new.\n")

@@ -219,9 +219,14 @@ class Adopter:
         new = [Change(draft.path, None, draft.text.encode()) for draft in drafts]
         rewritten = self.rule_files.changes()
         result.edits = [*new, *rewritten, *self.intake.cleared]
-        result.done += [f"Added {draft.path} from {draft.origin}" for draft in drafts]
+        result.done += map(_added, drafts)
         result.remarks += self.intake.remarks
         return result
+
+
+def _added(draft: Draft) -> str:
+    only = wording.listing(ADAPTERS[name].title for name in draft.agents)
+    return f"Added {draft.path} from {draft.origin}" + f", for {only} only" * bool(only)
 
 
 def _why(edit: RuleEdit, rule: Rule) -> str:
