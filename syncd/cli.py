@@ -78,12 +78,9 @@ def _for_user(context: Context, user: bool) -> bool:
 
 
 def _names(agents: str | None) -> list[str] | None:
-    from syncd.source.validation import Unknown, known_agent
+    from syncd.source.validation import agent_option
 
-    try:
-        return None if agents is None else list(dict.fromkeys(map(known_agent, agents.split(","))))
-    except Unknown as error:
-        raise UsageError(str(error), error.hint) from None
+    return None if agents is None else list(dict.fromkeys(map(agent_option, agents.split(","))))
 
 
 @app.command()

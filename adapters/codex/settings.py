@@ -7,7 +7,7 @@ from syncd.agents.loading import Scope, Session
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
 
-from ..common.git import folders_between, git_root, main_checkout
+from ..common.git import folders_between, git_root, main_checkout, marked_root
 from ..common.settings import lookup, strings
 from ..common.text import read_text
 
@@ -39,7 +39,7 @@ def settings_for(tree: Tree, session: Session) -> Settings:
     home = paths.resolve(session.cwd, moved) if moved else paths.join(session.home, ".codex")
     own = ((f"{SYSTEM_FOLDER}/config.toml", Scope.MANAGED), (f"{home}/config.toml", Scope.USER))
     markers = _get(tree, own, "project_root_markers").value
-    root = _root(tree, session.cwd, (".git",) if markers is None else tuple(strings(markers)))
+    root = marked_root(tree, session.cwd, (".git",) if markers is None else tuple(strings(markers)))
     chain = tuple(folders_between(root or session.cwd, session.cwd))
 
     def trust(*folders: str) -> Value:
@@ -80,11 +80,3 @@ def _get(tree: Tree, files: tuple[tuple[str, Scope], ...], *keys: str) -> Value:
         if (value := lookup(read_toml(tree, path), *keys)) is not None:
             return Value(value, path, scope)
     return Value()
-
-
-@per_tree
-def _root(tree: Tree, folder: str, markers: tuple[str, ...]) -> str | None:
-    if any(tree.exists(paths.join(folder, marker)) for marker in markers):
-        return folder
-    above = paths.parent(folder)
-    return None if above == folder else _root(tree, above, markers)

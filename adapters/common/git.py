@@ -6,13 +6,18 @@ from syncd.files.tree import Tree, per_tree
 from .text import read_text
 
 
-@per_tree
 def git_root(tree: Tree, folder: str) -> str | None:
     """The nearest folder at or above `folder` that holds a `.git` file or folder."""
-    if tree.exists(paths.join(folder, ".git")):
+    return marked_root(tree, folder, (".git",))
+
+
+@per_tree
+def marked_root(tree: Tree, folder: str, markers: tuple[str, ...]) -> str | None:
+    """The nearest folder at or above `folder` that holds one of the markers."""
+    if any(tree.exists(paths.join(folder, marker)) for marker in markers):
         return folder
     above = paths.parent(folder)
-    return None if above == folder else git_root(tree, above)
+    return None if above == folder else marked_root(tree, above, markers)
 
 
 @per_tree

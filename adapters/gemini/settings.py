@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from syncd.agents.loading import Session
 from syncd.files import paths
-from syncd.files.tree import Tree, per_tree
+from syncd.files.tree import Tree
 
-from ..common.git import git_root
+from ..common.git import marked_root
 from ..common.settings import lookup, read_json, strings
 
 DEFAULT_NAME = "GEMINI.md"
@@ -76,14 +76,5 @@ def read_settings(tree: Tree, session: Session) -> Settings:
 
 def project_root(tree: Tree, folder: str, markers: tuple[str, ...]) -> str:
     """The nearest folder with a marker, or else `folder` itself."""
-    found = git_root(tree, folder) if markers == (".git",) else _marked(tree, folder, markers)
-    return found or folder
-
-
-@per_tree
-def _marked(tree: Tree, folder: str, markers: tuple[str, ...]) -> str | None:
-    usable = (name for name in markers if not name.startswith("/") and ".." not in name)
-    if any(tree.exists(paths.join(folder, name)) for name in usable):
-        return folder
-    above = paths.parent(folder)
-    return None if above == folder else _marked(tree, above, markers)
+    usable = tuple(name for name in markers if not name.startswith("/") and ".." not in name)
+    return marked_root(tree, folder, usable) or folder

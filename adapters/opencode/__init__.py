@@ -62,10 +62,12 @@ class OpenCode(Adapter):
         yield from pages
         for folder, blocks in own.items():
             yield Output(paths.join(folder, OWN), (layout.header(folder),) * bool(folder) + blocks)
-        settings = layout.project.read(SETTINGS) if own else b""
-        if settings is None or (own and settings.replace(b"\r", b"") == _LISTS_OWN):
+        if not own:
+            return
+        settings = layout.project.read(SETTINGS)
+        if settings is None or settings.replace(b"\r", b"") == _LISTS_OWN:
             yield Output(SETTINGS, fixed=_LISTS_OWN)
-        elif own and _PATTERN.encode() not in settings:
+        elif _PATTERN.encode() not in settings:
             message = "OpenCode's own rules do not load, since this file does not list them"
             hint = f'Add "{_PATTERN}" to its "instructions".'
             yield Finding("undeliverable", SETTINGS, message, hint)

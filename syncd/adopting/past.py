@@ -5,11 +5,9 @@ from functools import cache
 from itertools import pairwise
 
 from syncd.files.project import SOURCE, Project
-from syncd.outputs.document import Document, Key, Marked, key, parse
+from syncd.outputs.document import Document, Key, Marked, key, parse_stored
 from syncd.text import markers, sums
 from syncd.writing import history
-
-COMMITS = 200
 
 
 class Past:
@@ -55,12 +53,12 @@ class Past:
         first, second = (f"{commit}^", f"{commit}^2") if commit else ("HEAD", "MERGE_HEAD")
         asked = [f"{first}:./{path}", f"{second}:./{path}", f"{commit}:./{rule}"]
         before, merged, source = git.blobs(asked)
-        if not before or not source or (merged and not _find(_document(merged), name)):
+        if not before or not source or (merged and not _find(parse_stored(merged), name)):
             return False
         is_same = sums.with_lf(source) == sums.with_lf(self._project.read(rule) or b"")
         compared = (first, commit) if commit else ("--cached", first)
         changed = git.run("diff", "--name-only", "--relative", *compared, "--", SOURCE).split()
-        return is_same and not changed and _find(_document(before), name) is not None
+        return is_same and not changed and _find(parse_stored(before), name) is not None
 
     def _versions(self, files: list[str]) -> Iterator[Document]:
         for path in files:
@@ -68,17 +66,10 @@ class Past:
             yield from (version for _, version in self._committed(path))
 
     def _read_history(self, path: str) -> list[Document]:
-        return [_document(data) for data in history.versions(self._project.root, path)]
+        return [parse_stored(data) for data in history.versions(self._project.root, path)]
 
     def _read_commits(self, path: str) -> list[tuple[str, Document]]:
-        git = self._project.git
-        commits = ["", *git.commits_changing(path, COMMITS)]  # "" is the index.
-        blobs = git.blobs([f"{commit}:./{path}" for commit in commits])
-        return [(c, _document(blob)) for c, blob in zip(commits, blobs, strict=True) if blob]
-
-
-def _document(data: bytes) -> Document:
-    return parse(data.decode(errors="replace").replace("\r\n", "\n"))
+        return [(commit, parse_stored(blob)) for commit, blob in self._project.git.versions(path)]
 
 
 def _keys(document: Document) -> list[Key]:

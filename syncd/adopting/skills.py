@@ -7,7 +7,6 @@ from syncd import wording
 from syncd.adapters import read_json
 from syncd.adopting import merging
 from syncd.adopting.adopter import KEEP, Adoption
-from syncd.adopting.past import COMMITS
 from syncd.agents import skill_places
 from syncd.agents.skill_places import FOLDERS, RECORD, SKILL_FILE
 from syncd.files import paths
@@ -136,8 +135,7 @@ class SkillAdopter:
         yield self.project.read(home) or b""
         yield from history.versions(self.project.root, copy.path(name))
         for path in (copy.path(name), home):
-            commits = ["", *git.commits_changing(path, COMMITS)]
-            yield from filter(None, git.blobs([f"{commit}:./{path}" for commit in commits]))
+            yield from (blob for _, blob in git.versions(path))
 
     def _take_skill(self, name: str, asked: Collection[str]) -> None:
         """Every folder of this name that is not ours yet becomes a copy, or makes way for one."""

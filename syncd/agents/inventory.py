@@ -57,7 +57,7 @@ def instruction_files(project: Project) -> list[InstructionFile]:
     found = list(filter(None, map(classify, sorted(listed))))
     for folder in {paths.parent(file.path) for file in found if file.slot.suffix}:
         project.tree.names(project.absolute(folder))  # Tells the kinds of all its files at once.
-    return [file for file in found if _is_there(project, file.path)]
+    return [file for file in found if is_there(project, file.path)]
 
 
 def misnamed_files(project: Project) -> list[InstructionFile]:
@@ -68,7 +68,7 @@ def misnamed_files(project: Project) -> list[InstructionFile]:
         folder, name = paths.parent(path), paths.name(path)
         if name.lower() in names and not classify(path) and SOURCE not in folder:
             proper = names[name.lower()]
-            if name != proper and _is_there(project, path) and not is_page(project, path):
+            if name != proper and is_there(project, path) and not is_page(project, path):
                 found.append(InstructionFile(path, folder, *slots()[proper]))
     return found
 
@@ -93,7 +93,8 @@ def agents_in_use(project: Project, files: Iterable[InstructionFile]) -> list[st
     ]
 
 
-def _is_there(project: Project, path: str) -> bool:
+def is_there(project: Project, path: str) -> bool:
+    """Whether it is a file or a link, with no link on the way to it."""
     folder = paths.parent(path)
     return project.kind(path) in (Kind.FILE, Kind.LINK) and project.real(folder) == folder
 

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from syncd import terminal, wording
-from syncd.files import paths
 from syncd.files.change import Change
-from syncd.files.project import Project, find_repository
+from syncd.files.project import Project, repository_prefix
 from syncd.findings import Finding
 from syncd.outputs.privacy import is_personal
 from syncd.secrets import REDACTED
@@ -41,7 +40,7 @@ def opened(root: str, command: str, dry_run: bool) -> Iterator[tuple[Project, Ap
 
 
 def preview(root: str, changes: Sequence[Change]) -> Outcome:
-    prefix = paths.relative(root, find_repository(root) or root)
+    prefix = repository_prefix(root)
     patches = [(is_personal(each), diffs.patch(each, prefix and f"{prefix}/")) for each in changes]
     text = "".join(patch for private, patch in patches if not private)
     # `git apply` would write personal text without having git ignore it.

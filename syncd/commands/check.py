@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from syncd import terminal
 from syncd.checks.verdict import verdict
 from syncd.errors import SyncdError
-from syncd.files import paths
-from syncd.files.project import Project, find_repository, find_root
+from syncd.files.project import Project, find_root, repository_prefix
 from syncd.files.staged import staged_project
 from syncd.formats import github, json, text
 from syncd.formats.remedy import remedy
@@ -21,7 +20,7 @@ def run(
     everything: bool = False,
 ) -> int:
     project = staged_project(start) if staged else Project.open(find_root(start))
-    prefix = paths.relative(project.root, find_repository(project.root) or project.root)
+    prefix = repository_prefix(project.root)
     try:
         judged = verdict(project, agents)
     except SyncdError as error:

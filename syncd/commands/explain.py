@@ -18,7 +18,7 @@ from syncd.explaining.setting import Setting, read_setting
 from syncd.files import paths
 from syncd.files.project import SOURCE, Project, find_repository, find_root
 from syncd.files.tree import Disk, Tree
-from syncd.source.validation import Unknown, known_agent
+from syncd.source.validation import agent_option
 
 
 def run(
@@ -39,7 +39,7 @@ def run(
     # Opening a project lists its files, which only a source calls for.
     has_source = tree.exists(paths.join(root, SOURCE))
     setting = read_setting(Project.open(root)) if has_source else Setting()
-    adapters = setting.adapters if agent is None else [setting.adapter(_agent_name(agent))]
+    adapters = setting.adapters if agent is None else [setting.adapter(agent_option(agent))]
 
     if text:
         loaded = account(adapters[0], tree, session, places).text
@@ -55,13 +55,6 @@ def run(
     else:
         print("\n".join(as_text(explanation, day, one_agent=agent is not None)))
     return 0
-
-
-def _agent_name(typed: str) -> str:
-    try:
-        return known_agent(typed)
-    except Unknown as error:
-        raise UsageError(str(error), error.hint) from None
 
 
 def _reads(tree: Tree, start: str, files: Sequence[str]) -> tuple[str, ...]:

@@ -1,14 +1,12 @@
 """`syncd undo`: reverses the last run that wrote to the project."""
 
-import os
 from collections.abc import Callable
 from dataclasses import replace
 
 from syncd import terminal, wording
 from syncd.commands import applying
 from syncd.errors import Refusal
-from syncd.files import paths
-from syncd.files.project import CONFIG, RULES, find_repository
+from syncd.files.project import CONFIG, RULES, find_root
 from syncd.writing import history, journal, state
 from syncd.writing.reversal import reverse
 from syncd.writing.state import Run
@@ -16,7 +14,9 @@ from syncd.writing.writer import Writer, readable, writing
 
 
 def run(start: str, dry_run: bool) -> int:
-    with writing(_find_root(start), recover=False) as writer:
+    # A history marks a project too: it is all that `eject` leaves.
+    root = find_root(start, (CONFIG, RULES, state.STATE))
+    with writing(root, recover=False) as writer:
         return undo_last(writer, dry_run)
 
 
@@ -50,16 +50,6 @@ def undo_last(writer: Writer, dry_run: bool, worded: Callable[[str], str] = str)
     files = wording.count(len(done), "file") if done else "no file had to change"
     terminal.say(worded(f"Undid `syncd {last.summary.command}`: {files}."), "good")
     return 1 if outcome.raced else 0
-
-
-def _find_root(start: str) -> str:
-    """As for other commands, but a history marks a project too: it is all that `eject` leaves."""
-    top = find_repository(start)
-    for folder in reversed(paths.lineage(start)):
-        marks = (paths.join(folder, mark) for mark in (CONFIG, RULES, state.STATE))
-        if folder == top or any(map(os.path.lexists, marks)):
-            return folder
-    return start
 
 
 def _is_undo(run: Run) -> bool:

@@ -48,19 +48,22 @@ def refusals(
         if not is_silenced(project, finding):
             is_new = before.read(finding.path) != project.read(finding.path)
             found += (is_new and _origins(before, existing, value)) or [finding]
-    cause = ", and syncd does not copy secrets into other files"
-    return [replace(each, message=each.message + cause, blocks=True) for each in found]
+    return [_refusal(each) for each in found]
 
 
 def in_copied(existing: Existing, files: Sequence[str]) -> list[Finding]:
     """The secrets in files of the source that a write would copy whole."""
-    project, cause = existing.project, ", and syncd does not copy secrets into other files"
-    texts = (path for path in files if b"\0" not in (project.read(path) or b""))
-    found = (finding for path in texts for finding, _ in _in_file(project, path))
     if existing.config.findings.get("secret") == "off":
         return []
-    loud = (each for each in found if not is_silenced(project, each))
-    return [replace(each, message=each.message + cause, blocks=True) for each in loud]
+    project = existing.project
+    texts = (path for path in files if b"\0" not in (project.read(path) or b""))
+    found = (finding for path in texts for finding, _ in _in_file(project, path))
+    return [_refusal(each) for each in found if not is_silenced(project, each)]
+
+
+def _refusal(finding: Finding) -> Finding:
+    message = f"{finding.message}, and syncd does not copy secrets into other files"
+    return replace(finding, message=message, blocks=True)
 
 
 def _in_file(project: Project, path: str) -> Iterator[tuple[Finding, str]]:

@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from syncd.daemon.checkout import Checkout
 from syncd.daemon.interest import could_matter, in_source
 from syncd.files import paths
-from syncd.files.git import Git
-from syncd.files.project import SOURCE, Project, find_repository
+from syncd.files.project import SOURCE, Project, repository_prefix
 from syncd.writing import state
 from syncd.writing.record import Unreadable
 
@@ -35,12 +34,6 @@ def digests(project: Project, files: Iterable[str]) -> dict[str, int]:
     }
 
 
-def head(git: Git) -> str:
-    """Empty without a repository or a commit."""
-    asked = ("rev-parse", "--quiet", "--verify", "HEAD")
-    return git.run(*asked, fine=(0, 1)).decode().strip() if git.in_repository else ""
-
-
 def uncommitted(project: Project, among: Collection[str]) -> dict[str, bool]:
     """Those that differ from the last commit, each with whether it differs from the index.
 
@@ -51,7 +44,7 @@ def uncommitted(project: Project, among: Collection[str]) -> dict[str, bool]:
     options = ("--no-optional-locks", "--literal-pathspecs", "status", "--porcelain", "-z")
     scope = ("--no-renames", "--untracked-files=all", "--ignore-submodules", "--")
     listed = project.git.run(*options, *scope, *(among if len(among) <= _NAMED else ["."]))
-    prefix = paths.relative(project.root, find_repository(project.root) or project.root)
+    prefix = repository_prefix(project.root)
     entries = os.fsdecode(listed).split("\0")[:-1]
     found = {paths.relative(entry[3:], prefix): entry[1] != " " for entry in entries}
     whole = SOURCE in among
@@ -68,7 +61,7 @@ def is_a_persons(project: Project, files: Collection[str], last: Baseline) -> bo
     brought = touched & _undone(project)
     if any(uncommitted(project, touched - brought).values()):
         return True
-    if not (commit := head(project.git)):
+    if not (commit := project.git.commit("HEAD")):
         return bool(touched - brought) or not (brought or last.declined)
     if not (dirty := uncommitted(project, {*every, SOURCE})):
         return False

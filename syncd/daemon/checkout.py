@@ -67,8 +67,7 @@ class Checkout:
         """The commit of a mark such as ORIG_HEAD, where the repository keeps no file for it."""
         with suppress(SyncdError, OSError):
             if self._age(_TABLES) is not None:
-                asked = ("rev-parse", "--quiet", "--verify", name)
-                return self._git.run(*asked, fine=(0, 1)).decode().strip()
+                return self._git.commit(name)
         return ""
 
     def _age(self, name: str) -> float | None:

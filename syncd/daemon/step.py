@@ -101,7 +101,9 @@ class _Turn:
         if self.left is not project:
             self.writer.recover()
             ours.update(_source_files(self.left))
-        step.baseline = Baseline(cause.head(project.git), cause.digests(self.left, ours), declined)
+        step.baseline = Baseline(
+            project.git.commit("HEAD"), cause.digests(self.left, ours), declined
+        )
         files = {*ours, *(file.path for file in decision.plan.layout.existing.all_files)}
         folders = (rule.folder for rule in decision.source.rules)  # Stamped while they are absent.
         self._note({*files, *_settings(decision, files), *folders})

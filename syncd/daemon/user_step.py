@@ -110,9 +110,11 @@ def _is_as_undone(home: Home) -> bool:
     """Whether the last run was an undo, and nothing has been saved since it ended."""
     for run in state.folders(home.root)[:1]:
         with suppress(Unreadable, OSError):
+            if not run.summary.undoes:
+                return False
             ended = os.lstat(run.folder).st_mtime_ns
             there = (f"/{path}" for path in _texts(home) if os.path.lexists(f"/{path}"))
-            return bool(run.summary.undoes) and all(os.lstat(f).st_ctime_ns <= ended for f in there)
+            return all(os.lstat(f).st_ctime_ns <= ended for f in there)
     return False
 
 

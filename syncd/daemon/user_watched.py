@@ -6,9 +6,8 @@ from math import inf
 from typing import Any
 
 from syncd.daemon.checkout import Checkout
-from syncd.daemon.condition import State
 from syncd.daemon.interest import Interest
-from syncd.daemon.watched import LONGEST_BURST, Watched
+from syncd.daemon.watched import Watched
 from syncd.files import paths
 
 
@@ -24,8 +23,7 @@ class WatchedUser(Watched):
 
     def notice(self, path: str, is_folder: bool, quiet_at: float) -> None:
         if not self.step.interest.stamps.keys().isdisjoint((path, paths.parent(path))):
-            self._quiet_at[path] = quiet_at
-            self._burst_ends = min(self._burst_ends, quiet_at + LONGEST_BURST)
+            self._await_quiet(path, quiet_at)
 
     def _checkout(self) -> Checkout:
         return Checkout(os.path.realpath(self.root))
@@ -36,6 +34,6 @@ class WatchedUser(Watched):
         self._needs_plan = (
             self._needs_plan
             or (looks and interest.differs("", interest.stamps))
-            or (self.condition.state is not State.IN_SYNC and checkout.index_stamp() != self._index)
+            or self._git_may_have_mended(checkout)
         )
         return self._needs_plan

@@ -59,6 +59,9 @@ class Watched:
             self._needs_sweep = True
         elif path not in self.step.interest.stamps and not could_matter(path):
             return
+        self._await_quiet(path, quiet_at)
+
+    def _await_quiet(self, path: str, quiet_at: float) -> None:
         self._quiet_at[path] = quiet_at
         self._burst_ends = min(self._burst_ends, quiet_at + LONGEST_BURST)
 
@@ -113,10 +116,13 @@ class Watched:
             self._needs_plan
             or any(map(in_source, noticed))
             or interest.differs(self.root, files)
-            or (self.condition.state is not State.IN_SYNC and checkout.index_stamp() != self._index)
+            or self._git_may_have_mended(checkout)
             or (sweeps and self._sweep.finds_news(interest))
         )
         return self._needs_plan
+
+    def _git_may_have_mended(self, checkout: Checkout) -> bool:
+        return self.condition.state is not State.IN_SYNC and checkout.index_stamp() != self._index
 
     def _become(self, condition: Condition) -> bool:
         before, self.condition = self.condition, condition

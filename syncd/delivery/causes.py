@@ -7,7 +7,7 @@ from syncd import wording
 from syncd.agents.inventory import classify
 from syncd.agents.loading import Reason
 from syncd.agents.output import Output
-from syncd.delivery.faults import Fault, faults
+from syncd.delivery.faults import Fault, faults, in_rule_folder
 from syncd.delivery.survey import Survey
 from syncd.files import paths
 from syncd.findings import Finding, Severity
@@ -108,8 +108,7 @@ class _Writer:
 
 def _is_stray(fault: Fault) -> bool:
     """A file among an agent's rules that is not named like one. It may be meant as none."""
-    in_slot = any(f"/{slot.path}/" in f"/{fault.path}" for slot in fault.agent.slots)
-    return fault.reason is Reason.NAME and in_slot
+    return fault.reason is Reason.NAME and in_rule_folder(fault.agent, fault.path)
 
 
 def _who(group: list[Fault]) -> str:

@@ -1,7 +1,7 @@
 """Text that an agent does not get, gets in part, or gets twice, as the loader models predict."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from syncd.agents.inventory import classify, is_page, misnamed_files
 from syncd.agents.loading import Load, Reason, Role, Skip
 from syncd.agents.output import SHARED, Output
 from syncd.agents.skill_places import SKILL_FILE
-from syncd.delivery.survey import Survey, arrived, lines
+from syncd.delivery.survey import Survey, arrived, lines, size_of
 from syncd.files import paths
 from syncd.outputs.document import parse
 from syncd.outputs.existing import Existing
@@ -69,7 +69,7 @@ class _Reader:
                 code = _LOSSES[skip.reason]
                 if code == "hidden" and self._is_copy(skip, said, lost):
                     code = "diverged"
-                size = len(self._project.text(path).encode()) if lost == said else _size(lost)
+                size = len(self._project.text(path).encode()) if lost == said else size_of(lost)
                 if code != "truncated" or not self._has_pointer(path, start):
                     yield Fault(code, adapter, start, path, size, skip.cause, by, skip.reason)
         for piece in load.pieces:
@@ -98,8 +98,7 @@ class _Reader:
         if not file and (paths.name(path) == SKILL_FILE or is_page(self._project, path)):
             return False
         if skip.reason is Reason.NAME:
-            in_slot = any(f"/{slot.path}/" in f"/{path}" for slot in adapter.slots)
-            stray_rule = in_slot and paths.name(path).lower() != "readme.md"
+            stray_rule = in_rule_folder(adapter, path) and paths.name(path).lower() != "readme.md"
             return stray_rule or path in self._misnamed or bool(file and not file.agent)
         if skip.reason is Reason.SETTING:  # Someone chose that, though hardly for every rule.
             return path in self._outputs and by.endswith(adapter.signs)
@@ -134,13 +133,13 @@ class _Reader:
     def _doubles(self, adapter: Adapter, start: str, load: Load) -> Iterator[Fault]:
         first: dict[frozenset[str], str] = {}
         for piece in load.pieces:
-            if piece.role is not Role.INSTRUCTIONS or _size(said := lines(piece.text)) < DOUBLE:
+            if piece.role is not Role.INSTRUCTIONS or size_of(said := lines(piece.text)) < DOUBLE:
                 continue
             path = self._project.relative(piece.path)
             if said in first and not self._existing.is_elsewhere(path):
                 by = self._project.relative(piece.importer) if piece.importer else first[said]
                 if _are_one(path, first[said]) or piece.importer:
-                    yield Fault("duplicated", adapter, start, path, _size(said), by=by)
+                    yield Fault("duplicated", adapter, start, path, size_of(said), by=by)
             first.setdefault(said, path)
 
 
@@ -156,5 +155,5 @@ def spoken(text: str) -> frozenset[str]:
     return frozenset(line for line in lines(body) if not _IMPORT_LINE.fullmatch(line))
 
 
-def _size(said: Iterable[str]) -> int:
-    return sum(len(line.encode()) + 1 for line in said)
+def in_rule_folder(adapter: Adapter, path: str) -> bool:
+    return any(f"/{slot.path}/" in f"/{path}" for slot in adapter.slots)

@@ -27,6 +27,10 @@ def lines(text: str) -> frozenset[str]:
     return frozenset(line for line in wordy if not line.startswith(markers.OPENING))
 
 
+def size_of(said: Iterable[str]) -> int:
+    return sum(len(line.encode()) + 1 for line in said)
+
+
 def arrived(load: Load) -> frozenset[str]:
     texts = (piece.text for piece in load.pieces if piece.role is Role.INSTRUCTIONS)
     return frozenset().union(*map(lines, texts))

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 
 from syncd.errors import UsageError
 
+COMMITS = 200  # How far back the versions of a file are looked for.
+
 
 @dataclass(frozen=True)
 class Listing:
@@ -66,12 +68,19 @@ class Git:
         asked = "".join(name.replace("\n", "?") + "\n" for name in names)
         return split_batch(self.run("cat-file", "--batch", stdin=os.fsencode(asked)), len(names))
 
-    def commits_changing(self, path: str, most: int) -> list[str]:
-        """The latest ones, newest first. A branch with no commit yet has none."""
+    def versions(self, path: str) -> list[tuple[str, bytes]]:
+        """The file in the index (""), then in each of the latest commits that changed it."""
         if not self.in_repository:
             return []
-        log = ("rev-list", f"--max-count={most}", "--full-history", "--ignore-missing", "HEAD")
-        return self.run("--literal-pathspecs", *log, "--", path).decode().split()
+        log = ("rev-list", f"--max-count={COMMITS}", "--full-history", "--ignore-missing", "HEAD")
+        commits = ["", *self.run("--literal-pathspecs", *log, "--", path).decode().split()]
+        blobs = self.blobs([f"{commit}:./{path}" for commit in commits])
+        return [(commit, blob) for commit, blob in zip(commits, blobs, strict=True) if blob]
+
+    def commit(self, name: str) -> str:
+        """The commit of a name such as HEAD. Empty without a repository or such a commit."""
+        asked = ("rev-parse", "--quiet", "--verify", name)
+        return self.run(*asked, fine=(0, 1)).decode().strip() if self.in_repository else ""
 
     def index(self) -> dict[str, tuple[str, str]]:
         """The mode and object name of each staged file."""

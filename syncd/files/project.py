@@ -31,13 +31,18 @@ def _is_git(path: str) -> bool:
     return os.path.isfile(path) or os.path.lexists(f"{path}/HEAD")
 
 
-def find_root(start: str) -> str:
+def find_root(start: str, marks: Sequence[str] = (CONFIG, RULES)) -> str:
     """The nearest folder with a source, within the repository; else its top; else `start`."""
     top = find_repository(start)
     for folder in reversed(paths.lineage(start)):
-        if folder == top or any(os.path.lexists(paths.join(folder, p)) for p in (CONFIG, RULES)):
+        if folder == top or any(os.path.lexists(paths.join(folder, p)) for p in marks):
             return folder
     return start
+
+
+def repository_prefix(root: str) -> str:
+    """The project's folder from the top of its repository."""
+    return paths.relative(root, find_repository(root) or root)
 
 
 @dataclass(frozen=True)

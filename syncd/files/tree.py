@@ -19,8 +19,6 @@ MAX_LINKS = 40  # Where Linux gives up on a chain of symlinks.
 MAX_DEPTH = 200  # A path from someone's text may be of any depth, and no real one is this deep.
 MAX_READ = 16 * 2**20  # Past every limit of ours and of the agents, so a longer file shows as such.
 
-_USUAL_SIZE = 2**16
-
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -164,14 +162,8 @@ class Disk(Tree):
             return Link(os.readlink(path))
         if kind is not Kind.FILE:
             return None
-        file = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-        try:
-            data = os.read(file, _USUAL_SIZE)
-            while len(data) < MAX_READ and (more := os.read(file, min(len(data), MAX_READ) or 1)):
-                data += more
-            return data[:MAX_READ]
-        finally:
-            os.close(file)
+        with open(path, "rb", buffering=0) as file:
+            return file.read(min(os.fstat(file.fileno()).st_size, MAX_READ))
 
     def names(self, folder: str) -> list[str]:
         if folder not in self._names:

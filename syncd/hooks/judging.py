@@ -111,9 +111,9 @@ def _listed(losses: Sequence[Loss]) -> str:
 
 
 def _advice(project: Project, path: str, code: str) -> str:
-    if not classify(path) and code != "truncated":
-        return "If the user means to switch these instructions off, ask them to make the change."
     file = classify(path)
+    if not file and code != "truncated":
+        return "If the user means to switch these instructions off, ask them to make the change."
     if project.has_source:
         home = LOCAL if file and file.slot.personal else RULES
         return f"Put the text in a rule under {project.absolute(home)} and run `syncd render`."

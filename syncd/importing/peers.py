@@ -15,7 +15,6 @@ from syncd.text.decoding import decode
 @dataclass
 class Peer:
     name: str
-    source: str  # Its folder.
     boilerplate: re.Pattern[str]  # What it adds to its outputs.
     drafts: list[Draft] = field(default_factory=list)
     agents: list[str] = field(default_factory=list)

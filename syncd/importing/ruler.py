@@ -24,7 +24,7 @@ def read(project: Project) -> Peer | None:
     tables = {k: v for k, v in _table(settings, "agents").items() if isinstance(v, dict)}
     chosen = {*settings.get("default_agents", ()), *(k for k in tables if tables[k].get("enabled"))}
     chosen -= {name for name, table in tables.items() if table.get("enabled") is False}
-    peer = Peer("ruler", SOURCE, _BOILERPLATE, agents=agents_named(chosen))
+    peer = Peer("ruler", _BOILERPLATE, agents=agents_named(chosen))
     skipped = {"skills", "agents"}
     if _table(settings, "agents").get("include_in_rules"):
         skipped.remove("agents")

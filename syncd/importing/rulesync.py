@@ -30,9 +30,7 @@ def read(project: Project) -> Peer | None:
     if not files:
         return None
     settings = read_json(project.tree, project.absolute("rulesync.jsonc"))
-    peer = Peer(
-        "rulesync", SOURCE, _BOILERPLATE, agents=agents_named(settings.get("targets") or ())
-    )
+    peer = Peer("rulesync", _BOILERPLATE, agents=agents_named(settings.get("targets") or ()))
     auto = settings.get("deriveSubprojectPathFromGlobs") is True
     for path in sorted(files, key=lambda path: ("/.curated/" in path, path)):
         if (text := text_of(project, path)) is None:

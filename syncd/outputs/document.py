@@ -149,6 +149,11 @@ def parse(text: str) -> Document:
     return _broken(f"the `{markers.closing({})}` line after this block is gone", number)
 
 
+def parse_stored(data: bytes) -> Document:
+    """An earlier version, from git or the history."""
+    return parse(data.decode(errors="replace").replace("\r\n", "\n"))
+
+
 def _broken(cause: str, line: int) -> Document:
     return Document(marked=True, fault=Fault(cause, line))
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from syncd.files.project import Project
-from syncd.outputs.document import Document, Fault, Key, Marked, key, parse
+from syncd.outputs.document import Document, Fault, Key, Marked, key, parse, parse_stored
 from syncd.text import conflicts, markers
 
 # Where the two sides are: in a merge under way, staged or not, or committed with its conflict.
@@ -48,7 +48,7 @@ def _parents(project: Project, path: str) -> list[Document]:
     blobs = project.git.blobs([f"{version}./{path}" for pair in _PARENTS for version in pair])
     for pair in zip(blobs[::2], blobs[1::2], strict=True):
         if all(pair):
-            return [parse(b.decode(errors="replace").replace("\r\n", "\n")) for b in pair if b]
+            return [parse_stored(blob) for blob in pair if blob]
     return []
 
 

@@ -8,7 +8,7 @@ from syncd import wording
 from syncd.agents.adapter import Adapter
 from syncd.agents.inventory import classify, is_page
 from syncd.agents.loading import Load, Piece, Reason, Role
-from syncd.delivery.survey import Survey, arrived, lines
+from syncd.delivery.survey import Survey, arrived, lines, size_of
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.findings import Finding
@@ -25,7 +25,6 @@ class Loss:
     size: int
     code: str
     cause: str
-    by: str
 
 
 class Guard:
@@ -111,7 +110,7 @@ class Guard:
     ) -> Loss:
         relative = self._after.relative
         first = next(line for line in piece.text.split("\n") if lines(line) & lost)
-        code, cause, by = "hidden", "it would no longer be loaded", ""
+        code, cause = "hidden", "it would no longer be loaded"
         skip = next((each for each in after.skips if each.path == piece.path), None)
         cut = any(each.cut for each in after.pieces if each.path == piece.path)
         if cut or (skip and skip.reason is Reason.NO_ROOM):
@@ -121,8 +120,7 @@ class Guard:
         elif skip:
             by = relative(skip.by or "")
             cause = "it would be " * (skip.reason is Reason.HIDDEN) + skip.cause.replace("{by}", by)
-        size = sum(len(line.encode()) + 1 for line in lost)
-        return Loss(adapter.title, start, relative(piece.path), first, size, code, cause, by)
+        return Loss(adapter.title, start, relative(piece.path), first, size_of(lost), code, cause)
 
     def _finding(self, loss: Loss) -> Finding:
         existing = self._plan.layout.existing

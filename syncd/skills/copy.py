@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from syncd.agents.inventory import is_there
 from syncd.agents.skill_places import RECORD, has_record
 from syncd.files import paths
 from syncd.files.project import SKILLS, Project
 from syncd.files.tree import Content
 from syncd.skills import record
-from syncd.skills.source import File, Skill, is_there
+from syncd.skills.source import File, Skill
 from syncd.text import sums
 
 

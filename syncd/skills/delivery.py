@@ -9,6 +9,7 @@ from syncd.agents.skill_places import FOLDERS, SKILL_FILE, holder
 from syncd.delivery.survey import NO_HOME
 from syncd.files import paths
 from syncd.files.project import SKILLS, SOURCE, Project
+from syncd.files.tree import Tree, per_tree
 from syncd.findings import Finding
 from syncd.planning.plan import Plan
 
@@ -26,7 +27,12 @@ def findings(before: Project, after: Project, plan: Plan) -> Iterator[Finding]:
 
 
 def _load(adapter: Adapter, project: Project, start: str) -> Load:
-    return adapter.load(project.tree, Session(project.absolute(start), NO_HOME))
+    return _load_once(project.tree, adapter, project.absolute(start))
+
+
+@per_tree
+def _load_once(tree: Tree, adapter: Adapter, cwd: str) -> Load:
+    return adapter.load(tree, Session(cwd, NO_HOME))
 
 
 def _listed(project: Project, load: Load) -> list[str]:

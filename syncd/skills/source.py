@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from syncd.agents.inventory import is_there
 from syncd.agents.skill_places import RECORD, SKILL_FILE, holder
 from syncd.errors import InputError
 from syncd.files import paths
@@ -47,12 +48,6 @@ def visible_files(project: Project) -> dict[str, list[str]]:
             name = paths.relative(path, folder)
             found[folder] += [] if holds_personal(name, b"") else [name]
     return found
-
-
-def is_there(project: Project, path: str) -> bool:
-    """Whether it is a file or a link, with no link on the way to it."""
-    folder = paths.parent(path)
-    return project.real(folder) == folder and project.kind(path) in (Kind.FILE, Kind.LINK)
 
 
 def read_file(project: Project, path: str) -> File:

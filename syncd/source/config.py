@@ -15,7 +15,7 @@ from syncd.files import paths
 from syncd.files.project import CONFIG
 from syncd.findings import CODES, Level
 from syncd.source.pin import PackName, Pin
-from syncd.source.validation import Agents, Strict, Unknown, validate
+from syncd.source.validation import Agents, Strict, Unknown, readable_glob, validate
 from syncd.text import globs
 
 VERSION = 1
@@ -28,12 +28,7 @@ def _known_code(code: str) -> str:
 
 
 def _glob(glob: str) -> str:
-    try:
-        globs.expand(glob)
-    except ValueError as error:
-        hint = 'Give a glob from the root, as in "tests/fixtures/**".'
-        raise ValueError(f"has `{glob[:60]}`, which {error}", hint) from None
-    return glob
+    return readable_glob(glob, 'Give a glob from the root, as in "tests/fixtures/**".')
 
 
 class Config(Strict):
@@ -85,7 +80,7 @@ class Config(Strict):
     @cached_property
     def _excluded(self) -> Callable[[str], bool]:
         expanded = [each for glob in self.exclude for each in globs.expand(glob)]
-        return globs.matcher(expanded) if expanded else lambda path: False
+        return globs.matcher(expanded)
 
     def excludes(self, path: str) -> bool:
         """A glob that names a folder excludes all that is in it."""

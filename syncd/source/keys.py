@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, field_validator
 
 from syncd.files import paths as project_paths
 from syncd.files.project import SOURCE
-from syncd.source.validation import Agents, Strict
+from syncd.source.validation import Agents, Strict, readable_glob
 from syncd.text import globs
 
 
@@ -52,13 +52,8 @@ class Keys(Strict):
     @field_validator("paths")
     @classmethod
     def _readable(cls, values: list[str]) -> list[str]:
-        for glob in values:
-            try:
-                globs.expand(glob)
-            except ValueError as error:
-                hint = 'List the files that the rule is for, as in "src/**/*.py".'
-                raise ValueError(f"has `{glob[:60]}`, which {error}", hint) from None
-        return values
+        hint = 'List the files that the rule is for, as in "src/**/*.py".'
+        return [readable_glob(glob, hint) for glob in values]
 
     @field_validator("paths", "agents")
     @classmethod

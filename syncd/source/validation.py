@@ -7,7 +7,8 @@ from typing import Annotated, Any, TypeVar, get_args
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from syncd.adapters import ADAPTERS
-from syncd.errors import InputError
+from syncd.errors import InputError, UsageError
+from syncd.text import globs
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -21,7 +22,7 @@ class Unknown(ValueError):
 
     def __init__(self, what: str, name: str, known: Iterable[str]) -> None:
         super().__init__(f"unknown {what} `{name}`")
-        self.name, names = name, list(known)
+        names = list(known)
         nearest = get_close_matches(name.lower(), names, n=1)
         guess = f"Did you mean `{nearest[0]}`? " if nearest else ""
         self.hint = guess + (f"The {what}s are: {', '.join(names)}." if len(names) < 15 else "")
@@ -31,6 +32,22 @@ def known_agent(name: str) -> str:
     if name.strip().lower() not in ADAPTERS:
         raise Unknown("agent", name, ADAPTERS)
     return name.strip().lower()
+
+
+def agent_option(typed: str) -> str:
+    """An agent that the command line names."""
+    try:
+        return known_agent(typed)
+    except Unknown as error:
+        raise UsageError(str(error), error.hint) from None
+
+
+def readable_glob(glob: str, hint: str) -> str:
+    try:
+        globs.expand(glob)
+    except ValueError as error:
+        raise ValueError(f"has `{glob[:60]}`, which {error}", hint) from None
+    return glob
 
 
 def _as_list(value: Any) -> Any:
