@@ -28,6 +28,8 @@ class Result:
 class Project:
     """A real folder with a real git repository, driven through the command line."""
 
+    source = ".syncd"
+
     def __init__(self, root):
         self.root = Path(root)
 
@@ -109,17 +111,19 @@ class Project:
 
     def config(self, *lines, agents=("claude", "codex")):
         text = "\n".join(["version = 1", f"agents = {json.dumps(list(agents))}", *lines])
-        self.write(".syncd/config.toml", text + "\n")
+        self.write(f"{self.source}/config.toml", text + "\n")
 
     def rule(self, name, body, **keys):
         """Writes a rule, and a default config if there is none."""
-        if not self.exists(".syncd/config.toml"):
+        if not self.exists(f"{self.source}/config.toml"):
             self.config()
         head = "".join(f"{key}: {json.dumps(value)}\n" for key, value in keys.items())
-        self.write(f".syncd/rules/{name}.md", (f"---\n{head}---\n" if keys else "") + body + "\n")
+        self.write(
+            f"{self.source}/rules/{name}.md", (f"---\n{head}---\n" if keys else "") + body + "\n"
+        )
 
     def rules(self):
-        folder = self.root / ".syncd/rules"
+        folder = self.root / self.source / "rules"
         files = sorted(folder.rglob("*.md"))
         return {file.relative_to(folder).as_posix(): file.read_text() for file in files}
 

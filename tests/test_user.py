@@ -1,6 +1,5 @@
 """`--user`: one person's rules for every project. The home folder is a scratch one."""
 
-import json
 import os
 import shutil
 from pathlib import Path
@@ -26,22 +25,10 @@ CONFIG = f"{SOURCE}/config.toml"
 class User(Project):
     """The home folder, with every command run as `--user`."""
 
+    source = SOURCE
+
     def run(self, *arguments, cwd=""):
         return super().run(*arguments, "--user", cwd=cwd)
-
-    def config(self, *lines, agents=("claude", "codex")):
-        text = "\n".join(["version = 1", f"agents = {json.dumps(list(agents))}", *lines])
-        self.write(CONFIG, text + "\n")
-
-    def rule(self, name, body, **keys):
-        if not self.exists(CONFIG):
-            self.config()
-        head = "".join(f"{key}: {json.dumps(value)}\n" for key, value in keys.items())
-        self.write(f"{SOURCE}/rules/{name}.md", (f"---\n{head}---\n" if keys else "") + body + "\n")
-
-    def rules(self):
-        folder = self.root / SOURCE / "rules"
-        return {f.relative_to(folder).as_posix(): f.read_text() for f in folder.rglob("*.md")}
 
     def codes(self, *arguments):
         return {(c, os.path.relpath(path, self.root)) for c, path in super().codes(*arguments)}

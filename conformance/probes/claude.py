@@ -105,15 +105,19 @@ def turn(file: Path | None, number: int) -> str:
     else:
         block = {"type": "text", "text": ""}
         delta = {"type": "text_delta", "text": "done"}
+    return stream(f"msg_{block.get('id')}", block, delta, "tool_use" if file else "end_turn")
+
+
+def stream(message_id: str, block: dict[str, Any], delta: dict[str, str], stop_reason: str) -> str:
+    """The events of an answer that has one block."""
     usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": f"msg_{block.get('id')}", "role": "assistant", "content": [], "usage": usage}
-    stop = {"stop_reason": "tool_use" if file else "end_turn"}
+    message = {"id": message_id, "role": "assistant", "content": [], "usage": usage}
     events: list[dict[str, Any]] = [
         {"type": "message_start", "message": {"type": "message", "model": "stand-in", **message}},
         {"type": "content_block_start", "index": 0, "content_block": block},
         {"type": "content_block_delta", "index": 0, "delta": delta},
         {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": stop, "usage": usage},
+        {"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": usage},
         {"type": "message_stop"},
     ]
     return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)

@@ -92,12 +92,12 @@ class Daemon:
 
         self.until(is_there)
 
-    def has_planned(self):
+    def has_planned(self, project=None):
         """Returns after a plan that began after this call, so that tests can show inaction."""
         for _ in range(2):
-            plans = self.of()["plans"]
+            plans = self.of(project)["plans"]
             self.process.send_signal(signal.SIGHUP)
-            self.until(lambda plans=plans: self.of()["plans"] > plans)
+            self.until(lambda plans=plans: self.of(project)["plans"] > plans)
 
     def notifications(self):
         return [call[-1] for call in self.programs.calls("notify-send")]

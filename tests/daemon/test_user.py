@@ -22,13 +22,6 @@ def source(me):
     return Project(me.root / SOURCE)
 
 
-def settled(daemon, me):
-    """Returns after a plan that began after this call."""
-    daemon.project, project = source(me), daemon.project
-    daemon.has_planned()
-    daemon.project = project
-
-
 def test_saves_and_new_rules_reach_the_agents_beside_a_project(daemon, me, project):
     daemon.start("--user", project.root)
 
@@ -77,7 +70,7 @@ def test_edits_are_adopted_if_asked_and_an_undo_stays(daemon, me):
     me.replace(CLAUDE, "few words", "one word")
     daemon.writes("one word", CODEX, me)
     me.ok("undo")
-    settled(daemon, me)
+    daemon.has_planned(source(me))
 
     assert "few words" in me.read(RULE) and "few words" in me.read(CODEX)
     me.replace(CLAUDE, "one word", "two words")

@@ -9,24 +9,14 @@ import subprocess
 import sys
 
 from conformance.isolated import raise_loopback
-from conformance.probes.claude import is_main_loop, turn
+from conformance.probes.claude import is_main_loop, stream, turn
 from conformance.stand_in import serve, strings
 
 
 def calling(name, given, number):
     block = {"type": "tool_use", "id": f"toolu_{number}", "name": name, "input": {}}
     delta = {"type": "input_json_delta", "partial_json": json.dumps(given)}
-    usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": f"msg_{number}", "role": "assistant", "content": [], "usage": usage}
-    events = [
-        {"type": "message_start", "message": {"type": "message", "model": "stand-in", **message}},
-        {"type": "content_block_start", "index": 0, "content_block": block},
-        {"type": "content_block_delta", "index": 0, "delta": delta},
-        {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": "tool_use"}, "usage": usage},
-        {"type": "message_stop"},
-    ]
-    return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
+    return stream(f"msg_{number}", block, delta, "tool_use")
 
 
 def main():
