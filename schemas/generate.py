@@ -1,63 +1,43 @@
-"""Writes the JSON Schemas beside this file, from the models: python schemas/generate.py"""
+"""Writes the JSON Schemas beside this file, from the declared keys: python schemas/generate.py"""
 
 import json
+from dataclasses import MISSING
 from pathlib import Path
+from typing import Any
 
-from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core import core_schema
 
-from syncd.adapters import ADAPTERS
-from syncd.findings import CODES
-from syncd.source.config import VERSION, make_config
-from syncd.source.keys import Keys
+from syncd.source import config, keys
 
-MODELS: dict[str, tuple[type[BaseModel], str]] = {
-    "config.schema.json": (type(make_config()), "syncd settings (.syncd/config.toml)"),
-    "rule.schema.json": (Keys, "The front matter of a syncd rule"),
+FILES = {
+    "config.schema.json": (config.SCHEMA, "syncd settings (.syncd/config.toml)"),
+    "rule.schema.json": (keys.SCHEMA, "The front matter of a syncd rule"),
 }
-# Pydantic cannot see into a validator. By its name, what each one demands or also takes.
-DEMANDS: dict[str, JsonSchemaValue] = {
-    "known_agent": {"enum": list(ADAPTERS)},
-    "_known_code": {"enum": list(CODES)},
-    "_some": {"minItems": 1},
-    "_not_empty": {"minItems": 1},
-}
-TAKE_A_STRING = ("_as_list", "_one_or_many")
 
 
 class Generator(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
 
-    def function_after_schema(
-        self, schema: core_schema.AfterValidatorFunctionSchema
-    ) -> JsonSchemaValue:
-        name = schema["function"]["function"].__name__
-        return super().function_after_schema(schema) | DEMANDS.get(name, {})
-
-    def function_before_schema(
-        self, schema: core_schema.BeforeValidatorFunctionSchema
-    ) -> JsonSchemaValue:
-        inner = self.generate_inner(schema["schema"])
-        if schema["function"]["function"].__name__ in TAKE_A_STRING:
-            return inner | {"type": ["array", "string"]}
-        return inner
+    def generate_inner(self, schema: Any) -> JsonSchemaValue:
+        """With what `syncd.source.tables` has noted on it."""
+        noted = schema.get("metadata", {})
+        value: JsonSchemaValue = super().generate_inner(schema) | noted.get("json", {})
+        if key := noted.get("key"):
+            value["description"] = key.about
+            # Leaving a key out is not the same as an empty list.
+            if key.default is not MISSING and (key.default or not value.get("minItems")):
+                value["default"] = key.default
+        return value
 
 
 def schemas() -> dict[str, str]:
     """The text of each file."""
-    texts = {}
-    for name, (model, title) in MODELS.items():
-        schema = model.model_json_schema(schema_generator=Generator)
-        for key, value in schema["properties"].items():
-            if key == "version":
-                value["const"] = VERSION
-            if value.get("minItems") and not value.get("default"):
-                value.pop("default", None)  # Leaving the key out is not the same as an empty list.
-        head = {"$schema": Generator.schema_dialect}
-        texts[name] = json.dumps(head | schema | {"title": title}, indent=2) + "\n"
-    return texts
+    head = {"$schema": Generator.schema_dialect}
+    return {
+        name: json.dumps(head | Generator().generate(schema) | {"title": title}, indent=2) + "\n"
+        for name, (schema, title) in FILES.items()
+    }
 
 
 if __name__ == "__main__":

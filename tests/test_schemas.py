@@ -24,9 +24,13 @@ def test_the_schemas_are_current():
 
 
 def test_every_key_is_described():
-    for schema in map(json.loads, schemas().values()):
-        for table in (schema, *schema.get("$defs", {}).values()):
-            assert [key for key, it in table["properties"].items() if "description" not in it] == []
+    tables = []
+    for text in schemas().values():
+        json.loads(text, object_hook=lambda value: tables.append(value.get("properties")) or value)
+
+    described = {key: "description" in it for t in filter(None, tables) for key, it in t.items()}
+    assert {"budget", "url", "paths"} < described.keys()
+    assert all(described.values())
 
 
 @pytest.mark.parametrize(

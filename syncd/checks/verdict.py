@@ -15,7 +15,7 @@ from syncd.files.project import Project
 from syncd.findings import Finding, graded
 from syncd.importing.bystanders import bystanders
 from syncd.outputs.existing import Existing
-from syncd.source.config import Config, make_config
+from syncd.source.config import Config
 from syncd.source.rule import Rule
 
 
@@ -49,9 +49,9 @@ def verdict(project: Project, agents: Sequence[str] | None = None) -> Verdict:
 def audit_config(project: Project, agents: Sequence[str] | None = None) -> Config:
     """The config that `init` would write."""
     exclude = list(bystanders(project))
-    existing = Existing(project, make_config(exclude=exclude))
+    existing = Existing(project, Config(exclude=exclude))
     used = agents or agents_in_use(project, existing.files.values())
-    return make_config(agents=list(used), exclude=exclude)
+    return Config(agents=list(used), exclude=exclude)
 
 
 def _audit(project: Project, config: Config) -> Verdict:

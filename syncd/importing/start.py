@@ -21,7 +21,7 @@ from syncd.importing.originals import Original
 from syncd.importing.peers import Peer, beyond_copies
 from syncd.outputs import parts
 from syncd.outputs.existing import Existing
-from syncd.source.config import VERSION, make_config
+from syncd.source.config import VERSION, Config
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Start:
 
 def start(project: Project, agents: Sequence[str] | None) -> Start:
     excluded = bystanders(project)
-    existing = Existing(project, make_config(exclude=list(excluded)))
+    existing = Existing(project, Config(exclude=list(excluded)))
     peers = [peer for reader in (rulesync, ruler) if (peer := reader.read(project))]
     files = [*existing.files.values(), *_misnamed(existing)]
     if not agents:

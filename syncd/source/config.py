@@ -2,11 +2,12 @@
 
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Any, Literal, get_args
 
-from pydantic import AfterValidator, Field, StrictBool, create_model, field_validator
+from pydantic_core import SchemaValidator, core_schema
 
 from syncd.adapters import ADAPTERS
 from syncd.agents.adapter import Adapter
@@ -14,8 +15,9 @@ from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.project import CONFIG
 from syncd.findings import CODES, Level
-from syncd.source.pin import PackName, Pin
-from syncd.source.validation import Agents, Strict, Unknown, readable_glob, validate
+from syncd.source.pin import PINS, Pin
+from syncd.source.tables import AGENTS, TEXT, Key, checked, key, keys_of, not_empty, table
+from syncd.source.validation import Unknown, readable_glob, validate
 from syncd.text import globs
 
 VERSION = 1
@@ -31,43 +33,54 @@ def _glob(glob: str) -> str:
     return readable_glob(glob, 'Give a glob from the root, as in "tests/fixtures/**".')
 
 
-class Config(Strict):
-    version: int = Field(VERSION, description="The version of the source's format.")
-    agents: Agents = Field(
-        [name for name, each in ADAPTERS.items() if each.standard],
-        description="The agents to write for.",
-    )
-    exclude: list[Annotated[str, AfterValidator(_glob)]] = Field(
-        [], description="Globs from the root. Instruction files there are left alone."
-    )
-    overflow: Literal["pointer", "refuse"] = Field(
-        "pointer", description="Text past an agent's budget moves behind a pointer, or is refused."
-    )
-    twin: Literal["copy", "link"] = Field(
-        "copy", description="An agent's own name for AGENTS.md is a copy of it, or a symlink."
-    )
-    on_edit: Literal["hold", "adopt"] = Field(
-        "hold", description="The daemon leaves an edit to an output, or takes it into the source."
-    )
-    findings: dict[Annotated[str, AfterValidator(_known_code)], Level] = Field(
-        {}, description="A level for any finding's code."
-    )
-    packs: dict[PackName, Pin] = Field({}, description="Shared rules, kept by `syncd pack`.")
+def _readable(version: int) -> int:
+    if version != VERSION:
+        hint = "Upgrade syncd." if version > VERSION else f"Set it to {VERSION}."
+        raise ValueError(f"is {version}, and this syncd reads version {VERSION}", hint)
+    return version
 
-    @field_validator("version")
-    @classmethod
-    def _readable(cls, version: int) -> int:
-        if version != VERSION:
-            hint = "Upgrade syncd." if version > VERSION else f"Set it to {VERSION}."
-            raise ValueError(f"is {version}, and this syncd reads version {VERSION}", hint)
-        return version
 
-    @field_validator("agents")
-    @classmethod
-    def _some(cls, agents: list[str]) -> list[str]:
-        if not agents:
-            raise ValueError("is empty", "Name an agent, or stop using syncd with `syncd eject`.")
-        return agents
+def _choice(about: str, default: str, other: str) -> Any:
+    return key(core_schema.literal_schema([default, other]), about, default)
+
+
+@dataclass(frozen=True)
+class Config:
+    version: int = key(
+        checked(core_schema.int_schema(), _readable, const=VERSION),
+        "The version of the source's format.",
+        VERSION,
+    )
+    agents: Sequence[str] = key(
+        not_empty(AGENTS, "Name an agent, or stop using syncd with `syncd eject`."),
+        "The agents to write for.",
+        tuple(name for name, each in ADAPTERS.items() if each.standard),
+    )
+    exclude: Sequence[str] = key(
+        core_schema.list_schema(checked(TEXT, _glob)),
+        "Globs from the root. Instruction files there are left alone.",
+        (),
+    )
+    overflow: Literal["pointer", "refuse"] = _choice(
+        "Text past an agent's budget moves behind a pointer, or is refused.", "pointer", "refuse"
+    )
+    twin: Literal["copy", "link"] = _choice(
+        "An agent's own name for AGENTS.md is a copy of it, or a symlink.", "copy", "link"
+    )
+    on_edit: Literal["hold", "adopt"] = _choice(
+        "The daemon leaves an edit to an output, or takes it into the source.", "hold", "adopt"
+    )
+    findings: Mapping[str, Level] = key(
+        core_schema.dict_schema(
+            checked(TEXT, _known_code, enum=list(CODES)),
+            core_schema.literal_schema(list(get_args(Level))),
+        ),
+        "A level for any finding's code.",
+        {},
+    )
+    packs: Mapping[str, Pin] = key(PINS, "Shared rules, kept by `syncd pack`.", {})
+    # An agent with options has a table of its own, such as [codex].
+    options: Mapping[str, Mapping[str, int | bool]] = field(default_factory=dict)
 
     @cached_property
     def adapters(self) -> list[Adapter]:
@@ -75,7 +88,7 @@ class Config(Strict):
         return [self.adapter(name) for name in ADAPTERS if name in self.agents]
 
     def adapter(self, name: str) -> Adapter:
-        return ADAPTERS[name].configured(dict(getattr(self, name, {})))
+        return ADAPTERS[name].configured(self.options.get(name, {}))
 
     @cached_property
     def _excluded(self) -> Callable[[str], bool]:
@@ -87,28 +100,23 @@ class Config(Strict):
         return bool(self.exclude) and any(map(self._excluded, paths.lineage(path)[1:]))
 
 
-def _table(adapter: Adapter) -> Any:
-    keys: dict[str, Any] = {
-        key: (
-            StrictBool if isinstance(value, bool) else Annotated[int, Field(gt=0)],
-            Field(value, description=adapter.option_help.get(key)),
-        )
-        for key, value in adapter.defaults.items()
+def _options(adapter: Adapter) -> Key:
+    switch, size = core_schema.bool_schema(strict=True), core_schema.int_schema(gt=0)
+    keys = {
+        name: Key(switch if isinstance(value, bool) else size, adapter.option_help[name], value)
+        for name, value in adapter.defaults.items()
     }
-    table = create_model(adapter.title, __base__=Strict, **keys)
-    return table, Field(table(), description=f"Settings for {adapter.title}.")
+    return Key(table(keys), f"Settings for {adapter.title}.", dict(adapter.defaults))
 
 
-# An agent with options has a table of its own, such as [codex].
-_WithTables = create_model(
-    "Config",
-    __base__=Config,
-    **{name: _table(each) for name, each in ADAPTERS.items() if each.defaults},
-)
+def _config(**values: Any) -> Config:
+    options = {name: values.pop(name) for name in ADAPTERS if name in values}
+    return Config(**values, options=options)
 
 
-def make_config(**values: Any) -> Config:
-    return _WithTables(**values)
+KEYS = keys_of(Config) | {name: _options(each) for name, each in ADAPTERS.items() if each.defaults}
+SCHEMA = table(KEYS, _config)
+_VALIDATOR = SchemaValidator(SCHEMA)
 
 
 def parse_config(text: str) -> Config:
@@ -120,10 +128,11 @@ def parse_config(text: str) -> Config:
         hint = 'Write each setting as in agents = ["claude", "codex"].'
         raise InputError(f"this is not valid TOML: {cause}", hint, CONFIG, line or 1) from None
 
-    def line_of(key: str) -> int | None:
-        found = re.search(rf"""(?m)^[^#\n]*?(?<![\w-]){re.escape(key)}["']?[ \t]*[=\].]""", text)
+    def line_of(name: str) -> int | None:
+        found = re.search(rf"""(?m)^[^#\n]*?(?<![\w-]){re.escape(name)}["']?[ \t]*[=\].]""", text)
         return text.count("\n", 0, found.start()) + 1 if found else None
 
     # A newer format may have keys that this release does not know. Its version is the real cause.
-    validate(_WithTables, {"version": values.get("version", VERSION)}, CONFIG, line_of)
-    return validate(_WithTables, values, CONFIG, line_of)
+    validate(_VALIDATOR, {"version": values.get("version", VERSION)}, CONFIG, line_of)
+    config: Config = validate(_VALIDATOR, values, CONFIG, line_of)
+    return config

@@ -1,13 +1,15 @@
 """The front matter of a rule."""
 
 import re
-from typing import Annotated, Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic_core import SchemaValidator, core_schema
 
 from syncd.files import paths as project_paths
 from syncd.files.project import SOURCE
-from syncd.source.validation import Agents, Strict, readable_glob
+from syncd.source.tables import AGENTS, TEXT, checked, key, keys_of, not_empty, one_or_many, table
+from syncd.source.validation import readable_glob
 from syncd.text import globs
 
 
@@ -23,41 +25,32 @@ def _inside(path: str) -> str:
     return resolved
 
 
-Inside = Annotated[str, AfterValidator(_inside)]
-OneLine = Annotated[str, AfterValidator(lambda text: " ".join(text.split()))]
+def _folder(path: str) -> str:
+    if SOURCE in (folder := _inside(path)).lower().split("/"):
+        raise ValueError(f"is inside {SOURCE}", "Use `paths` for a rule about the source.")
+    return folder
 
 
-class Keys(Strict):
-    folder: Inside = Field("", description="The rule applies in this folder and below.")
-    paths: list[str] = Field([], description="The rule applies to files that match these globs.")
-    when: OneLine = Field("", description="The rule applies when this sentence fits the task.")
-    agents: Agents = Field([], description="Only these agents get the rule.")
-    include: Inside = Field("", description="A tracked file whose text is the rule's body.")
-    description: OneLine = Field("", description="A short label, used in pointers.")
-    priority: int = Field(0, description="Low priority moves behind a pointer first.")
-    pin: bool = Field(False, description="A pinned rule never moves behind a pointer.")
+def _glob(glob: str) -> str:
+    return readable_glob(glob, 'List the files that the rule is for, as in "src/**/*.py".')
 
-    @field_validator("folder")
-    @classmethod
-    def _not_the_source(cls, folder: str) -> str:
-        if SOURCE in folder.lower().split("/"):
-            raise ValueError(f"is inside {SOURCE}", "Use `paths` for a rule about the source.")
-        return folder
 
-    @field_validator("paths", mode="before")
-    @classmethod
-    def _one_or_many(cls, value: Any) -> Any:
-        return globs.split_commas(value) if isinstance(value, str) else value
+_FILL_IT = "Fill it in, or remove the key to mean all."
+_GLOBS = not_empty(one_or_many(checked(TEXT, _glob), globs.split_commas), _FILL_IT)
+_LINE = checked(TEXT, lambda text: " ".join(text.split()))
 
-    @field_validator("paths")
-    @classmethod
-    def _readable(cls, values: list[str]) -> list[str]:
-        hint = 'List the files that the rule is for, as in "src/**/*.py".'
-        return [readable_glob(glob, hint) for glob in values]
 
-    @field_validator("paths", "agents")
-    @classmethod
-    def _not_empty(cls, values: list[str]) -> list[str]:
-        if not values:
-            raise ValueError("is empty", "Fill it in, or remove the key to mean all.")
-        return values
+@dataclass(frozen=True)
+class Keys:
+    folder: str = key(checked(TEXT, _folder), "The rule applies in this folder and below.", "")
+    paths: Sequence[str] = key(_GLOBS, "The rule applies to files that match these globs.", ())
+    when: str = key(_LINE, "The rule applies when this sentence fits the task.", "")
+    agents: Sequence[str] = key(not_empty(AGENTS, _FILL_IT), "Only these agents get the rule.", ())
+    include: str = key(checked(TEXT, _inside), "A tracked file whose text is the rule's body.", "")
+    description: str = key(_LINE, "A short label, used in pointers.", "")
+    priority: int = key(core_schema.int_schema(), "Low priority moves behind a pointer first.", 0)
+    pin: bool = key(core_schema.bool_schema(), "A pinned rule never moves behind a pointer.", False)
+
+
+SCHEMA = table(keys_of(Keys), Keys)
+VALIDATOR = SchemaValidator(SCHEMA)

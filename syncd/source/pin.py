@@ -1,11 +1,12 @@
 """A pack's table in the config."""
 
 import re
-from typing import Annotated
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from pydantic import AfterValidator, Field
+from pydantic_core import core_schema
 
-from syncd.source.validation import Strict
+from syncd.source.tables import TEXT, checked, key, keys_of, table
 
 NAME = r"[a-z0-9]([a-z0-9._-]{0,62}[a-z0-9])?"
 NAMING = "Use up to 64 lower-case letters, digits, dots, dashes and underscores."
@@ -17,13 +18,16 @@ def _pack_name(name: str) -> str:
     return name
 
 
-PackName = Annotated[str, AfterValidator(_pack_name)]
+@dataclass(frozen=True, kw_only=True)
+class Pin:
+    url: str = key(TEXT, "A git repository. A relative path starts at the project's root.")
+    ref: str = key(TEXT, "The branch, tag or commit that `pack update` follows.", "")
+    dir: str = key(TEXT, "The folder of the repository that holds the rules.", "")
+    commit: str = key(TEXT, "The commit that the files were copied from.")
+    checksum: str = key(TEXT, "Of the copied files.")
+    off: Sequence[str] = key(
+        core_schema.list_schema(TEXT), "Rules of the pack that this project goes without.", ()
+    )
 
 
-class Pin(Strict):
-    url: str = Field(description="A git repository. A relative path starts at the project's root.")
-    ref: str = Field("", description="The branch, tag or commit that `pack update` follows.")
-    dir: str = Field("", description="The folder of the repository that holds the rules.")
-    commit: str = Field(description="The commit that the files were copied from.")
-    checksum: str = Field(description="Of the copied files.")
-    off: list[str] = Field([], description="Rules of the pack that this project goes without.")
+PINS = core_schema.dict_schema(checked(TEXT, _pack_name), table(keys_of(Pin), Pin))

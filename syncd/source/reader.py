@@ -1,7 +1,7 @@
 """Reads the source, which may come from a stranger: it pulls in only what the team shares."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from syncd.errors import InputError, UsageError
 from syncd.files import paths
@@ -9,7 +9,7 @@ from syncd.files.project import CONFIG, PACKS, RULES, SOURCE, Project
 from syncd.files.tree import Kind
 from syncd.findings import Finding
 from syncd.source.config import Config, parse_config
-from syncd.source.keys import Keys
+from syncd.source.keys import VALIDATOR, Keys
 from syncd.source.rule import Rule
 from syncd.source.validation import validate
 from syncd.text import conflicts, front_matter, markdown, markers
@@ -125,9 +125,9 @@ def _rule(project: Project, path: str, pack: str = "") -> Rule | Finding:
     if conflict := _conflict(project, path, text):
         return conflict
     values, lines, parts = front_matter.parse(text, path)
-    keys = validate(Keys, values, path, lines.get)
+    keys: Keys = validate(VALIDATOR, values, path, lines.get)
     if keys.include:
-        keys = keys.model_copy(update={"include": paths.join(pack, keys.include)})
+        keys = replace(keys, include=paths.join(pack, keys.include))
         if parts.body.strip():
             message = "the rule has both `include` and a body of its own"
             raise InputError(message, "Move the body to another rule.", path, lines["include"])

@@ -1,27 +1,23 @@
 """Turns pydantic's complaints into errors that name the line, the cause and the fix."""
 
 from collections.abc import Callable, Iterable, Mapping
-from difflib import get_close_matches
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic_core import SchemaValidator, ValidationError
 
 from syncd.adapters import ADAPTERS
 from syncd.errors import InputError, UsageError
 from syncd.text import globs
-
-M = TypeVar("M", bound=BaseModel)
-
-
-class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class Unknown(ValueError):
     """A name that is not among the known ones."""
 
     def __init__(self, what: str, name: str, known: Iterable[str]) -> None:
+        from difflib import get_close_matches
+
         super().__init__(f"unknown {what} `{name}`")
+        self.key = name if what == "key" else None
         names = list(known)
         nearest = get_close_matches(name.lower(), names, n=1)
         guess = f"Did you mean `{nearest[0]}`? " if nearest else ""
@@ -50,30 +46,22 @@ def readable_glob(glob: str, hint: str) -> str:
     return glob
 
 
-def _as_list(value: Any) -> Any:
-    return value.split(",") if isinstance(value, str) else value
-
-
-Agents = Annotated[list[Annotated[str, AfterValidator(known_agent)]], BeforeValidator(_as_list)]
-
-
 def validate(
-    model: type[M], values: Mapping[str, Any], path: str, line_of: Callable[[str], int | None]
-) -> M:
+    validator: SchemaValidator,
+    values: Mapping[str, Any],
+    path: str,
+    line_of: Callable[[str], int | None],
+) -> Any:
     try:
-        return model.model_validate(values)
+        return validator.validate_python(values)
     except ValidationError as invalid:
         error = invalid.errors()[0]
     keys = [part for part in error["loc"] if isinstance(part, str) and part != "[key]"]
     cause = error.get("ctx", {}).get("error")
-    if error["type"] == "extra_forbidden":
-        table: Any = model.model_fields[keys[0]].annotation if keys[1:] else model
-        table = get_args(table)[-1] if keys[2:] else table  # A table of tables.
-        cause = Unknown("key", keys[-1], table.model_fields)
-    line = line_of(keys[-1])
     if isinstance(cause, Unknown):
+        line = line_of(keys[-1] if cause.key is None else cause.key)
         raise InputError(str(cause), cause.hint, path, line)
-    name = ".".join(keys)
+    name, line = ".".join(keys), line_of(keys[-1])
     if cause:
         raise InputError(f"`{name}` {cause.args[0]}", "".join(cause.args[1:]), path, line)
     if error["type"] == "missing":

@@ -21,7 +21,7 @@ from syncd.importing.sections import is_file_title
 from syncd.outputs import parts
 from syncd.outputs.existing import Existing
 from syncd.planning.plan import Plan
-from syncd.source.config import VERSION, make_config
+from syncd.source.config import VERSION, Config
 from syncd.text import markdown
 from syncd.user.existing import UserExisting
 from syncd.user.home import Home
@@ -98,7 +98,7 @@ def start(home: Home, agents: Sequence[str] | None) -> tuple[list[Change], Intak
     """The edits that `init` makes. By default it enables each agent that has a folder."""
     installed = {name for name, each in home.agents.items() if home.tree.is_folder(each.folder)}
     agents = agents or [name for name, a in ADAPTERS.items() if a.standard or name in installed]
-    existing, intake = UserExisting(home, make_config(agents=list(agents))), Intake()
+    existing, intake = UserExisting(home, Config(agents=list(agents))), Intake()
     files = _with_text(existing, existing.files.values())
     others = (file for file in files if file.agent not in agents)
     intake.remarks += [(f.path, f"is left alone: {f.agent} is not enabled") for f in others]

@@ -6,7 +6,7 @@ from syncd.adapters import ADAPTERS
 from syncd.checks import reach
 from syncd.content.review import reviewed
 from syncd.findings import Finding, Level, graded
-from syncd.source.config import make_config
+from syncd.source.config import Config
 from syncd.source.rule import Rule
 from syncd.text import references
 from syncd.user.decision import decide
@@ -20,7 +20,7 @@ _OF_A_PROJECT = ("dead-glob", "dead-import", "dead-path", "dead-command", "shoul
 
 def findings(home: Home, agents: Sequence[str] | None) -> list[Finding]:
     """`agents` limits whose loading is judged. Drift is always judged for all."""
-    config, after, rules, found = make_config(agents=list(ADAPTERS)), home, [], []
+    config, after, rules, found = Config(agents=list(ADAPTERS)), home, [], []
     if home.has_source:
         decision = decide(home)
         config, rules = decision.source.config, decision.source.rules
@@ -28,7 +28,7 @@ def findings(home: Home, agents: Sequence[str] | None) -> list[Finding]:
         standing = (each for each in decision.standing if each not in decision.faults)
         found = [*decision.plan.mended, *standing, *_imports(home, rules)]
     levels: dict[str, Level] = {**config.findings, **dict.fromkeys(_OF_A_PROJECT, "off")}
-    config = make_config(agents=agents or config.agents, exclude=config.exclude, findings=levels)
+    config = Config(agents=agents or config.agents, exclude=config.exclude, findings=levels)
     existing, survey = UserExisting(home, config), UserSurvey(UserExisting(after, config))
     known = {(each.code, each.path) for each in found if each.blocks}
     found += [each for each in survey.findings() if (each.code, each.path) not in known]

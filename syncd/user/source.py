@@ -8,7 +8,7 @@ from syncd.errors import InputError, UsageError
 from syncd.files import paths
 from syncd.files.project import CONFIG, RULES, SKILLS, SOURCE
 from syncd.findings import Finding
-from syncd.source.config import VERSION, Config, make_config, parse_config
+from syncd.source.config import KEYS, VERSION, Config, parse_config
 from syncd.source.reader import EDITOR_LITTER, Source, read_rules
 from syncd.source.validation import Unknown
 from syncd.text import front_matter
@@ -58,7 +58,7 @@ def _config(home: Home) -> Config:
         if key not in _SETTINGS:
             found = re.search(rf"(?m)^[ \t\[\"']*{re.escape(key)}", text)
             line = text.count("\n", 0, found.start()) + 1 if found else None
-            unknown, known = Unknown("key", key, _SETTINGS), key in dict(make_config())
+            unknown, known = Unknown("key", key, _SETTINGS), key in KEYS
             message = f"`{key}` is a setting for a project" if known else str(unknown)
             raise InputError(message, "Remove it. " * known + unknown.hint, CONFIG, line)
     return parse_config(text)
