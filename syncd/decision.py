@@ -1,7 +1,7 @@
 """The one way from a project to what syncd would do about it. Every command takes it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from syncd.agents.inventory import instruction_files
@@ -61,7 +61,7 @@ def decide(
     source = read_source(edited)
     layout = Layout(Existing(edited, source.config), source.rules)
     if source.conflicts:
-        refusals = [replace(each, blocks=True) for each in source.conflicts]
+        refusals = [each._replace(blocks=True) for each in source.conflicts]
         return Decision(project, source, Plan(layout), [], Survey(project, [], []), refusals)
     decision = weigh(project, edits, source, whole_plan(layout, discard))
     if decision.plan.reformatted and any(each.code == "truncated" for each in decision.standing):
@@ -132,7 +132,7 @@ def joined(edits: Sequence[Change], planned: Sequence[Change]) -> list[Change]:
     alone = [change for change in edits if change.path not in later]
     early = [change for change in alone if change.before is None or not change.handwritten]
     both = [
-        replace(change, before=edit.before, handwritten=edit.handwritten or change.handwritten)
+        change._replace(before=edit.before, handwritten=edit.handwritten or change.handwritten)
         if (edit := first.get(change.path))
         else change
         for change in planned

@@ -31,7 +31,7 @@ def ejection(project: Project) -> Decision:
     held = (f for f in teams if f.code in ("missing", "edited", "conflict-markers"))
     broken = [each for each in held if each.code != "edited" or _is_broken(now, each.path)]
     if now.refusals or broken:
-        return replace(now, standing=[*now.refusals, *(replace(f, blocks=True) for f in broken)])
+        return replace(now, standing=[*now.refusals, *(f._replace(blocks=True) for f in broken)])
     source, existing = now.source, now.plan.layout.existing
     linked = {path for rule in source.rules for path in _RULE_FILE.findall(rule.body)}
     homeless = [rule for rule in source.rules if _needs_home(rule) or rule.path in linked]
@@ -73,7 +73,7 @@ def _rehomed(change: Change, homes: Mapping[str, str]) -> Change:
         return change
     text = change.after.decode(errors="surrogateescape")
     text = _RULE_FILE.sub(lambda found: homes.get(found[0], found[0]), text)
-    return replace(change, after=text.encode(errors="surrogateescape"))
+    return change._replace(after=text.encode(errors="surrogateescape"))
 
 
 def _is_broken(decision: Decision, path: str) -> bool:

@@ -1,8 +1,7 @@
 """One shape for everything that syncd has to say about a project."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from syncd.secrets import redact
 
@@ -53,8 +52,7 @@ CODES = {code: severity for severity, codes in _TABLE.items() for code in codes}
 SUMMARIES = {code: summary for codes in _TABLE.values() for code, summary in codes.items()}
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     code: str
     path: str  # From the project's root.
     message: str
@@ -79,5 +77,5 @@ def graded(findings: Iterable[Finding], levels: Mapping[str, Level]) -> list[Fin
         if level != "off":
             message, hint, diff = map(redact, (finding.message, finding.hint, finding.diff))
             level = level or finding.level
-            kept.append(replace(finding, message=message, hint=hint, diff=diff, level=level))
+            kept.append(finding._replace(message=message, hint=hint, diff=diff, level=level))
     return sorted(kept, key=lambda f: (SEVERITIES.index(f.severity), f.path, f.line or 0))

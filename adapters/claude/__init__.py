@@ -1,7 +1,6 @@
 """Claude Code."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from syncd.agents.adapter import Adapter, Reading, Slot
@@ -87,10 +86,10 @@ class Claude(Adapter):
         if patterns is None and set(meant) - {"**"}:
             key = "`paths`" if values.get("paths") else "`globs`; the key is `paths`"
             patterns = meant
-            reading = replace(reading, fault=f"always loads this rule: it does not read its {key}")
+            reading = reading._replace(fault=f"always loads this rule: it does not read its {key}")
         elif patterns and rule_paths(text) is None:
             fault = "always loads this rule: its front matter is not on line 1"
-            reading = replace(reading, fault=fault)
+            reading = reading._replace(fault=fault)
         return reading.scoped(patterns or [], to_source)
 
 

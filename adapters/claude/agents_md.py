@@ -2,7 +2,6 @@
 
 from collections import ChainMap
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from syncd.agents.loading import Load, Piece, Reason, Scope, Session
 from syncd.files import paths
@@ -106,4 +105,4 @@ def _whole_or_preview(file: File, trigger: str) -> Piece:
         return piece
     kept = whole_lines(piece.text, max(PREVIEW - heading, 0))
     cause = f"over {LIMIT:,} characters, so only a preview is sent"
-    return replace(piece, text=kept, cut=file.document.cut_at(len(kept), cause))
+    return piece._replace(text=kept, cut=file.document.cut_at(len(kept), cause))

@@ -1,8 +1,8 @@
 """One file as Claude Code reads it, whoever asks for it."""
 
 import posixpath
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from syncd.agents.loading import Cut
 from syncd.files import paths
@@ -23,8 +23,7 @@ _TEXT_SUFFIXES = """
 TEXT_SUFFIXES = frozenset(f".{suffix}" for suffix in _TEXT_SUFFIXES.split()) | {""}
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(NamedTuple):
     text: str  # Without front matter and comments.
     trimmed: str
     parts: tuple[tuple[int, str], ...]  # That text in runs, each with its line in the file.

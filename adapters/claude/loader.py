@@ -169,4 +169,4 @@ def _within(file: File, trigger: str, limit: int) -> Piece:
     if not piece.text[len(kept) :].strip():
         return piece
     cut = file.document.cut_at(len(kept), f"over {limit:,} characters")
-    return replace(piece, text=kept, cut=cut)
+    return piece._replace(text=kept, cut=cut)

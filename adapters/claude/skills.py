@@ -1,7 +1,7 @@
 """The skills and commands that Claude Code lists."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from syncd.agents.loading import Piece, Role, Scope, Session
 from syncd.files import paths
@@ -16,8 +16,7 @@ from .front_matter import rule_paths
 from .settings import Settings
 
 
-@dataclass(frozen=True)
-class _Entry:
+class _Entry(NamedTuple):
     name: str
     real: str
     label: str

@@ -5,7 +5,6 @@ then added by priority, upper folders first, for as long as every chain fits.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from math import inf
 
 from syncd import wording
@@ -54,7 +53,7 @@ class Fitting:
         every_title = ", ".join(title for titles in self._titles.values() for title in titles)
         self._room_for_titles = max(24, min(int(budget * TITLES), cost(every_title) + 16))
         pointer = self._pointer("-" * self._room_for_titles)
-        least = cost(layout.text_of(replace(full, blocks=(*self._kept.values(), pointer))))
+        least = cost(layout.text_of(full._replace(blocks=(*self._kept.values(), pointer))))
         self.whole = self._whole_size <= least
         link.resize(min(least, self._whole_size))
 
@@ -82,7 +81,7 @@ class Fitting:
         if _block_cost(block) <= self._room:
             self._keep(number, self._rest.pop(number))
             return
-        excerpt = replace(block, kind="excerpt" if block.rule else "part", text="")
+        excerpt = block._replace(kind="excerpt" if block.rule else "part", text="")
         room = self._room - _block_cost(excerpt)
         chunks, taken = markdown.chunks(block.text), []
         for chunk in chunks if block.name != "index" else ():
@@ -95,7 +94,7 @@ class Fitting:
             taken.pop()  # What it announces is left out.
         if taken:
             self._titles[number] = _titles(block, {chunk.line for chunk in taken})
-            self._keep(number, replace(excerpt, text=markdown.trim("".join(c.text for c in taken))))
+            self._keep(number, excerpt._replace(text=markdown.trim("".join(c.text for c in taken))))
         self._closed = self._room <= self._budget * WASTE
 
     def _keep(self, number: int, block: Block) -> None:
@@ -111,7 +110,7 @@ class Fitting:
         blocks = (self._kept[number] for number in sorted(self._kept))
         left_out = "\n\n".join(block.text for block in self._rest.values())
         pointer = self._pointer(_named(titles, self._room_for_titles))
-        yield replace(self._full, blocks=(*blocks, pointer), left_out=left_out)
+        yield self._full._replace(blocks=(*blocks, pointer), left_out=left_out)
         if own := [block.rule for block in self._rest.values() if block.rule and _is_own(block)]:
             yield Output(self._page, tuple(self._layout.block(rule, self._page) for rule in own))
         excerpts = (self._kept[number].text for number in self._rest if number in self._kept)

@@ -1,7 +1,6 @@
 """Codex's settings for one session: the system's, the user's, then a trusted project's."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from syncd.agents.loading import Scope, Session
 from syncd.files import paths
@@ -14,15 +13,13 @@ from ..common.text import read_text
 SYSTEM_FOLDER = "/etc/codex"
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     value: object = None
     path: str | None = None  # The file that sets it.
     scope: Scope = Scope.USER
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     tree: Tree
     home: str  # Codex's own folder.
     chain: tuple[str, ...]  # From the project's root down to the start folder.

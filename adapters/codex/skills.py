@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from syncd.agents.loading import Piece, Scope, Session
 from syncd.files import paths
@@ -63,7 +62,7 @@ def _listings(
             if len(name) <= MAX_NAME and off.isdisjoint((real, name)) and _is_offered(tree, skill):
                 words = f"{skill.description} " if described else ""
                 text = f"{name}: {words}(file: {paths.relative(path, folder)})"
-                piece = replace(skill.listing, text=text)
+                piece = skill.listing._replace(text=text)
                 pieces.setdefault(real, (scopes.index(scope), name, piece))
     return [piece for *_, piece in sorted(pieces.values(), key=lambda each: each[:2])]
 

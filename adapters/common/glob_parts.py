@@ -1,7 +1,7 @@
 """A brace-free source glob, taken apart so that an adapter can spell it in another dialect."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from syncd.text.globs import expand_braces
 
@@ -11,8 +11,7 @@ _PART = re.compile(
 _PLAIN_CLASS = re.compile(r"\[[!^]?(?:[\w.]-[\w.]|[\w.])+-?\]", re.ASCII)
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     text: str
     wild: bool  # Stars, `?` or a class. Otherwise one literal character.
 

@@ -1,6 +1,6 @@
 """Finds skills. Until it uses a skill, an agent is told only its name and description."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from syncd.agents.loading import Piece, Role, Scope
 from syncd.files import paths
@@ -12,8 +12,7 @@ from .text import read_text
 SKILL_FILE = "SKILL.md"
 
 
-@dataclass(frozen=True)
-class Skill:
+class Skill(NamedTuple):
     path: str
     name: str  # From the front matter, like the description; "" if it has none.
     description: str

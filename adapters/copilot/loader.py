@@ -1,7 +1,5 @@
 """What Copilot CLI loads: every folder file that it knows, its rules, then more as it reads."""
 
-from dataclasses import replace
-
 from syncd.agents.loading import Load, Piece, Reason, Scope, Session, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
@@ -122,7 +120,7 @@ class _Run:
                 document = _document(
                     self.tree, path, self.tree.real(path), self.root, Scope.PROJECT
                 )
-                self.load.pieces += [replace(piece, trigger=trigger) for piece in document.pieces]
+                self.load.pieces += [piece._replace(trigger=trigger) for piece in document.pieces]
                 self.load.skips += document.skips
         if places := places_in(self.tree, folder):
             rules = read_rules(self.tree, places)
@@ -150,7 +148,7 @@ class _Run:
 
     def send_rule(self, rule: Rule, trigger: str) -> None:
         self.sent[rule.real] = rule.piece.path
-        self.load.pieces.append(replace(rule.piece, trigger=trigger))
+        self.load.pieces.append(rule.piece._replace(trigger=trigger))
 
 
 def _document(tree: Tree, path: str, location: str, root: str, scope: Scope) -> Load:

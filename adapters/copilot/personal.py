@@ -1,7 +1,6 @@
 """Ignored rule files, which follow the team's folder files."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from syncd.agents.output import Output
@@ -19,4 +18,4 @@ class RuleFiles(Personal):
         rules = layout.own(self.adapter)
         yield from (rule_file(layout, rule) for rule in rules if rule.scope)
         if unscoped := [rule for rule in rules if not rule.scope]:
-            yield replace(layout.file(PERSONAL, unscoped), front=compose({"applyTo": "**"}))
+            yield layout.file(PERSONAL, unscoped)._replace(front=compose({"applyTo": "**"}))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from syncd.agents.loading import Load, Piece, Reason, Role, Scope, Skip
 from syncd.files import paths
@@ -25,8 +26,7 @@ _PATTERN_LINE = re.compile(r"^[ \t]*(applyTo|paths):(.*)", re.MULTILINE)
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """A folder of rules."""
 
     folder: str
@@ -34,8 +34,7 @@ class Place:
     scope: Scope = Scope.PROJECT
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     piece: Piece  # The whole file, front matter included.
     real: str
     patterns: tuple[str, ...]  # Empty if the rule is always on.

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from syncd.agents.loading import Load, Reason, Scope, Session, Skip
 from syncd.files import paths
@@ -50,7 +49,7 @@ def _listed(tree: Tree, groups: tuple[Group, ...], commands: tuple[str, ...]) ->
         found += sorted(group, key=lambda skill: skill.name)
     for path in (f"{folder}/{name}" for folder in commands for name in tree.children(folder)):
         if path.endswith(".md") and (command := read_skill(tree, path)).description:
-            found.append(replace(command, name=command.name or paths.name(path)[:-3]))
+            found.append(command._replace(name=command.name or paths.name(path)[:-3]))
     chosen, repeats = one_per_name(found)
     shown = [each for each in chosen if each.keys.get("disable-model-invocation") != "true"]
     return Load([skill.listing for skill in shown], skips + repeats)
@@ -77,4 +76,4 @@ def _skill(tree: Tree, path: str, scope: Scope) -> Skill | None:
     name = skill.name or skill.folder_name
     opening = [line for line in body.splitlines() if line.strip() and not line.startswith("#")][:3]
     description = skill.description or " ".join(opening)
-    return replace(skill, name=name, description=description) if _NAME.fullmatch(name) else None
+    return skill._replace(name=name, description=description) if _NAME.fullmatch(name) else None

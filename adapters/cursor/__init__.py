@@ -1,7 +1,6 @@
 """Cursor, as its documentation describes it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from syncd.agents.adapter import Adapter, Reading, Slot
@@ -73,6 +72,6 @@ class Cursor(Adapter):
             head = split(text.lstrip())[0] or ""
             if f"globs: {as_text(values['globs'])}" not in " ".join(head.split()):
                 fault = "is reported to match nothing with quoted or listed `globs`"
-                reading = replace(reading, fault=fault)
+                reading = reading._replace(fault=fault)
             return reading.scoped([each.strip("\"'") for each in patterns], to_source)
         return Reading(body, when=reading.description or "the user asks for this rule")

@@ -1,7 +1,5 @@
 """What Cursor loads, by its documentation: the program was not measured."""
 
-from dataclasses import replace
-
 from syncd.agents.loading import Load, Piece, Reason, Scope, Session, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
@@ -33,7 +31,7 @@ def load(tree: Tree, session: Session) -> Load:
             if folder not in matched:
                 matched[folder] = set()
                 found = _folder(tree, folder, False)
-                result.pieces += [replace(piece, trigger=path) for piece in found.pieces]
+                result.pieces += [piece._replace(trigger=path) for piece in found.pieces]
                 result.skips += found.skips
             result.pieces += _path_rules(tree, root, folder, path, matched[folder])
     for folder, sent in matched.items():

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from syncd.agents.loading import Piece, Reason, Scope, Skip
 from syncd.files import paths
@@ -20,8 +21,7 @@ _CODE = re.compile(r"(`+).*?\1", re.DOTALL)
 _URL = re.compile(r"(?:file|https?)://")
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     """A piece, with what is needed to say where a cut falls in its file."""
 
     piece: Piece

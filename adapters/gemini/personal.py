@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -28,7 +27,7 @@ class ContextFile(Personal):
         # Gemini refuses to read a file that git ignores, so a pointer would lead nowhere.
         yield from layout.files(PERSONAL, layout.own(self.adapter), pointers=False)
         session = layout.session
-        user = read_settings(layout.machine, replace(session, cwd=home_folder(session)))
+        user = read_settings(layout.machine, session._replace(cwd=home_folder(session)))
         is_free = layout.is_free(SETTINGS, _NAMES_IT)
         at_root = PERSONAL in (user if is_free else read_settings(layout.machine, session)).names
         if PERSONAL in user.names:
@@ -46,4 +45,4 @@ class ContextFile(Personal):
         names = json.dumps([*user.names, PERSONAL])
         hint = f"Set context.fileName to {names} in {layout.shown(user.user_folder)}/settings.json."
         finding = Finding("undeliverable", PERSONAL, f"Gemini CLI gets {how}", hint)
-        yield replace(finding, ceiling="note") if at_root else finding
+        yield finding._replace(ceiling="note") if at_root else finding

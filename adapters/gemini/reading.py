@@ -1,7 +1,6 @@
 """Gemini CLI's read tool: what it refuses, and how much of a result it keeps."""
 
 import re
-from dataclasses import replace
 
 from syncd.agents.loading import Cut, Load, Piece, Reason, Role, Skip
 from syncd.files import paths
@@ -58,14 +57,14 @@ def result(tree: Tree, settings: Settings, path: str, found: dict[str, Document]
         if document.spans:
             used += _FILE_OPENING + _size(file)
             for span in document.spans:
-                placed.append((replace(span.piece, trigger=path), span.line, used + span.framing))
+                placed.append((span.piece._replace(trigger=path), span.line, used + span.framing))
                 used += span.framing + _size(span.piece.text)
             last = document.spans[-1].piece.text
             used += _FILE_CLOSING + _size(file) + len("\n\n") - (len(last) - len(last.rstrip()))
     room = MAX_RESULT
     if used - len("\n\n") + _RESULT_CLOSING > MAX_RESULT:
         room -= _CUT_NOTICE + _size(settings.home) + _size(paths.name(settings.workspace[0]))
-        load.pieces = [replace(each, text=_start(each.text, room)) for each in load.pieces]
+        load.pieces = [each._replace(text=_start(each.text, room)) for each in load.pieces]
     _fit(load, placed, room, path)
     return load
 
@@ -77,14 +76,14 @@ def _fit(load: Load, placed: list[tuple[Piece, int, int]], room: int, read: str)
         kept = _start(piece.text, room - offset)
         if kept:
             latest[piece.path] = len(load.pieces)
-            load.pieces.append(replace(piece, text=kept))
+            load.pieces.append(piece._replace(text=kept))
         if not (lost := piece.text[len(kept) :]).strip():
             continue
         if piece.path in latest:
             last = load.pieces[latest[piece.path]]
             cut = last.cut or Cut(line + kept.count("\n"), 0, cause)
-            cut = replace(cut, lost=cut.lost + _size(lost))
-            load.pieces[latest[piece.path]] = replace(last, cut=cut)
+            cut = cut._replace(lost=cut.lost + _size(lost))
+            load.pieces[latest[piece.path]] = last._replace(cut=cut)
         else:
             skip = Skip(piece.path, Reason.NO_ROOM, f"no room after {{by}}: {cause}", read)
             load.skips += [] if skip in load.skips[-1:] else [skip]

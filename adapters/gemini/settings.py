@@ -1,7 +1,7 @@
 """The settings of Gemini CLI that bear on what it loads."""
 
 import posixpath
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from syncd.agents.loading import Session
 from syncd.files import paths
@@ -14,8 +14,7 @@ DEFAULT_NAME = "GEMINI.md"
 SYSTEM_FOLDERS = ("/etc/gemini-cli", "/Library/Application Support/GeminiCli")
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     home: str  # Holds `.gemini`.
     names: tuple[str, ...]
     workspace: tuple[str, ...]  # The start folder, then the folders included with it.

@@ -1,7 +1,6 @@
 """What OpenCode loads: a user file, one name along the chain, listed files, then nested ones."""
 
 import re
-from dataclasses import replace
 
 from syncd.agents.loading import Load, Piece, Reason, Scope, Session, Skip
 from syncd.files import paths
@@ -125,7 +124,7 @@ class _Run:
             self.sent.add(path)
             found = _whole(self.tree, path, scope)
             self.load.pieces += [
-                replace(p, trigger=trigger) if trigger else p for p in found.pieces
+                p._replace(trigger=trigger) if trigger else p for p in found.pieces
             ]
             self.load.skips += found.skips
 

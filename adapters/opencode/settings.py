@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from syncd.agents.loading import Scope, Session
 from syncd.files import paths
@@ -16,8 +16,7 @@ CONFIG_NAMES = ("opencode.json", "opencode.jsonc")
 MANAGED_FOLDERS = ("/etc/opencode", "/Library/Application Support/opencode")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """One item of an `instructions` list."""
 
     text: str
@@ -25,8 +24,7 @@ class Entry:
     scope: Scope
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     chain: list[str]  # From the start folder up to the root, or to the top without git.
     user_folder: str  # Holds the user's AGENTS.md.
     folders: tuple[tuple[str, Scope], ...]  # Those that may hold skills.

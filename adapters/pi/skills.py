@@ -1,7 +1,6 @@
 """The skills that Pi lists."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from syncd.agents.loading import Load, Reason, Scope, Session, Skip
 from syncd.files import paths
@@ -100,4 +99,4 @@ def _skill(tree: Tree, path: str, scope: Scope) -> Skill | None:
     description = (keys or {}).get("description")
     if not isinstance(description, str) or not description.strip():
         return None
-    return replace(read_skill(tree, path, scope), description=description)
+    return read_skill(tree, path, scope)._replace(description=description)

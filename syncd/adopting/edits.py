@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from syncd.adopting import merging
 from syncd.adopting.past import Past
@@ -18,8 +18,7 @@ from syncd.text import markers
 _POINTER = re.compile(r"^- .*: `([^`]+\.md)`", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class RuleEdit:
+class RuleEdit(NamedTuple):
     """Texts are as they would read in the rule's own file."""
 
     path: str
@@ -30,8 +29,7 @@ class RuleEdit:
     text: str  # Empty for a rule that was deleted.
 
 
-@dataclass(frozen=True)
-class ScopeEdit:
+class ScopeEdit(NamedTuple):
     path: str
     rule: Rule | None
     old: str  # Front matter, as the source gives it now.
@@ -39,8 +37,7 @@ class ScopeEdit:
     source_changed: bool
 
 
-@dataclass(frozen=True)
-class NewText:
+class NewText(NamedTuple):
     path: str
     text: str
     on_top: bool = False

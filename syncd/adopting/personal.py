@@ -1,7 +1,6 @@
 """Takes edits in personal outputs, and handwritten personal files, into `.syncd/local/`."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from syncd.adopting.adopter import Adopter, Adoption
 from syncd.agents.inventory import InstructionFile
@@ -106,7 +105,7 @@ class PersonalAdopter(Adopter):
                 remark = "is now this worktree's own, and goes when the worktree does"
                 result.remarks.append((change.path, remark))
                 after = after or b""  # An empty rule switches the inherited one off.
-            edits.append(replace(change, before=before, after=after, private=True))
+            edits.append(change._replace(before=before, after=after, private=True))
         if any(paths.is_within(change.path, LOCAL) for change in edits):
             edits[:0] = ignore_file(self.real)
         result.edits = edits

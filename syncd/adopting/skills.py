@@ -1,7 +1,6 @@
 """Takes edits to a copy back into the source, and takes in a skill that the user names."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 from syncd import wording
 from syncd.adapters import read_json
@@ -128,7 +127,7 @@ class SkillAdopter:
         if (text := merging.merge(self.project.git, old, one, two, self.keep)) is None:
             return None
         ending = "\r\n" if b"\r\n" in ours.data else "\n"
-        return replace(ours, data=f"{text}\n".replace("\n", ending).encode())
+        return ours._replace(data=f"{text}\n".replace("\n", ending).encode())
 
     def _versions(self, copy: Copy, name: str) -> Iterator[bytes]:
         git, home = self.project.git, f"{copy.source}/{name}"

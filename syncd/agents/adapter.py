@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from syncd.agents.loading import Load, Session
 from syncd.files.tree import Tree
@@ -17,8 +16,7 @@ if TYPE_CHECKING:
     from syncd.outputs.layout import Layout
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(NamedTuple):
     """A kind of instruction file, by its path from the folder that it speaks for."""
 
     path: str
@@ -30,8 +28,7 @@ class Slot:
     option: str = ""  # An option that `init` turns on where the root has this file.
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """An agent's own rule file, in the source's terms."""
 
     body: str
@@ -46,7 +43,7 @@ class Reading:
         negations = [each for each in patterns if each.startswith("!")]
         globs = [glob for each in patterns if each not in negations for glob in to_source(each)]
         remarks = tuple(f"the source has no negation, so `{n}` is dropped" for n in negations)
-        return replace(self, paths=tuple(dict.fromkeys(globs)), remarks=self.remarks + remarks)
+        return self._replace(paths=tuple(dict.fromkeys(globs)), remarks=self.remarks + remarks)
 
 
 class Adapter(ABC):

@@ -2,13 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from syncd.files.tree import Tree
 
 
-@dataclass(frozen=True)
-class Write:
+class Write(NamedTuple):
     """One that the agent is about to make. Paths are absolute."""
 
     cwd: str

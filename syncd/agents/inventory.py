@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from syncd.adapters import ADAPTERS, OTHER_SLOTS
 from syncd.agents.adapter import Slot
@@ -16,8 +16,7 @@ SHARED_SLOT = Slot(SHARED, common=True)
 INDEX_SLOT = Slot(INDEX_FOLDER, ".md")
 
 
-@dataclass(frozen=True)
-class InstructionFile:
+class InstructionFile(NamedTuple):
     path: str
     folder: str  # The folder that it speaks for.
     slot: Slot

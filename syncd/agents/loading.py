@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Session:
+class Session(NamedTuple):
     """One run of an agent. Paths are absolute, and `cwd` is real."""
 
     cwd: str
     home: str
-    env: Mapping[str, str] = field(default_factory=dict)
+    env: Mapping[str, str] = {}
     reads: tuple[str, ...] = ()  # Files that the agent reads, in order. They need not exist.
 
 
@@ -29,16 +29,14 @@ class Role(StrEnum):
     READ = "read"  # The result of the agent's own read of a file.
 
 
-@dataclass(frozen=True)
-class Cut:
+class Cut(NamedTuple):
     line: int  # The first line of the file that does not arrive whole.
     lost: int  # Bytes.
     cause: str  # "budget spent"
     announced: bool = False  # The model is told where to read on.
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     """Text that reaches the model. A file whose imports are spliced in is several pieces."""
 
     path: str  # As the agent found it, links not resolved.
@@ -62,8 +60,7 @@ class Reason(StrEnum):
     NAME = "name"  # Nearly a name that the agent reads, such as one in another letter case.
 
 
-@dataclass(frozen=True)
-class Skip:
+class Skip(NamedTuple):
     """A file that a person might expect to load, and that does not."""
 
     path: str
@@ -74,8 +71,7 @@ class Skip:
     word: str = ""  # What follows the `@` of a failed import, if an error takes its place.
 
 
-@dataclass(frozen=True)
-class Budget:
+class Budget(NamedTuple):
     used: int
     limit: int
 

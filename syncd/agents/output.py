@@ -1,7 +1,6 @@
 """The files that syncd wants to exist."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from syncd.source.rule import Rule
@@ -15,16 +14,14 @@ USER_HEADER = "user-header"  # The part that opens each user-level output.
 BlockKind = Literal["rule", "excerpt", "part", "front"]
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     kind: BlockKind
     name: str
     text: str
     rule: "Rule | None" = None
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(NamedTuple):
     path: str
     blocks: tuple[Block, ...] = ()
     front: str = ""  # Front matter, with its `---` lines.

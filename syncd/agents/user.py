@@ -1,22 +1,19 @@
 """Where an agent keeps the instructions that it loads in every project."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from syncd.source.rule import Rule
 
 
-@dataclass(frozen=True)
-class RuleFolder:
+class RuleFolder(NamedTuple):
     name: str
     suffix: str
     front: Callable[["Rule"], str]  # The front matter that gives a file the rule's scope.
 
 
-@dataclass(frozen=True)
-class UserFiles:
+class UserFiles(NamedTuple):
     """Names are from `folder`, which is absolute."""
 
     folder: str

@@ -1,7 +1,7 @@
 """All that `check` finds, with or without a source."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from syncd.adapters import ADAPTERS
 from syncd.agents.adapter import Adapter
@@ -19,8 +19,7 @@ from syncd.source.config import Config
 from syncd.source.rule import Rule
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     findings: list[Finding]  # Worst first.
     adapters: list[Adapter]
     existing: Existing

@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 import typer
 
@@ -82,7 +81,7 @@ def remove(start: str, name: str, force: bool, dry_run: bool) -> int:
         if own := project.walk(replacement(pack_files.folder_of(name))):
             said.append(f"Your replacements stay, as ordinary rules: {wording.listing(own)}.")
         # Marked as a person's text, the files go last: the config never names a pack that is gone.
-        gone = (replace(each, handwritten=True) for each in pinning.copied(project, name, {}))
+        gone = (each._replace(handwritten=True) for each in pinning.copied(project, name, {}))
         return [*pinning.pinned(project, {name: None}), *gone]
 
     return _write(find_root(start), "pack remove", edits, said, dry_run)

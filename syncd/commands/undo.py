@@ -1,7 +1,6 @@
 """`syncd undo`: reverses the last run that wrote to the project."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from syncd import terminal, wording
 from syncd.commands import applying
@@ -43,7 +42,7 @@ def undo_last(writer: Writer, dry_run: bool, worded: Callable[[str], str] = str)
         return 0
     with terminal.progress("Undoing", len(changes)) as advance:
         outcome = writer.apply("undo", changes, advance, undoes=last)
-    done = [replace(c, path=worded(c.path)) for c in changes if c.path not in outcome.raced]
+    done = [c._replace(path=worded(c.path)) for c in changes if c.path not in outcome.raced]
     applying.list_changes(done, outcome)
     raced = (f"{path} was saved meanwhile, and is not undone." for path in outcome.raced)
     applying.tell([*map(worded, (*raced, *outcome.notices))])

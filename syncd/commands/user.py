@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 
 from syncd import terminal, wording
 from syncd.adapters import ADAPTERS
@@ -53,7 +52,7 @@ class _Run:
             made = zip(decision.changes, changes, strict=True)
             named = [each for each, real in made if real.path not in outcome.raced]
             self.say(*done)
-            shown = [replace(each, path=self.teller.path(each.path)) for each in named]
+            shown = [each._replace(path=self.teller.path(each.path)) for each in named]
             applying.list_changes(shown, outcome)
             raced = (f"{p} was saved meanwhile. Run the command again." for p in outcome.raced)
             self.say(*outcome.notices, *raced, style="note")
@@ -151,7 +150,7 @@ def check(
         home = open_home()
         found = text.worst_first(Teller(home).findings(review.findings(home, agents)))
     if format == "json":
-        terminal.raw(json.document([replace(f, path=os.path.expanduser(f.path)) for f in found]))
+        terminal.raw(json.document([f._replace(path=os.path.expanduser(f.path)) for f in found]))
     else:
         text.show(found, everything)
     fatal = ("error", "warning") if strict else ("error",)

@@ -5,8 +5,8 @@ The agent spends turns looking for it, or makes up what it would have said.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from syncd.content.context import claims_path, is_placeholder
 from syncd.content.lookup import Lookup
@@ -25,8 +25,7 @@ _USUAL = ("src", "docs", "scripts", "tests", "packages", "apps")
 _POINTS = re.compile(r"(?i)\b(?:see|read|follow|run|edit|(?:lives?|is|are|defined) in)\W*$")
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(NamedTuple):
     text: Text
     row: int
     spelling: str

@@ -4,7 +4,6 @@ Every session sends it to a model's vendor, and every output would be one more p
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from syncd.agents.inventory import misnamed_files
@@ -63,7 +62,7 @@ def in_copied(existing: Existing, files: Sequence[str]) -> list[Finding]:
 
 def _refusal(finding: Finding) -> Finding:
     message = f"{finding.message}, and syncd does not copy secrets into other files"
-    return replace(finding, message=message, blocks=True)
+    return finding._replace(message=message, blocks=True)
 
 
 def _in_file(project: Project, path: str) -> Iterator[tuple[Finding, str]]:

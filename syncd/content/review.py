@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from syncd import wording
 from syncd.content import (
@@ -73,5 +72,5 @@ def _folded(findings: Iterable[Finding]) -> Iterator[Finding]:
         most = SHOWN.get(CODES[code], len(group))
         if rest := dict.fromkeys(str(each.line) for each in group[most:]):
             more = f" (also at line{'s' * (len(rest) > 1)} {wording.listing(rest)})"
-            group[most - 1] = replace(group[most - 1], message=group[most - 1].message + more)
+            group[most - 1] = group[most - 1]._replace(message=group[most - 1].message + more)
         yield from group[:most]

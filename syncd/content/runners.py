@@ -3,13 +3,12 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 ANYTHING = "*"  # In a name, for what the text does not tell.
 
 
-@dataclass(frozen=True)
-class Runner:
+class Runner(NamedTuple):
     noun: str
     files: tuple[str, ...]  # Their names.
     parts: tuple[str, ...]  # The endings of files that those may include.

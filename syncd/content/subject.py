@@ -1,6 +1,6 @@
 """What a content check is given."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from syncd.content.lookup import Lookup
 from syncd.content.texts import Text
@@ -8,8 +8,7 @@ from syncd.delivery.survey import Survey
 from syncd.files.project import Project
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(NamedTuple):
     project: Project
     texts: list[Text]
     lookup: Lookup

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from syncd.adapters import ADAPTERS
 from syncd.agents.inventory import InstructionFile, misnamed_files
@@ -23,8 +24,7 @@ _COMMENT = re.compile(r"^ {0,3}<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
 _SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     title: str
     start: int  # The heading's row.
     end: int  # The row after its last, subsections included.

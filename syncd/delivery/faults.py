@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from syncd.agents.adapter import Adapter
 from syncd.agents.inventory import classify, is_page, misnamed_files
@@ -28,8 +28,7 @@ _IMPORT_LINE = re.compile(r"@\S+")
 DOUBLE = 40  # Bytes. Less is a shared heading or a stock phrase.
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(NamedTuple):
     code: str
     agent: Adapter
     start: str

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from syncd.agents.adapter import Adapter
 from syncd.agents.inventory import classify
@@ -54,8 +55,7 @@ class Loaded:
         return estimate_tokens(self.size)
 
 
-@dataclass(frozen=True)
-class Skipped:
+class Skipped(NamedTuple):
     path: str
     real: str
     scope: Scope
@@ -68,8 +68,7 @@ class Skipped:
         return self.reason in LOSSES and not self.replaced
 
 
-@dataclass(frozen=True)
-class Account:
+class Account(NamedTuple):
     adapter: Adapter
     pieces: list[Piece]
     loaded: list[Loaded]

@@ -32,7 +32,7 @@ def _agent(account: Account, day: Day) -> dict[str, Any]:
             {"path": each.path, "scope": each.scope, "reason": each.reason, "cause": each.cause}
             for each in account.skipped
         ],
-        "budget": asdict(account.budget) if account.budget else None,
+        "budget": account.budget._asdict() if account.budget else None,
         "estimated_tokens": {
             "always": account.always_tokens,
             "on_demand": account.on_demand_tokens,
@@ -52,7 +52,7 @@ def _file(file: Loaded) -> dict[str, Any]:
         "lines": file.lines,
         "bytes": file.size,
         "estimated_tokens": file.tokens,
-        "cut": asdict(file.cut) if file.cut else None,
+        "cut": file.cut._asdict() if file.cut else None,
     }
 
 

@@ -1,8 +1,8 @@
 """Files or rules against agents: who gets what."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from syncd.agents.loading import Reason, Role
 from syncd.explaining.account import LOSSES, Account, Loaded
@@ -39,8 +39,7 @@ FAULTS = frozenset({Reach.CUT, Reach.LOST})
 ARRIVALS = frozenset({Reach.LAUNCH, Reach.ON_DEMAND, Reach.TWICE, Reach.CUT})
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     label: str
     cells: tuple[Reach, ...]  # One for each agent.
     tokens: int
@@ -53,8 +52,7 @@ class Row:
         return 1 if Reach.TWICE in self.cells else 2 if ARRIVALS.intersection(self.cells) else 3
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     noun: str  # "file" or "rule".
     rows: list[Row]
 

@@ -1,8 +1,8 @@
 """An account as rows of bounded number, for the terminal and the report alike."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from syncd.agents.adapter import Adapter
 from syncd.agents.loading import Budget, Reason, Role
@@ -24,8 +24,7 @@ _MANY_SKIPPED = {
 }
 
 
-@dataclass(frozen=True)
-class LoadRow:
+class LoadRow(NamedTuple):
     label: str
     scope: str
     lines: int
@@ -36,8 +35,7 @@ class LoadRow:
     file: Loaded | None = None  # None where the row sums up several.
 
 
-@dataclass(frozen=True)
-class SkipRow:
+class SkipRow(NamedTuple):
     label: str
     cause: str
     loss: bool  # Text that was meant to arrive, as against text that waits or is there already.

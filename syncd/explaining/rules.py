@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from syncd.agents.loading import Reason, Role, Session
@@ -20,8 +20,7 @@ _REWRITTEN = re.compile(r"@|\]\(|\]:")  # Imports and links change with the plac
 _CODE_SPAN = re.compile(r"(`+) ?(.+?) ?\1(?!`)")  # Pointers give their paths as code.
 
 
-@dataclass(frozen=True)
-class _Received:
+class _Received(NamedTuple):
     """What one agent has of the rules, by their names."""
 
     whole: dict[str, list[Loaded]]

@@ -1,12 +1,11 @@
 """What a plan hands to the writer."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from syncd.files.tree import Content
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     """One file, from what the plan saw to what it wants. None stands for no file."""
 
     path: str  # From the project's root.

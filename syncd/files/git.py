@@ -7,14 +7,14 @@ import tempfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from syncd.errors import UsageError
 
 COMMITS = 200  # How far back the versions of a file are looked for.
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(NamedTuple):
     """Paths from the folder that git ran in. A folder that git does not enter ends in a slash."""
 
     tracked: frozenset[str]

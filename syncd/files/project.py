@@ -65,7 +65,7 @@ class Project:
             from syncd.files.index import Staged
 
             tree = Staged(tree, git, absent)
-        listing = replace(listing, sparse=frozenset(absent))
+        listing = listing._replace(sparse=frozenset(absent))
         return cls(root, Confined(tree, top or root), git, listing)
 
     def after(self, changes: Sequence[Change], ignored: Collection[str] = ()) -> Self:
@@ -77,8 +77,7 @@ class Project:
         new = {each.path for each in changes if each.after is not None} - self.listing.tracked
         private = new.intersection(each.path for each in changes if each.private)
         ignored = private.union(ignored)
-        listing = replace(
-            self.listing,
+        listing = self.listing._replace(
             untracked=self.listing.untracked - private | new.difference(ignored),
             ignored=(*self.listing.ignored, *sorted(new.intersection(ignored))),
         )

@@ -8,10 +8,9 @@ import os
 import stat
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass
 from enum import Enum
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from syncd.files import paths
 
@@ -30,8 +29,7 @@ class Kind(Enum):
     SPECIAL = "special"  # A pipe, socket or device. Never opened.
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     target: str
 
 

@@ -1,8 +1,8 @@
 """Reads a handwritten instruction file, and says what is left of it once its text has moved."""
 
 import re
-from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from syncd.agents.inventory import InstructionFile, classify
 from syncd.errors import Refusal
@@ -16,8 +16,7 @@ from syncd.text import conflicts, front_matter, markdown, references
 from syncd.text.decoding import decode
 
 
-@dataclass(frozen=True)
-class Original:
+class Original(NamedTuple):
     file: InstructionFile
     text: str  # Without other tools' blocks.
     base: str  # The folder that its links start from.
@@ -71,7 +70,7 @@ def _with_dependants_as_text(document: Document) -> Document:
             announced = last.level > 1 or last.text.rstrip().endswith(":")
             if announced and not re.match(r".*\s*(?:<!--.*\s*)*#", part.text):
                 parts[place] = part.text
-    return replace(document, before=tuple(parts))
+    return document._replace(before=tuple(parts))
 
 
 def _own_text(document: Document) -> str:

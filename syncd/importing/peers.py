@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from syncd.adapters import ADAPTERS
 from syncd.files.project import Project
@@ -46,6 +46,6 @@ def beyond_copies(found: Sequence[Original], peers: Sequence[Peer]) -> list[Orig
         if not signed and known.share_of(body) < 0.5:
             return original
         rest = known.rest(body, anywhere=True)
-        return replace(original, text=rest and head + rest)
+        return original._replace(text=rest and head + rest)
 
     return list(map(cut, found)) if peers else list(found)

@@ -1,8 +1,8 @@
 """All that `init` decides: the config, the rules, and what becomes of the originals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import tomli_w
 
@@ -24,8 +24,7 @@ from syncd.outputs.existing import Existing
 from syncd.source.config import VERSION, Config
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(NamedTuple):
     decision: Decision
     intake: Intake
     existing: Existing  # The project as it was, under the new config.
@@ -56,7 +55,7 @@ def start(project: Project, agents: Sequence[str] | None) -> Start:
     unborn = {path for path in decision.plan.ignored if path in replaced or not project.kind(path)}
     opened = ignores.for_outputs(decision.after, unborn, by_name=bool(peers)) if unborn else {}
     if opening := ignores.appended(project, lines + [x for each in opened.values() for x in each]):
-        listing = replace(project.listing, untracked=project.listing.untracked.union(opened))
+        listing = project.listing._replace(untracked=project.listing.untracked.union(opened))
         decision = decide(replace(project, listing=listing), [*opening, *edits, *intake.cleared])
     return Start(decision, intake, Existing(project, decision.source.config), excluded, peers)
 
@@ -69,7 +68,7 @@ def _misnamed(existing: Existing) -> list[InstructionFile]:
         listed = project.tree.names(project.absolute(paths.parent(proper)))
         is_same = project.kind(proper) and paths.name(proper) not in listed
         if not existing.is_elsewhere(file.path):
-            found.append(replace(file, path=proper) if is_same else file)
+            found.append(file._replace(path=proper) if is_same else file)
     return found
 
 

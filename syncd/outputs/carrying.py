@@ -5,7 +5,7 @@ tells which copy is the news.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from syncd.outputs.document import Document
 from syncd.outputs.foreign import Foreign, Segment
@@ -41,8 +41,7 @@ class Carried:
             kept = [p for p in kept if isinstance(p, str) or p.name not in self.removed]
             return (*kept, *(block for name, block in own.items() if name not in present))
 
-        return replace(
-            document,
+        return document._replace(
             before=side(document.before, self.before),
             after=side(document.after, self.after),
             records={name: markers.checksum(block.text) for name, block in blocks.items()},

@@ -1,9 +1,8 @@
 """An instruction file as a run of blocks, with whatever stands before and after the run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Literal, cast
+from typing import Literal, NamedTuple, cast
 from urllib.parse import unquote
 
 from syncd.agents.output import Block, BlockKind, Output
@@ -19,8 +18,7 @@ def key(block: "Block | Marked") -> Key:
     return "rule" if block.kind == "excerpt" else block.kind, block.name
 
 
-@dataclass(frozen=True)
-class Marked:
+class Marked(NamedTuple):
     """A block with the checksum that its marker states."""
 
     kind: BlockKind
@@ -39,19 +37,17 @@ class Marked:
         return markers.same_gist(self.checksum, markers.checksum(self.text))
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(NamedTuple):
     cause: str
     line: int | None = None
     code: str = "edited"
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(NamedTuple):
     blocks: tuple[Marked, ...] = ()  # Generated front matter, if any, is the first.
     before: tuple[Segment, ...] = ()  # All the text of a file without markers.
     after: tuple[Segment, ...] = ()
-    records: Mapping[str, str] = field(default_factory=dict)
+    records: Mapping[str, str] = {}
     marked: bool = False
     fault: Fault | None = None  # Why the blocks cannot be told apart.
     flaw: str = ""  # Why it must be written anew even if every block is right.
@@ -164,8 +160,8 @@ def _without_guests(document: Document) -> Document:
     for place, block in enumerate(blocks):
         if "<" in block.text and not block.intact:
             parts = foreign.segments(block.text)
-            own = replace(block, text=foreign.joined(tuple(p for p in parts if isinstance(p, str))))
+            own = block._replace(text=foreign.joined(tuple(p for p in parts if isinstance(p, str))))
             if own.intact:
                 blocks[place] = own
                 guests += [part for part in parts if isinstance(part, Foreign)]
-    return replace(document, blocks=tuple(blocks), after=(*guests, *document.after))
+    return document._replace(blocks=tuple(blocks), after=(*guests, *document.after))

@@ -1,6 +1,5 @@
 """The instruction files that are there now, and whose each of them is."""
 
-from dataclasses import replace
 from functools import cached_property
 
 from syncd.agents.inventory import InstructionFile, instruction_files
@@ -106,5 +105,5 @@ class Existing:
             if line or conflicts.sides(text)[0] != text:
                 document = settle(self.project, path, text, line) or document
         if document.marked and b"\0" in data:
-            return replace(document, flaw="it is saved as UTF-16, which agents cannot read")
+            return document._replace(flaw="it is saved as UTF-16, which agents cannot read")
         return document

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from syncd.text import markdown
 
@@ -17,8 +17,7 @@ _NOT_A_TOOL = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Foreign:
+class Foreign(NamedTuple):
     name: str
     text: str  # With its markers.
 

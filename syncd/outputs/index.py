@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from syncd.agents.output import INDEX_FOLDER, Block, Output
 from syncd.files import paths
@@ -15,8 +15,7 @@ INLINE = 2 * 2**10  # A longer index would cost every session more than reading 
 PAGE = 16 * 2**10  # Past this, a page hands its larger folders to pages of their own.
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     folder: str  # All that the entry is about lies in here.
     line: str
 

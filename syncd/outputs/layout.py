@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from syncd.agents.adapter import Adapter
@@ -106,7 +105,7 @@ class Layout:
 
     def twin(self, folder: str, name: str, link: bool = False) -> Output:
         shared = self.shared[folder]
-        return replace(shared, path=paths.join(folder, name), twin_of=shared.path, link=link)
+        return shared._replace(path=paths.join(folder, name), twin_of=shared.path, link=link)
 
     def own(self, adapter: Adapter) -> list[Rule]:
         """The rules that name this agent, and so stay out of the shared files."""

@@ -1,7 +1,5 @@
 """Reads an output in which git left a conflict."""
 
-from dataclasses import replace
-
 from syncd.files.project import Project
 from syncd.outputs.document import Document, Fault, Key, Marked, key, parse, parse_stored
 from syncd.text import conflicts, markers
@@ -39,7 +37,7 @@ def settle(project: Project, path: str, text: str, line: int | None) -> Document
             for block in side.blocks
         ]
         flaw = "git left a merge conflict in it"
-        return replace(side, blocks=(*blocks, *held.values()), flaw=flaw)
+        return side._replace(blocks=(*blocks, *held.values()), flaw=flaw)
     cause = "git left a merge conflict between handwritten texts"
     return Document(marked=True, fault=Fault(cause, line, "conflict-markers"))
 
@@ -68,9 +66,9 @@ def _settled(block: Marked, other: Marked | None, edit: Marked | None, made: set
     if edit and typed <= _lines(edit.text):
         return edit
     if not typed:
-        return replace(block, checksum=markers.checksum(block.text))
+        return block._replace(checksum=markers.checksum(block.text))
     undisputed = other and (other.text, other.checksum) == (block.text, block.checksum)
-    return block if undisputed else replace(block, checksum=_NO_BASE)
+    return block if undisputed else block._replace(checksum=_NO_BASE)
 
 
 def _lines(text: str) -> set[str]:

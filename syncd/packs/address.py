@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from syncd.adapters import main_checkout
@@ -20,8 +20,7 @@ _SCP = re.compile(r"(?:[\w.][\w.-]*@)?(?:\w[\w.-]+|\[[\da-fA-F:]+\]):(?!:)[^-].*
 _HINT = "Give an https:// or ssh:// URL, user@host:path, or the path of a repository."
 
 
-@dataclass(frozen=True)
-class Address:
+class Address(NamedTuple):
     for_git: str
     public: str  # For the config and for messages.
     secrets: tuple[str, ...] = ()

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from syncd.agents.inventory import classify
@@ -31,8 +30,7 @@ _OF_ONE_REPOSITORY = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Fetched:
+class Fetched(NamedTuple):
     commit: str
     folder: str
     files: dict[str, bytes]

@@ -94,9 +94,9 @@ class Planner:
         plan = Plan(PersonalLayout(files, local))
         plan.outputs = {path: each for path, each in wanted.items() if path not in self.closed}
         secrets = leak.refusals(local.project, bare.existing, local.rules, [])
-        faults = [*local.faults, *(replace(each, blocks=False) for each in secrets)]
+        faults = [*local.faults, *(each._replace(blocks=False) for each in secrets)]
         plan.standing += [*local.findings, *faults, *idle.unread(bare), *bare.partial_imports()]
-        plan.standing += (replace(each, blocks=False) for each in idle.empty_folders(bare))
+        plan.standing += (each._replace(blocks=False) for each in idle.empty_folders(bare))
         refused = [path for path in wanted if path in self.closed]
         plan.standing += [f for f in items if isinstance(f, Finding) and f.path not in refused]
         plan.standing += map(self._undeliverable, refused)
@@ -109,7 +109,7 @@ class Planner:
             # A new worktree is not at fault for having no outputs yet.
             new = {change.path for change in plan.changes if change.before is None}
             plan.mended = [
-                replace(f, ceiling="warning") if f.path in new else f for f in plan.mended
+                f._replace(ceiling="warning") if f.path in new else f for f in plan.mended
             ]
         return plan
 
@@ -169,7 +169,7 @@ class Planner:
         before, after = self.real.content(change.path), change.after
         if change.path in BORROWED:
             after = BORROWED[change.path].personal().wrap(as_bytes(before), as_bytes(after))
-        return replace(change, before=before, after=after, private=True)
+        return change._replace(before=before, after=after, private=True)
 
     def _cover(self, plan: Plan, candidates: list[str]) -> None:
         """Has git ignore what it would add now."""

@@ -39,7 +39,7 @@ def read_local(project: Project) -> Local:
         skills = inside_skills(files)
         files = [path for path in files if skills.get(path, LOCAL) == LOCAL]
         # The reader takes text only from files that git would add.
-        listing = replace(project.listing, untracked=project.listing.untracked.union(files))
+        listing = project.listing._replace(untracked=project.listing.untracked.union(files))
         read = read_rules(replace(project, listing=listing), LOCAL, files)
         local.rules, local.findings, local.faults = read
         local.findings += map(_no_skill, {*skills.values()} - {LOCAL})
@@ -47,7 +47,7 @@ def read_local(project: Project) -> Local:
         message = f"{error.message}, so no personal output is updated"
         fault = Finding("undeliverable", error.path, message, error.hint, error.line, level="error")
         is_everyones = error.path in project.listing.tracked  # It must not fail the team's CI.
-        local.faults.append(replace(fault, ceiling="warning") if is_everyones else fault)
+        local.faults.append(fault._replace(ceiling="warning") if is_everyones else fault)
     return local
 
 

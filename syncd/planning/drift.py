@@ -1,6 +1,6 @@
 """Judges one output against what the source gives now, block by block."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from syncd.agents.output import Block, Output
@@ -79,10 +79,9 @@ def judge(
     run = [*leading, *(block for group in blocks.values() for block in group)]
     if not wanted and drift.edits and not discard:
         run = _with_front(run, found)
-    drift.document = replace(found, blocks=tuple(run))
+    drift.document = found._replace(blocks=tuple(run))
     if discard:
-        drift.document = replace(
-            drift.document,
+        drift.document = drift.document._replace(
             before=tuple(part for part in found.before if isinstance(part, Foreign)),
             after=tuple(part for part in found.after if isinstance(part, Foreign)),
         )

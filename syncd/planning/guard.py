@@ -1,8 +1,8 @@
 """Refuses a write after which an agent would no longer get some text that it gets now."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from syncd import wording
 from syncd.agents.adapter import Adapter
@@ -16,8 +16,7 @@ from syncd.outputs.document import parse
 from syncd.planning.plan import Plan
 
 
-@dataclass(frozen=True)
-class Loss:
+class Loss(NamedTuple):
     agent: str  # Its title.
     start: str
     path: str

@@ -1,7 +1,6 @@
 """Rules and files that are in place, and yet will not do what their author meant."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from syncd.agents.inventory import classify, slots
 from syncd.files import paths
@@ -39,9 +38,9 @@ def empty_folders(layout: Layout) -> Iterator[Finding]:
             hint = "If the folder was renamed, give its present name."
             finding = Finding("dead-path", rule.path, message, hint)
             if project.kind(folder):
-                yield replace(finding, ceiling="note")
+                yield finding._replace(ceiling="note")
             elif "*" in folder:
-                yield replace(finding, hint="For a glob, use `paths`.", blocks=True)
+                yield finding._replace(hint="For a glob, use `paths`.", blocks=True)
             else:
                 yield finding
 

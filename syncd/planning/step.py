@@ -1,7 +1,5 @@
 """Decides what becomes of one path."""
 
-from dataclasses import replace
-
 from syncd.agents.inventory import InstructionFile
 from syncd.agents.output import SHARED, Output
 from syncd.files import paths
@@ -94,7 +92,7 @@ class Step:
             mended = [Finding("stale", self.path, message, RENDER)]
         lost = judged.edits + ([self._obstruction(found)] if obstructs else [])
         if self.path in self.plan.ignored:
-            lost = [replace(f, hint=drift.IGNORED) if f.hint == drift.ADOPT else f for f in lost]
+            lost = [f._replace(hint=drift.IGNORED) if f.hint == drift.ADOPT else f for f in lost]
         (self.plan.discarded if self.discard else self.plan.standing).extend(lost)
         self.plan.reformatted |= judged.reformatted
         if not judged.reformatted and (self.discard or not lost):
@@ -128,7 +126,7 @@ class Step:
             judged.document = self.layout.carried_in(folder).into(judged.document)
         elif not self.wanted and self.file and self.file.slot.twin and self._all_carried(found):
             loose = tuple(judged.document.loose)
-            judged.document = replace(judged.document, before=(), after=loose, records={})
+            judged.document = judged.document._replace(before=(), after=loose, records={})
         return judged
 
     def _all_carried(self, found: Document) -> bool:
@@ -156,7 +154,7 @@ class Step:
     ) -> None:
         if self.path in self.project.listing.sparse:
             hint = f"Run `git sparse-checkout add {paths.parent(self.path)}`, then `syncd render`."
-            self.plan.standing += [replace(each, hint=hint) for each in mended]
+            self.plan.standing += [each._replace(hint=hint) for each in mended]
             self.plan.plain.discard(self.path)
             return
         self.plan.changes.append(Change(self.path, self.now, after, handwritten=handwritten))
@@ -170,7 +168,7 @@ class Step:
             blocked = Finding("missing", self.path, message, finding.hint)
             if self.path in self.plan.ignored:
                 hint = "Git ignores it, so move your own text to .syncd/local/."
-                self.plan.standing.append(replace(finding, hint=hint))
+                self.plan.standing.append(finding._replace(hint=hint))
                 return
             self.plan.standing.append(blocked)
         self.plan.standing.append(finding)

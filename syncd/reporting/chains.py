@@ -1,15 +1,14 @@
 """How full an agent's budget is, from each folder that holds instructions."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from syncd.agents.loading import Budget, Reason, Session
 from syncd.explaining.explanation import Explainer
 from syncd.files import paths
 
 
-@dataclass(frozen=True)
-class Chain:
+class Chain(NamedTuple):
     agent: str
     folder: str
     budget: Budget
@@ -26,7 +25,7 @@ def chains(explainer: Explainer, at_root: Session, folders: Iterable[str]) -> li
     budgeted = [each for each in explainer.adapters if each.load(tree, at_root).budget]
     for folder in folders:
         for adapter in budgeted:
-            load = adapter.load(tree, replace(at_root, cwd=paths.join(at_root.cwd, folder)))
+            load = adapter.load(tree, at_root._replace(cwd=paths.join(at_root.cwd, folder)))
             dropped = (skip.path for skip in load.skips if skip.reason is Reason.NO_ROOM)
             lost = sum(len(tree.read(path) or b"") for path in dropped)
             lost += sum(piece.cut.lost for piece in load.pieces if piece.cut)

@@ -4,8 +4,7 @@ import base64
 import hashlib
 import os
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -34,8 +33,7 @@ SIGNATURE = '<meta name="generator" content="syncd report">'
 FINDINGS, DIFF_LINES, CHAINS = 200, 20, 40
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     html: str
     summary: str
 

@@ -1,7 +1,7 @@
 """Runs the models on a bounded number of sessions, chosen to show the most."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
 
 from syncd.agents.inventory import InstructionFile
@@ -63,7 +63,7 @@ def tour(
             if views.pool.size > DATA:
                 break
             reads = (project.absolute(read),) if read else ()
-            answer = explainer.explain(replace(at_root, cwd=project.absolute(start), reads=reads))
+            answer = explainer.explain(at_root._replace(cwd=project.absolute(start), reads=reads))
             result.sessions.setdefault(start, {})[read] = views.add(answer)
             if not setting.rules:
                 for row in answer.files.heaviest(HEAVIEST):

@@ -32,9 +32,9 @@ class Views:
                 add(title=title, rows=list(map(self._row, rows)))
                 for title, rows in listing.stages(account, ROWS, listing.FEW)
             ],
-            skips=[add(**vars(skip)) for skip in listing.skip_rows(account, ROWS)],
+            skips=[add(**skip._asdict()) for skip in listing.skip_rows(account, ROWS)],
             unread=wording.listing(unread, listing.FEW),
-            budget=budget and add(**vars(budget), label=listing.budget_use(budget)),
+            budget=budget and add(**budget._asdict(), label=listing.budget_use(budget)),
             always=tokens[0],
             onDemand=tokens[1],
             cost=" to ".join(dict.fromkeys(map(dollars, self._day.costs(sum(tokens))))),
@@ -46,7 +46,7 @@ class Views:
             self._personal or (file.scope is Scope.PROJECT and not is_personal(file.real))
         ):
             text = self.pool.add_text(_without_last_word(file.text) if file.cut else file.text)
-        figures = {key: value for key, value in vars(row).items() if key != "file"}
+        figures = {key: value for key, value in row._asdict().items() if key != "file"}
         return self.pool.add(**figures, text=text)
 
     def _grid(self, grid: Grid) -> int:

@@ -1,7 +1,6 @@
 """Adds the skills' files to a plan."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from syncd.agents import skill_places
 from syncd.agents.output import Output
@@ -122,7 +121,7 @@ class _Step:
             self.mended = [Finding("orphaned", copy.folder, message, RENDER)]
         if any(change.path in self.project.listing.sparse for change in self.written):
             hint = f"Run `git sparse-checkout add {copy.folder}`, then `syncd render`."
-            plan.standing += (replace(each, hint=hint) for each in self.mended)
+            plan.standing += (each._replace(hint=hint) for each in self.mended)
             return []
         plan.mended += self.mended
         return self.written
@@ -207,7 +206,7 @@ class _Step:
         change = Change(path, now, None, handwritten)
         if file:
             flips = self._flips(path, now, file)
-            change = replace(change, after=file.data, executable=file.executable, chmod=flips)
+            change = change._replace(after=file.data, executable=file.executable, chmod=flips)
         self.written.append(change)
         if code and (now is not None or path not in self.plan.ignored):
             self.mended.append(Finding(code, path, message, RENDER, diff=diff))

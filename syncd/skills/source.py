@@ -4,7 +4,7 @@ import codecs
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from syncd.agents.inventory import is_there
 from syncd.agents.skill_places import RECORD, SKILL_FILE, holder
@@ -22,14 +22,12 @@ _LITTER = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class File:
+class File(NamedTuple):
     data: bytes
     executable: bool
 
 
-@dataclass(frozen=True)
-class Skill:
+class Skill(NamedTuple):
     name: str
     files: dict[str, File]  # By path from its folder.
 

@@ -1,7 +1,6 @@
 """Adds the packs' rules to the source. Nothing here leaves the project."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from syncd.files import paths
 from syncd.files.project import CONFIG, PACKS, RULES, Project
@@ -35,7 +34,7 @@ def with_packs(project: Project, source: Source) -> Source:
         conflicts += conflicted
         theirs = {rule.path: sealed(project, rule, top, files) for rule in found}
         rules += filter(None, (theirs.get(p) or own.pop(replacement(p), None) for p in wanted))
-    return replace(source, rules=[*rules, *own.values()], findings=findings, conflicts=conflicts)
+    return source._replace(rules=[*rules, *own.values()], findings=findings, conflicts=conflicts)
 
 
 def changed(name: str) -> Finding:

@@ -1,7 +1,8 @@
 """Reads the source, which may come from a stranger: it pulls in only what the team shares."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from syncd.errors import InputError, UsageError
 from syncd.files import paths
@@ -20,8 +21,7 @@ _ALMOST_RULES = (".mdc", ".mdx", ".markdown", ".txt")
 EDITOR_LITTER = (".#", "._")
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     config: Config
     rules: list[Rule]  # In path order.
     findings: list[Finding]

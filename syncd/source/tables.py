@@ -5,8 +5,8 @@ annotations, but importing it takes a quarter of a whole `check`.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import MISSING, dataclass, field, fields
-from typing import Any
+from dataclasses import MISSING, field, fields
+from typing import Any, NamedTuple
 
 from pydantic_core import CoreSchema, core_schema
 
@@ -14,8 +14,7 @@ from syncd.adapters import ADAPTERS
 from syncd.source.validation import Unknown, known_agent
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(NamedTuple):
     schema: CoreSchema
     about: str
     default: Any = MISSING

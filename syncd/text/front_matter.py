@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from syncd.errors import InputError
 
@@ -17,8 +17,7 @@ _QUOTE_IT = 'Put the value in quotes, as in paths: ["**/*.py"].'
 Value = str | list[str]
 
 
-@dataclass(frozen=True)
-class Split:
+class Split(NamedTuple):
     head: str  # The front matter with its `---` lines, and any blank lines above. May be "".
     keys: str  # What is between the `---` lines.
     body: str

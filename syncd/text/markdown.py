@@ -3,9 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyromark
 
@@ -13,8 +12,7 @@ FENCE = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+(?=[^`]*$)|~{3,})[ \
 _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES)
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(NamedTuple):
     action: str  # "Start", "End", or a leaf such as "Text", "Code" or "Html".
     tag: str  # What starts or ends: "Heading", "Item", "Link", ...
     value: Any
@@ -43,8 +41,7 @@ def definitions(text: str) -> list[tuple[str, int, int]]:
     return [(each["dest"], each["span"]["start"], each["span"]["end"]) for each in found]
 
 
-@dataclass(frozen=True)
-class Chunk:
+class Chunk(NamedTuple):
     """A top-level block, or one item of a top-level list, with the blank lines after it."""
 
     text: str

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from syncd.files import paths
@@ -14,8 +14,7 @@ _IMPORT = re.compile(rb"(?:(?<=[\s*\[(])|^)@((?:\\ |[^\s*#`<>\"'])+)")
 _ATTRIBUTE = re.compile(rb"""\b(?:src|href)=["']([^"'#?]+)""")
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(NamedTuple):
     spelling: str  # The path as written, without `@` or `#fragment`.
     is_import: bool
     start: int  # In UTF-8 bytes.
@@ -35,7 +34,7 @@ def imported(text: str, folder: str, home: str) -> Iterator[tuple[Reference, str
     """Each import with the path that it names, also if that starts at `~` or `/`."""
     for each in (each for each in _all(text) if each.is_import):
         if each.spelling.startswith("~/"):
-            yield each, replace(each, spelling=each.spelling[2:]).target(home)
+            yield each, each._replace(spelling=each.spelling[2:]).target(home)
         else:
             yield each, each.target(folder)
 

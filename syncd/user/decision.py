@@ -33,7 +33,7 @@ def decide(
     existing = UserExisting(edited, source.config)
     layout = UserLayout(existing, source.rules, whole)
     if source.conflicts:
-        refusals = [replace(each, blocks=True) for each in source.conflicts]
+        refusals = [each._replace(blocks=True) for each in source.conflicts]
         return Decision(home, source, Plan(layout), [], UserSurvey(existing), refusals)
     plan = make_plan(layout, discard)
     plan.changes = _keeping_links(edited, plan.changes)
@@ -54,7 +54,7 @@ def decide(
 def _keeping_links(home: Home, changes: Sequence[Change]) -> list[Change]:
     """A file that a link leads to is emptied, where another would be removed."""
     return [
-        replace(each, after=b"") if each.after is None and home.is_linked(each.path) else each
+        each._replace(after=b"") if each.after is None and home.is_linked(each.path) else each
         for each in changes
     ]
 
@@ -65,13 +65,13 @@ def ejection(home: Home) -> Decision:
     after = UserExisting(decision.after, decision.source.config)
     held = [f for f in decision.standing if f.code == "missing" or after.document(f.path).fault]
     if decision.refusals or held:
-        refusals = [*decision.refusals, *(replace(each, blocks=True) for each in held)]
+        refusals = [*decision.refusals, *(each._replace(blocks=True) for each in held)]
         return replace(decision, standing=refusals)
     changes = {change.path: change for change in decision.changes}
     for path in after.files:
         if (document := after.document(path)).marked:
             blocks = tuple(b for b in document.blocks if not (b.name == USER_HEADER and b.intact))
-            text = without_markers(replace(document, blocks=blocks), at_root=False)
+            text = without_markers(document._replace(blocks=blocks), at_root=False)
             changes[path] = Change(path, home.content(path), text)
     gone = [*_spent(home, decision.plan), CONFIG]
     removals = [Change(path, home.content(path), None, handwritten=True) for path in gone]

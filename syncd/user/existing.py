@@ -1,6 +1,5 @@
 """The user-level files that are there now, and which of them syncd must leave alone."""
 
-from dataclasses import replace
 from functools import cached_property
 
 from syncd.adapters import ADAPTERS
@@ -83,7 +82,7 @@ class UserExisting(Existing):
         """Globs are from the home folder, and name a file as if no variable had moved it."""
         if not self.config.exclude:
             return False
-        usual = ADAPTERS[place.agent].user_files(self.home.tree, replace(self.home.session, env={}))
+        usual = ADAPTERS[place.agent].user_files(self.home.tree, self.home.session._replace(env={}))
         name = from_home(paths.join(usual.folder, place.name) if usual else place.spelled)
         return self.config.excludes(name) or self.config.excludes(name.removeprefix("~/"))
 

@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from syncd.adapters import ADAPTERS
 from syncd.agents.loading import Session
@@ -23,8 +24,7 @@ NOWHERE = "/nonexistent"
 START = f"{NOWHERE}/a/b/project"  # Where the models start, so that they find no project's files.
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """One way in which an agent reaches a file."""
 
     agent: str
@@ -111,4 +111,4 @@ def open_home() -> Home:
     git, source = Git("/", in_repository=False), source_folder()
     home = Home(writer_root(), tree, git, nothing, session=session, source=source, agents=agents)
     files = (CONFIG, *home.walk(RULES), *(home.relative(each.spelled) for each in home.places))
-    return replace(home, listing=replace(nothing, tracked=frozenset(filter(home.kind, files))))
+    return replace(home, listing=nothing._replace(tracked=frozenset(filter(home.kind, files))))

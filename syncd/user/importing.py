@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 
 import tomli_w
 
@@ -77,7 +76,7 @@ class UserImporter(Importer):
 
         text = _LONE_IMPORT.sub(kept, original.text)
         is_bare = text != original.text and all(map(is_file_title, markdown.chunks(text)))
-        return replace(original, text="" if is_bare else text)
+        return original._replace(text="" if is_bare else text)
 
 
 class UserAdopter(Adopter):

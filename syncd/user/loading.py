@@ -1,7 +1,6 @@
 """What each agent loads from the user's files: the guard's view of it, and the faults in it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from typing import TypeVar
 
 from syncd import wording
@@ -97,10 +96,10 @@ class UserGuard(Guard):
         finding = Finding(loss.code, loss.path, message, blocks=True)
         if existing.is_elsewhere(loss.path):
             hint = "syncd leaves that file alone."
-            return replace(finding, hint=hint, ceiling="warning", blocks=False)
+            return finding._replace(hint=hint, ceiling="warning", blocks=False)
         if loss.path not in existing.files:
-            return replace(finding, hint="Move its text into a rule, or delete the file.")
+            return finding._replace(hint="Move its text into a rule, or delete the file.")
         hint = f"Run `syncd adopt {loss.path}` to take its text into the source"
         if existing.document(loss.path).marked:
-            return replace(finding, hint=f"{hint}, or discard it with `syncd render --force`.")
-        return replace(finding, hint=f"{hint}, or list it under `exclude` in {CONFIG}.")
+            return finding._replace(hint=f"{hint}, or discard it with `syncd render --force`.")
+        return finding._replace(hint=f"{hint}, or list it under `exclude` in {CONFIG}.")

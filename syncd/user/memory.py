@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from syncd.outputs.document import Document
 from syncd.outputs.foreign import Foreign, Segment
@@ -29,7 +28,7 @@ def set_apart(document: Document, heading: str) -> Document:
 
     before, after = tuple(without_notes(document.before)), tuple(without_notes(document.after))
     block = [Foreign(heading, "\n\n".join(notes))] if notes else []
-    return replace(document, before=before, after=(*after, *block))
+    return document._replace(before=before, after=(*after, *block))
 
 
 def _split(text: str, heading: str) -> tuple[str, str]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 
 from syncd.errors import SyncdError
@@ -29,8 +28,7 @@ class Teller:
 
     def findings(self, findings: Iterable[Finding]) -> list[Finding]:
         return [
-            replace(
-                each,
+            each._replace(
                 path=self.path(each.path),
                 message=self.text(each.message),
                 hint=self.text(each.hint),

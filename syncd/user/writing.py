@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
 from syncd.errors import SyncdError
 from syncd.files import paths
@@ -33,4 +32,4 @@ def user_writer(recover: bool = True) -> Iterator[Writer]:
 
 
 def on_disk(home: Home, changes: Sequence[Change]) -> list[Change]:
-    return [replace(each, path=paths.relative(home.absolute(each.path), "/")) for each in changes]
+    return [each._replace(path=paths.relative(home.absolute(each.path), "/")) for each in changes]

@@ -5,9 +5,8 @@ The file is a line of JSON for the summary, one for the steps, and then every co
 
 import json
 import os
-from dataclasses import asdict, dataclass, replace
 from io import BytesIO
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from syncd.files.change import Change
 from syncd.files.tree import Content, Link
@@ -22,16 +21,14 @@ class Unreadable(Exception):
     """The record is damaged, or in a format that this release does not know."""
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(NamedTuple):
     command: str
     time: int
     size: int  # About what the run takes on disk.
     undoes: str  # The name of the run that this one reverses, if any.
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     summary: Summary
     changes: list[Change]
     modes: dict[str, int]  # Of the files and folders on the changes' paths, before the run.
@@ -48,7 +45,7 @@ def encode(record: Record) -> bytes:
         return content.target if content else None
 
     steps = [(c.path, describe(c.before), describe(c.after), c.handwritten) for c in record.changes]
-    head = {"version": VERSION, **asdict(record.summary)}
+    head = {"version": VERSION, **record.summary._asdict()}
     body = {"steps": steps, "modes": record.modes, "restored": record.restored}
     if run_bits := {each.path: each.executable for each in record.changes if each.chmod}:
         body["run_bits"] = run_bits
@@ -87,7 +84,7 @@ def decode(data: bytes) -> Record:
         ]
         bits = _typed(body.get("run_bits", {}), dict)
         changes = [
-            replace(c, executable=bool(bits[c.path]), chmod=True) if c.path in bits else c
+            c._replace(executable=bool(bits[c.path]), chmod=True) if c.path in bits else c
             for c in changes
         ]
         modes, restored = (
