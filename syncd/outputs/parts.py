@@ -1,10 +1,16 @@
-"""The text that syncd itself adds to outputs, from `templates/parts.md.j2`."""
+"""The text that syncd itself adds to outputs, from `templates/parts/`.
+
+Outputs are committed, so a change to those words is a change of format.
+"""
 
 import re
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING
 
 from syncd.agents.output import Block
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 
 def code(text: str) -> str:
@@ -23,19 +29,20 @@ def prose(text: str) -> str:
 
 
 @cache
-def _macros() -> Any:
+def _templates() -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
+    loader = PackageLoader("syncd.templates", "parts")
     environment = Environment(
-        loader=PackageLoader("syncd.templates", "."), undefined=StrictUndefined, trim_blocks=True
+        loader=loader, undefined=StrictUndefined, trim_blocks=True, auto_reload=False
     )
     environment.filters.update(code=code, prose=prose)
-    return environment.get_template("parts.md.j2").module
+    return environment
 
 
-def text(macro: str, /, **values: object) -> str:
-    return str(getattr(_macros(), macro)(**values)).strip()
+def text(template: str, /, **values: object) -> str:
+    return _templates().get_template(f"{template}.md.j2").render(values).strip()
 
 
-def part(name: str, macro: str = "", /, **values: object) -> Block:
-    return Block("part", name, text(macro or name, **values))
+def part(name: str, template: str = "", /, **values: object) -> Block:
+    return Block("part", name, text(template or name, **values))
