@@ -2,11 +2,13 @@
 
 import re
 
-from syncd.text.globs import expand_braces
+from syncd.text.globs import expand_braces, is_usual
 
 from .patterns import TOKEN, spread
 
 _PLAIN_CLASS = re.compile(r"\[(?:[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]|[A-Za-z0-9_.])+\]")
+_NEEDLESS_STARS = re.compile(r"(?<![^/])(?:\*\*/)+(?=\*\*(?:/|$))")
+_BELOW_ANY_FOLDER = re.compile(r"[*?\]][^/]*/\*\*$")
 
 
 def translate(glob: str) -> list[str]:
@@ -19,10 +21,11 @@ def translate(glob: str) -> list[str]:
 
 
 def _pattern(glob: str) -> str:
-    names = ["**" if name == "**" else _name(name) for name in glob.split("/")]
-    pattern = re.sub(r"(?<![^/])(?:\*\*/)+(?=\*\*(?:/|$))", "", "/".join(names))
+    if not is_usual(glob) or "---" in glob:
+        glob = "/".join("**" if name == "**" else _name(name) for name in glob.split("/"))
+    pattern = _NEEDLESS_STARS.sub("", glob)
     # Claude Code drops a final `/**`, after which `*/**` would match the files beside the folders.
-    if pattern == "**" or re.search(r"[*?\]][^/]*/\*\*$", pattern):
+    if pattern == "**" or _BELOW_ANY_FOLDER.search(pattern):
         pattern += "/*"
     return pattern if pattern.startswith("**/") else f"/{pattern}"
 

@@ -1,12 +1,11 @@
 """`syncd check`: says what is wrong, and writes nothing."""
 
 from collections.abc import Sequence
+from importlib import import_module
 
 from syncd import terminal
-from syncd.checks.verdict import verdict
 from syncd.errors import SyncdError
 from syncd.files.project import Project, find_root, repository_prefix
-from syncd.files.staged import staged_project
 from syncd.formats import github, json, text
 from syncd.formats.remedy import remedy
 
@@ -19,7 +18,14 @@ def run(
     staged: bool = False,
     everything: bool = False,
 ) -> int:
-    project = staged_project(start) if staged else Project.open(find_root(start))
+    if staged:
+        from syncd.files.staged import staged_project
+
+        project = staged_project(start)
+    else:
+        project = Project.open(find_root(start), lambda: import_module("syncd.checks.verdict"))
+    from syncd.checks.verdict import verdict  # Most of syncd. It loads while git lists the files.
+
     prefix = repository_prefix(project.root)
     try:
         judged = verdict(project, agents)

@@ -96,8 +96,9 @@ class Text:
 
     @cached_property
     def references(self) -> list[Reference]:
-        may_refer = any(sign in self.own for sign in ("@", "](", "]:", "src=", "href="))
-        found = references.references("\n".join(self.rows)) if may_refer else []
+        if not references.may_refer(self.own):
+            return []
+        found = references.references("\n".join(self.rows))
         return [each for each in found if len(each.spelling) <= LONGEST_PATH]
 
     @cached_property

@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -29,12 +29,14 @@ class Git:
     folder: str
     in_repository: bool
 
-    def listing(self) -> Listing:
+    def listing(self, meanwhile: Callable[[], object] = lambda: None) -> Listing:
+        """`meanwhile` is called while git walks the folders."""
         files = ("ls-files", "-z", "--others", "--exclude-standard")
         with (
             self._started(*files, "--cached", "-t") as visible,
             self._started(*files, "--ignored", "--directory") as ignored,
         ):
+            meanwhile()
             tagged, hidden = os.fsdecode(_finish(visible)), _names(_finish(ignored))
 
         def having(tags: str) -> frozenset[str]:

@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 from syncd.errors import Refusal
@@ -56,10 +56,10 @@ class Project:
     team_only: bool = False  # A view of what the team shares: personal rules play no part.
 
     @classmethod
-    def open(cls, root: str) -> "Project":
+    def open(cls, root: str, meanwhile: Callable[[], object] = lambda: None) -> "Project":
         top = find_repository(root)
         git = Git(root, top is not None)
-        listing = git.listing()
+        listing = git.listing(meanwhile)
         tree: Tree = Disk()
         if absent := {p for p in listing.sparse if not tree.kind(paths.join(root, p))}:
             from syncd.files.index import Staged
@@ -109,11 +109,14 @@ class Project:
         """Where the links in `path` lead. The result may escape the project."""
         return self.relative(self.tree.real(self.absolute(path)))
 
-    def content(self, path: str) -> Content | None:
-        return self.tree.content(self.absolute(path))
+    # These two are asked many times about each file, and the answers never change.
+    @cached_property
+    def content(self) -> Callable[[str], Content | None]:
+        return cache(lambda path: self.tree.content(self.absolute(path)))
 
-    def kind(self, path: str) -> Kind | None:
-        return self.tree.kind(self.absolute(path))
+    @cached_property
+    def kind(self) -> Callable[[str], Kind | None]:
+        return cache(lambda path: self.tree.kind(self.absolute(path)))
 
     def read(self, path: str) -> bytes | None:
         return self.tree.read(self.absolute(path))

@@ -17,6 +17,7 @@ from syncd.files import paths
 MAX_LINKS = 40  # Where Linux gives up on a chain of symlinks.
 MAX_DEPTH = 200  # A path from someone's text may be of any depth, and no real one is this deep.
 MAX_READ = 16 * 2**20  # Past every limit of ours and of the agents, so a longer file shows as such.
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -160,8 +161,11 @@ class Disk(Tree):
             return Link(os.readlink(path))
         if kind is not Kind.FILE:
             return None
-        with open(path, "rb", buffering=0) as file:
-            return file.read(min(os.fstat(file.fileno()).st_size, MAX_READ))
+        file = os.open(path, _READING)  # A file object would cost a third more.
+        try:
+            return os.read(file, min(os.fstat(file).st_size, MAX_READ))
+        finally:
+            os.close(file)
 
     def names(self, folder: str) -> list[str]:
         if folder not in self._names:
@@ -171,9 +175,11 @@ class Disk(Tree):
             except (OSError, ValueError):
                 entries = []
             self._names[folder] = sorted(entry.name for entry in entries)
-            for entry in entries:  # The listing tells this for free, which saves a call a file.
+            # The listing tells this for free, which saves a call a file.
+            inside = folder.removesuffix("/") + "/"
+            for entry in entries:
                 if entry.is_file(follow_symlinks=False):
-                    self._kinds.setdefault(paths.join(folder, entry.name), Kind.FILE)
+                    self._kinds.setdefault(inside + entry.name, Kind.FILE)
         return self._names[folder]
 
 
@@ -192,7 +198,10 @@ class Overlay(Tree):
         super().__init__()
         self._base, self._changes, self._run_bits = base, changes, run_bits or {}
         self._added: dict[str, set[str]] = {}
+        self._deleted: dict[str, set[str]] = {}
         for path, content in changes.items():
+            if content is None:
+                self._deleted.setdefault(paths.parent(path), set()).add(paths.name(path))
             while content is not None and (folder := paths.parent(path)) != path:
                 known = folder in self._added
                 self._added.setdefault(folder, set()).add(paths.name(path))
@@ -216,7 +225,7 @@ class Overlay(Tree):
 
     def names(self, folder: str) -> list[str]:
         names = self._added.get(folder, set()).union(self._base.names(folder))
-        return sorted(n for n in names if self._changes.get(paths.join(folder, n), b"") is not None)
+        return sorted(names.difference(self._deleted.get(folder, ())))
 
 
 class Confined(Tree):

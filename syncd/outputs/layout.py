@@ -91,7 +91,7 @@ class Layout:
 
     def block(self, rule: Rule, path: str) -> Block:
         """A rule as it must read in the file at `path`."""
-        text = self.rebased(rule.body, rule.base, paths.parent(path))
+        text = self.rebased(rule.body, rule.base, paths.parent(path)) if rule.refers else rule.body
         return Block("rule", rule.name, markdown.self_contained(text), rule)
 
     def rebased(self, text: str, old: str, new: str) -> str:

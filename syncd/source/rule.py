@@ -5,7 +5,7 @@ from functools import cached_property
 
 from syncd.agents.output import PERSONAL_NAME
 from syncd.files.project import LOCAL, PACKS, RULES, SOURCE
-from syncd.text import globs
+from syncd.text import globs, references
 
 
 def replacement(path: str) -> str:
@@ -52,7 +52,7 @@ class Rule:
         """The file that takes a change to the body."""
         return self.own_path if self.in_pack else self.text_path
 
-    @property
+    @cached_property
     def file_name(self) -> str:
         """For an output of its own. Some agents skip a name that starts with a dot."""
         return f"/{self.name}".replace("/.", "/_")[1:]
@@ -67,6 +67,11 @@ class Rule:
         """`paths` from the project's root, with braces expanded."""
         expanded = (each for glob in self.paths for each in globs.expand(glob, self.folder))
         return list(dict.fromkeys(expanded))
+
+    @cached_property
+    def refers(self) -> bool:
+        """Whether the body may have a link or import, and so read differently in each folder."""
+        return references.may_refer(self.body)
 
     @property
     def scope(self) -> list[str]:

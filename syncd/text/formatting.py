@@ -11,7 +11,8 @@ from syncd.text import markdown
 _REFORMATTED = re.compile(
     r"(?:[cm]?[jt]sx?|javascript|typescript|json[c5]?|s?css|less|graphql|gql|html|vue)\b"
 )
-_OPTIONAL = re.compile(r"""["';,()\\]|(?<!\|)\|(?!\|)""")
+# A formatter may add or drop quotes, separators, brackets and a lone bar.
+_TOKEN = re.compile(r"""\w+|[^\s"';,()\\|]|\|(?:(?=\|)|(?<=\|\|))""")
 _RULER = " \t>|:*_=-"  # Also under a heading or a table's head.
 _AFTER_A_TITLE = " \t#.,;:!\u3002\uff0c\uff1b\uff1a\uff01"
 _LINE_START = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)*")
@@ -68,7 +69,7 @@ def _code(lines: list[str], language: str, indent: int) -> str:
 
 
 def _tokens(code: str) -> str:
-    return " ".join(re.findall(r"\w+|\S", _OPTIONAL.sub(" ", code)))
+    return " ".join(_TOKEN.findall(code))
 
 
 def _outline(lines: list[str]) -> str:

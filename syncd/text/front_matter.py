@@ -57,7 +57,7 @@ def _read_yaml(text: str, path: str, top: int) -> tuple[dict[str, Value], dict[s
     items: list[str] | None = None
     opened = False
     try:
-        for event in yaml.parse(text, Loader=yaml.CBaseLoader):
+        for event in iter(yaml.CBaseLoader(text).get_event, None):
             line = top + (event.start_mark.line if event.start_mark else 0)
             if isinstance(event, yaml.ScalarEvent):
                 if items is not None:

@@ -8,10 +8,12 @@ literal. There is no negation. Adapters get globs from the project's root, with 
 import posixpath
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 MAX_EXPANSIONS = 1000
 
 _SPECIAL = re.compile(r"[*?\[\]{}\\]")
+_WILD = re.compile(r"[*?\[{\\]")
 _USUAL = re.compile(r"(?:(?:\*\*|[\w.-]++)/)*+(?:\*\*|\*?[\w.-]*+)", re.ASCII)
 # A name such as `[id]` or `[...slug].tsx`, which web frameworks use for routes.
 _ROUTE = re.compile(r"(?<![^/])\[\[?(?:\.\.\.)?\w+\]\]?(?![^/.])")
@@ -41,6 +43,12 @@ def expand_braces(glob: str) -> list[str]:
 
 def expand(glob: str, folder: str = "") -> list[str]:
     """A rule's glob as brace-free globs from the project's root. Raises ValueError if it is bad."""
+    expanded = _from_folder(glob)
+    return [f"{escape(folder)}/{each}" for each in expanded] if folder else list(expanded)
+
+
+@lru_cache(maxsize=2**12)
+def _from_folder(glob: str) -> tuple[str, ...]:
     expanded = []
     for choice in expand_braces(glob.strip()):
         names = [name for name in choice.split("/") if name not in ("", ".")]
@@ -54,15 +62,14 @@ def expand(glob: str, folder: str = "") -> list[str]:
             names.append("**")
         plain = "/".join(names)
         # Whoever writes `app/[id]/**` means that folder, so it matches as well as the class.
-        literal = _ROUTE.sub(lambda route: escape(route[0]), plain)
-        expanded += [f"{escape(folder)}/{each}" if folder else each for each in (plain, literal)]
-    return list(dict.fromkeys(expanded))
+        expanded += [plain, _ROUTE.sub(lambda route: escape(route[0]), plain)]
+    return tuple(dict.fromkeys(expanded))
 
 
 def common_folder(globs: Sequence[str]) -> str:
     """The deepest folder that holds all that the globs can match."""
-    fixed = (re.split(r"[*?\[{\\]", glob)[0].rpartition("/")[0] for glob in globs)
-    return posixpath.commonpath([*fixed] or [""])
+    fixed = {_WILD.split(glob)[0].rpartition("/")[0] for glob in globs} or {""}
+    return fixed.pop() if len(fixed) == 1 else posixpath.commonpath(list(fixed))
 
 
 def split_commas(text: str) -> list[str]:

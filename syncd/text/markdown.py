@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -100,6 +101,7 @@ def fenced_lines(lines: list[str]) -> set[int]:
     return {number for start, end, _ in fences(lines) for number in range(start, end + 1)}
 
 
+@lru_cache(maxsize=2**12)  # A rule lands in a file for each agent.
 def self_contained(text: str) -> str:
     """`text`, changed so that a fence or comment left open cannot swallow what follows it."""
     if "```" not in text and "~~~" not in text and "<!--" not in text:

@@ -17,6 +17,7 @@ FORM = re.compile(
     OPENING + r"(?:(?P<kind>rule|excerpt|part|front)(?: (?P<name>\S+))? (?P<sum>[0-9a-f]{12})"
     r"|end(?P<records>(?: \S+=[0-9a-f]{12})*)) -->\s*"
 )
+_TO_QUOTE = re.compile(r"[^\w./:+-]")
 
 
 @lru_cache(maxsize=2**15)
@@ -36,8 +37,8 @@ def _digest(text: str) -> str:
 
 @lru_cache(maxsize=2**15)
 def opening(kind: str, name: str, checksum: str) -> str:
-    spelled = re.sub(r"[^\w./:+-]", lambda match: quote(match[0], safe=""), name)
-    return f"{OPENING}{' '.join(filter(None, [kind, spelled, checksum]))} -->"
+    spelled = _TO_QUOTE.sub(lambda match: quote(match[0], safe=""), name)
+    return f"{OPENING}{kind} {spelled and spelled + ' '}{checksum} -->"
 
 
 def closing(records: Mapping[str, str]) -> str:

@@ -1,14 +1,14 @@
 """Relative links and `@path` imports, which must name the same file wherever their text lands."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from syncd.files import paths
 from syncd.text import markdown
 
-_SIGNS = ("](", "]:", "@", "src=", "href=")
 _NOT_RELATIVE = re.compile(r"[a-zA-Z][\w+.-]*:|[/#?~{$]|$")
 _IMPORT = re.compile(rb"(?:(?<=[\s*\[(])|^)@((?:\\ |[^\s*#`<>\"'])+)")
 _ATTRIBUTE = re.compile(rb"""\b(?:src|href)=["']([^"'#?]+)""")
@@ -25,6 +25,11 @@ class Reference(NamedTuple):
         return paths.resolve(folder, path)
 
 
+def may_refer(text: str) -> bool:
+    """A quick look that spares parsing the text."""
+    return "@" in text or "](" in text or "]:" in text or "src=" in text or "href=" in text
+
+
 def references(text: str) -> list[Reference]:
     """Relative links, and every `@word` in prose, whether or not a file has that name."""
     return [each for each in _all(text) if not _NOT_RELATIVE.match(each.spelling)]
@@ -39,9 +44,10 @@ def imported(text: str, folder: str, home: str) -> Iterator[tuple[Reference, str
             yield each, each.target(folder)
 
 
-def _all(text: str) -> list[Reference]:
-    if not any(sign in text for sign in _SIGNS):
-        return []
+@lru_cache(maxsize=2**12)  # A rule lands in a file for each agent.
+def _all(text: str) -> Sequence[Reference]:
+    if not may_refer(text):
+        return ()
     data, found, line, at = text.encode(), [], 0, 0
     for start, spelling, is_import in sorted(set(_spellings(text, data))):
         line, at = line + data.count(b"\n", at, start), start
