@@ -49,7 +49,8 @@ def uninstall() -> int:
         _failure(command)
     terminal.say(f"Removed {service.file}. The list of projects is kept.")
     if failure and records.is_running():
-        hint = f"Run `kill {records.status().get('pid')}`."
+        pid = records.status().get("pid")
+        hint = f"Run `kill {pid}`." if pid else "Stop the `syncd watch` that is running."
         raise Refusal(f"{service.manager} did not stop the daemon: {failure}", hint)
     return 0
 

@@ -17,7 +17,7 @@ def run(format: str) -> int:
     daemon |= {key: said.get(key) for key in ("pid", "since", "all", "watches", "shortfall")}
     watched = {each["path"]: each for each in said.get("projects", ())}
     # A project that was just added is not in the daemon's status yet.
-    unseen = {"state": State.WAITING if said.get("all") else State.UNWATCHED}
+    unseen = {"state": State.WAITING if said.get("all", running) else State.UNWATCHED}
     blank: dict[str, Any] = {"since": None, "problems": [], "plans": 0}
     projects = [
         {"path": root, **unseen, **blank, **watched.get(root, {})}
@@ -42,7 +42,10 @@ def _show_daemon(daemon: dict[str, Any]) -> None:
         terminal.say("The daemon is not running.", "error")
         terminal.say("  fix: Run `syncd service install`, or `syncd watch --all`.", "dim")
         return
-    folders = wording.count(daemon["watches"] or 0, "folder")
+    if daemon["pid"] is None:
+        terminal.say("The daemon is running, and has not reported yet.")
+        return
+    folders = wording.count(daemon["watches"], "folder")
     terminal.say(f"The daemon is running{_since(daemon)}: process {daemon['pid']}, {folders}.")
     if daemon["shortfall"]:
         terminal.say(f"Some changes wait for the sweep: {daemon['shortfall']}.", "warning")

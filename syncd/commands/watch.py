@@ -34,7 +34,7 @@ def add(start: str, folders: Sequence[str], user: bool) -> int:
         terminal.say(f"{root} is already on the list." if root in known else f"Added {root}.")
     if not records.is_running():
         terminal.say("No daemon is running. Start one with `syncd service install`.", "note")
-    elif not records.status().get("all"):
+    elif not records.status().get("all", True):
         terminal.say("The running daemon was started without --all, and ignores the list.", "note")
     return 0
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from syncd.daemon import status_shape
 from syncd.errors import InputError, Refusal, UsageError
 from syncd.user.folders import state_folder
 
@@ -49,8 +50,9 @@ def only_daemon() -> Iterator[None]:
     # `is_running` takes the lock for an instant, hence the patience.
     with _lock("daemon.lock", patience=1) as held:
         if not held:
+            process = f", as process {pid}" if (pid := status().get("pid")) else ""
             raise Refusal(
-                f"a daemon is already running for this user, as process {status().get('pid')}",
+                f"a daemon is already running for this user{process}",
                 "See `syncd status`. `syncd add` gives it a project.",
             )
         yield
@@ -64,9 +66,10 @@ def is_running() -> bool:
 
 
 def status() -> dict[str, Any]:
-    """What the daemon said last, whether or not it is still running."""
-    with suppress(OSError, ValueError):
-        if isinstance(found := json.loads((state_folder() / "status.json").read_bytes()), dict):
+    """What the daemon said last, whether or not it is still running. Empty if that is damaged."""
+    with suppress(OSError, ValueError, RecursionError):
+        found: dict[str, Any] = json.loads((state_folder() / "status.json").read_bytes())
+        if status_shape.fits(found):
             return found
     return {}
 

@@ -1,5 +1,6 @@
 """The list of projects, `status`, and the life of the process."""
 
+import json
 import os
 import re
 import shutil
@@ -10,6 +11,7 @@ import tempfile
 import pytest
 
 LIST = ".local/state/syncd/projects.json"
+STATUS = ".local/state/syncd/status.json"
 
 
 def test_add_and_remove_reach_a_running_daemon(project, other, daemon):
@@ -48,6 +50,37 @@ def test_a_damaged_list_is_named_and_kept(project, daemon, home):
     assert LIST in result.err
     project.rule("style", "Use spaces.")
     daemon.writes("Use spaces.")
+
+
+@pytest.mark.parametrize(
+    ("whole", "part"),
+    [
+        ({"projects": 7}, {}),
+        ({"projects": ["text"]}, {}),
+        ({"projects": [{}]}, {}),
+        ({"watches": "many", "since": 7}, {}),
+        ({}, {"told": [[]]}),
+        ({}, {"state": "asleep"}),
+        ({}, {"problems": [{"colour": "red"}]}),
+    ],
+)
+def test_a_status_of_the_wrong_shape_counts_as_absent(project, daemon, home, whole, part):
+    project.ok("add")
+    daemon.start("--all").reaches("in-sync")
+    daemon.process.send_signal(signal.SIGSTOP)  # Or it might write the file anew.
+    said = json.loads((home / STATUS).read_text())
+    damaged = json.dumps(said | {"projects": [said["projects"][0] | part]} | whole)
+    (home / STATUS).write_text(damaged)
+
+    assert project.ok("status").out.splitlines() == [
+        "The daemon is running, and has not reported yet.",
+        f"{project.root}: waiting",
+    ]
+    assert "without --all" not in project.ok("add").out
+
+    daemon.stop()
+    (home / STATUS).write_text(damaged)
+    assert daemon.start("--all").reaches("in-sync") == []
 
 
 @pytest.mark.parametrize("fate", ["moved", "deleted", "corrupt"])
