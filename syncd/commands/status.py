@@ -8,6 +8,7 @@ from syncd.daemon import records
 from syncd.daemon.condition import Problem, State
 
 _STYLES = {State.IN_SYNC: "good", State.HELD: "warning", State.BROKEN: "error"}
+_FINE = (State.IN_SYNC, State.WAITING, State.PAUSED)
 
 
 def run(format: str) -> int:
@@ -33,7 +34,7 @@ def run(format: str) -> int:
             _show_project(project)
         if not projects:
             terminal.say("There are no projects. Run `syncd add` in one.")
-    fine = all(each["state"] in (State.IN_SYNC, State.WAITING) for each in projects)
+    fine = all(each["state"] in _FINE for each in projects)
     return 0 if running and fine else 1
 
 

@@ -11,6 +11,7 @@ class State(StrEnum):
     HELD = "held"  # Something stands that a person must decide.
     BROKEN = "broken"  # The project cannot be read or written.
     WAITING = "waiting"  # For git, or for the first plan.
+    PAUSED = "paused"  # There is no source: it was ejected, or this branch has none.
     UNWATCHED = "unwatched"
 
     @property

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from syncd import wording
-from syncd.daemon import cause
+from syncd.daemon import absence, cause
 from syncd.daemon.cause import Baseline
 from syncd.daemon.checkout import Checkout
 from syncd.daemon.condition import Condition, Problem, State, broken, waiting
@@ -15,7 +15,7 @@ from syncd.decision import Decision, decide
 from syncd.errors import Refusal, SyncdError
 from syncd.files import paths
 from syncd.files.change import Change
-from syncd.files.project import CONFIG, LOCAL, RULES, SOURCE, Project
+from syncd.files.project import CONFIG, LOCAL, SOURCE, Project
 from syncd.files.tree import Disk, Kind
 from syncd.findings import Finding
 from syncd.outputs.privacy import main_root
@@ -49,8 +49,8 @@ def take(step: Step) -> Step:
         return turn.take(step)
     stamps = {path: stamp(f"{root}/{path}") for path in step.interest.stamps}
     step.interest = replace(step.interest, stamps=stamps)
-    if absence := _absence(root):
-        step.condition = broken(absence)
+    if absent := absence.of_project(root):
+        step.condition = absent
         return step
     try:
         with writing(root, recover=False) as writer:
@@ -60,19 +60,9 @@ def take(step: Step) -> Step:
             step.notices += writer.recovered
     except SyncdError as error:
         problem = Problem("error", error.message, error.hint, error.path, error.line)
-        step.condition = broken(_absence(root) or problem)  # `eject` may have held the lock.
+        step.condition = absence.of_project(root) or broken(problem)  # `eject` may have just run.
         step.retry = isinstance(error, Refusal) or not error.path
     return step
-
-
-def _absence(root: str) -> Problem | None:
-    if any(os.path.lexists(f"{root}/{path}") for path in (CONFIG, RULES)):
-        return None
-    if os.path.isdir(root):
-        hint = "Run `syncd init` or `syncd remove`."
-        return Problem("no-source", f"there is no config and no rule in {SOURCE}", hint)
-    hint = "Run `syncd remove` with this path, and `syncd add` where the project is now."
-    return Problem("gone", "the folder was moved or deleted", hint)
 
 
 class _Turn:

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from syncd import wording
 from syncd.adapters import ADAPTERS
+from syncd.daemon import absence
 from syncd.daemon.condition import Problem, broken
 from syncd.daemon.interest import UNSURE, Interest, stamp
 from syncd.daemon.step import Step, condition_of
@@ -35,7 +36,8 @@ def take(step: Step) -> Step:
                 _pass(step, writer)
             step.notices += writer.recovered
     except SyncdError as error:
-        step.condition = broken(Problem("error", error.message, error.hint, error.path, error.line))
+        problem = Problem("error", error.message, error.hint, error.path, error.line)
+        step.condition = absence.of_user() or broken(problem)
         step.retry = isinstance(error, Refusal)
     return step
 

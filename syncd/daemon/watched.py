@@ -138,8 +138,7 @@ class Watched:
             first = (new or condition.problems)[:1]
             details = [f"{each}. {each.hint}".rstrip() for each in first]
             announcing.log(": ".join([self.root, condition.state.label, *details]))
-        # A branch from before syncd has no source, and that needs nobody.
-        if not any(each.code in ("git", "no-source") for each in condition.problems):
+        if condition.state not in (State.WAITING, State.PAUSED):  # These need nobody.
             self._alert(condition)
         return condition != before
 

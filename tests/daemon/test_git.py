@@ -258,7 +258,7 @@ def test_a_branch_without_a_source_is_left_alone(project, daemon):
     daemon.start()
 
     project.git("checkout", "--quiet", "old")
-    assert daemon.reaches("broken")[0]["code"] == "no-source"
+    assert daemon.reaches("paused")[0]["code"] == "no-source"
     assert (changed(project), daemon.notifications()) == ([], [])
 
     project.git("checkout", "--quiet", "main")

@@ -108,6 +108,47 @@ def test_one_lost_project_does_not_disturb_another(project, other, daemon, tmp_p
     daemon.writes("Back again.", project=other)
 
 
+@pytest.mark.parametrize("leftover", [False, True])
+def test_an_ejected_project_is_paused_and_left_alone(project, daemon, leftover):
+    if leftover:
+        project.write(".syncd/rules/diagram.png", b"\0")
+    project.ok("add")
+    daemon.start("--all")
+
+    project.ok("eject")
+
+    daemon.reaches("paused")
+    assert project.ok("status").out.splitlines()[2:] == [
+        "  the source was ejected",
+        "    fix: `syncd undo` brings it back. `syncd remove` takes this off the list.",
+    ]
+    project.write("AGENTS.md", "Mine now.\n")
+    project.remove("CLAUDE.md")
+    daemon.has_planned()
+    assert (project.read("AGENTS.md"), project.exists("CLAUDE.md")) == ("Mine now.\n", False)
+    assert (daemon.of()["state"], daemon.notifications()) == ("paused", [])
+
+
+def test_syncing_goes_on_when_an_eject_is_undone(project, daemon):
+    project.ok("add")
+    project.ok("eject")
+    daemon.start("--all").reaches("paused")
+
+    project.ok("undo")
+
+    assert daemon.reaches("in-sync") == []
+    project.rule("style", "Use spaces.")
+    daemon.writes("Use spaces.")
+
+
+def test_rules_that_lost_their_config_are_broken(project, daemon):
+    daemon.start()
+
+    project.remove(".syncd/config.toml")
+
+    assert daemon.reaches("broken")[0]["message"] == "the config is missing"
+
+
 def test_a_deleted_project_can_be_removed(project, other):
     other.ok("add")
     shutil.rmtree(other.root)

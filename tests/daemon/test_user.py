@@ -49,6 +49,22 @@ def test_add_and_remove_keep_the_list(daemon, me):
     daemon.until(lambda: not daemon.status()["projects"])
 
 
+@pytest.mark.parametrize("kept", [False, True])
+def test_ejected_rules_are_paused_until_undo(daemon, me, kept):
+    if kept:
+        me.rule("cursor", "No file holds this.", agents=["cursor"])
+    daemon.start("--user")
+
+    me.ok("eject")
+
+    assert "syncd undo --user" in daemon.reaches("paused", source(me))[0]["hint"]
+    assert (me.exists(f"{SOURCE}/rules/cursor.md"), daemon.notifications()) == (kept, [])
+    me.ok("undo")
+    daemon.reaches("in-sync", source(me))
+    me.replace(RULE, "few words", "one word")
+    daemon.writes("one word", CODEX, me)
+
+
 def test_an_edit_a_hiding_file_and_a_broken_source_are_reported(daemon, me):
     daemon.start("--user")
 
