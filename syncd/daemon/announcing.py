@@ -19,7 +19,8 @@ _APPLESCRIPT = (
 
 
 def start_log() -> None:
-    stamped = "JOURNAL_STREAM" not in os.environ
+    stream = os.fstat(2)  # A terminal that a service opened has the variable too.
+    stamped = os.environ.get("JOURNAL_STREAM") != f"{stream.st_dev}:{stream.st_ino}"
     form = "%(asctime)s %(message)s" if stamped else "%(message)s"
     logging.basicConfig(format=form, datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("syncd").setLevel(logging.INFO)

@@ -260,6 +260,16 @@ def test_systemd_hears_ready_watchdog_reloading_and_stopping(daemon, abstract):
         assert daemon.process.wait(90) == 0
 
 
+@pytest.mark.parametrize("is_the_log", [False, True])
+def test_the_log_has_times_unless_it_is_the_journal(project, daemon, is_the_log):
+    daemon.log_file.touch()
+    stream = (daemon.log_file if is_the_log else project.root).stat()
+
+    daemon.start(env={"JOURNAL_STREAM": f"{stream.st_dev}:{stream.st_ino}"})
+
+    assert daemon.log.startswith("Watching 1 project") == is_the_log
+
+
 def test_a_worker_that_is_spawned_as_on_macos_works(project, daemon):
     as_on_macos = (
         "import types, syncd.cli, syncd.daemon.worker as worker;"
