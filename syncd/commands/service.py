@@ -18,8 +18,7 @@ def install() -> int:
             f"no {service.manager} is running for this user, so nothing was installed ({failure})",
             "Run this from a login session, or have your session start `syncd watch --all`.",
         )
-    if service.stop_first:
-        _failure(service.stop)
+    _failure(service.clear)
     with _changing(service):
         for folder in (service.file.parent, *service.folders):
             folder.mkdir(parents=True, exist_ok=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from platformdirs import user_config_path, user_log_path
+from platformdirs import user_log_path
 
 from syncd.adapters import ADAPTERS
 
@@ -27,9 +27,9 @@ class Service:
     file: Path
     content: bytes
     probe: Command  # Succeeds where the manager can be reached.
+    clear: Command  # Removes what an earlier install left in the way of a start. It may fail.
     start: tuple[Command, ...]
     stop: Command
-    stop_first: bool  # The manager refuses to load what it has loaded already.
     tidy: tuple[Command, ...]  # After the file is removed.
     log: str  # How to read it.
     folders: tuple[Path, ...] = ()  # The manager expects them to exist.
@@ -51,14 +51,16 @@ def _systemd(command: list[str], variables: dict[str, str]) -> Service:
     unit = re.sub(r"(?m)^ExecStart=.*", lambda _: "\n".join(lines), template)
     control = ("systemctl", "--user")
     reload = (*control, "daemon-reload")
+    # The manager need not share the shell's XDG_CONFIG_HOME. Given a path, it finds the unit.
+    file = Path.home() / ".config/systemd/user" / UNIT
     return Service(
         manager="systemd",
-        file=user_config_path("systemd") / "user" / UNIT,
+        file=file,
         content=unit.encode(),
         probe=(*control, "show", "--property=Version"),
-        start=(reload, (*control, "enable", UNIT), (*control, "restart", UNIT)),
+        clear=(*control, "reset-failed", UNIT),
+        start=(reload, (*control, "enable", str(file)), (*control, "restart", UNIT)),
         stop=(*control, "disable", "--now", UNIT),
-        stop_first=False,
         tidy=(reload,),
         log="journalctl --user -u syncd",
     )
@@ -85,9 +87,9 @@ def _launchd(command: list[str], variables: dict[str, str]) -> Service:
         file=file,
         content=plistlib.dumps(agent),
         probe=("launchctl", "print", domain),
+        clear=("launchctl", "bootout", f"{domain}/{LABEL}"),
         start=(("launchctl", "bootstrap", domain, str(file)),),
         stop=("launchctl", "bootout", f"{domain}/{LABEL}"),
-        stop_first=True,
         tidy=(),
         log=f"tail -f {log / 'daemon.log'}",
         folders=(log,),

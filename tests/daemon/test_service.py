@@ -2,6 +2,7 @@
 
 import os
 import plistlib
+import re
 import shutil
 import subprocess
 import sys
@@ -32,6 +33,24 @@ def test_systemd_accepts_the_shipped_unit(tmp_path):
     assert "Type: notify" in verify(files("syncd.systemd") / "syncd.service", tmp_path)
 
 
+def test_the_unit_outlives_its_worker_and_gives_up_on_a_start_that_always_fails(tmp_path):
+    unit = files("syncd.systemd") / "syncd.service"
+    number = {key: int(n) for key, n in re.findall(r"(?m)^(\w+)=(\d+)$", unit.read_text())}
+
+    assert "OOMPolicy: continue" in verify(unit, tmp_path)
+    assert number["RestartSec"] * number["StartLimitBurst"] < number["StartLimitIntervalSec"]
+
+
+def test_the_unit_does_not_follow_the_shells_config_folder(project, home, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("FAIL_ON", "reset-failed")  # As for a unit that was never loaded.
+
+    project.ok("service", "install")
+
+    assert f"XDG_CONFIG_HOME={tmp_path}/config" in (home / UNIT).read_text()
+    assert not (tmp_path / "config").exists()
+
+
 @pytest.mark.parametrize("name", ["plain", "a b 100%h ${HOME} ; é", "it's \"a\\b\nUser=x"])
 def test_systemd_reads_back_any_path(project, home, tmp_path, monkeypatch, name):
     python = tmp_path / name / "python"
@@ -53,9 +72,10 @@ def test_install_enables_and_uninstall_removes(project, home, programs):
 
     project.ok("service", "uninstall")
 
-    assert [" ".join(call) for call in programs.calls("systemctl")[-5:]] == [
+    assert [" ".join(call) for call in programs.calls("systemctl")[-6:]] == [
+        "--user reset-failed syncd.service",
         "--user daemon-reload",
-        "--user enable syncd.service",
+        f"--user enable {home / UNIT}",
         "--user restart syncd.service",
         "--user disable --now syncd.service",
         "--user daemon-reload",
