@@ -2,6 +2,7 @@
 
 import shlex
 import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,6 +10,8 @@ from syncd import terminal
 from syncd.daemon import records
 from syncd.daemon.service import Command, Service, for_this_system
 from syncd.errors import Refusal
+
+_PATIENCE = 30.0  # Seconds. launchd kills a job that has not stopped by then.
 
 
 def install() -> int:
@@ -18,12 +21,13 @@ def install() -> int:
             f"no {service.manager} is running for this user, so nothing was installed ({failure})",
             "Run this from a login session, or have your session start `syncd watch --all`.",
         )
-    _failure(service.clear)
+    _clear(service)
     with _changing(service):
         for folder in (service.file.parent, *service.folders):
             folder.mkdir(parents=True, exist_ok=True)
         service.file.unlink(missing_ok=True)  # It may be a link to somebody's file.
         service.file.write_bytes(service.content)
+        service.file.chmod(0o644)  # launchd refuses a file that others can write.
     terminal.say(f"Wrote {service.file}.")
     for command in service.start:
         if failure := _failure(command):
@@ -31,7 +35,7 @@ def install() -> int:
             if records.is_running():
                 hint = f"Stop the `syncd watch` that is running, and install again. {hint}"
             raise Refusal(f"`{shlex.join(command)}` failed: {failure}", hint)
-    terminal.say("The daemon is running, and starts when you log in.", "good")
+    terminal.say(service.started, "good")
     terminal.say(f"Run `syncd add` in each project. Its log: `{service.log}`.")
     return 0
 
@@ -52,6 +56,13 @@ def uninstall() -> int:
         hint = f"Run `kill {pid}`." if pid else "Stop the `syncd watch` that is running."
         raise Refusal(f"{service.manager} did not stop the daemon: {failure}", hint)
     return 0
+
+
+def _clear(service: Service) -> None:
+    _failure(service.clear)
+    deadline = time.monotonic() + _PATIENCE
+    while service.lingers and not _failure(service.lingers) and time.monotonic() < deadline:
+        time.sleep(0.2)
 
 
 def _failure(command: Command) -> str:

@@ -3,6 +3,7 @@
 import os
 import plistlib
 import re
+import shlex
 import sys
 from dataclasses import dataclass
 from importlib.resources import files
@@ -32,7 +33,9 @@ class Service:
     stop: Command
     tidy: tuple[Command, ...]  # After the file is removed.
     log: str  # How to read it.
+    started: str  # What is known once `start` has succeeded.
     folders: tuple[Path, ...] = ()  # The manager expects them to exist.
+    lingers: Command = ()  # Succeeds for as long as `clear` is still at work.
 
 
 def for_this_system() -> Service:
@@ -63,6 +66,7 @@ def _systemd(command: list[str], variables: dict[str, str]) -> Service:
         stop=(*control, "disable", "--now", UNIT),
         tidy=(reload,),
         log="journalctl --user -u syncd",
+        started="The daemon is running, and starts when you log in.",
     )
 
 
@@ -82,15 +86,18 @@ def _launchd(command: list[str], variables: dict[str, str]) -> Service:
         "StandardErrorPath": str(log / "daemon.log"),
     }
     domain = f"gui/{os.getuid()}"
+    job = f"{domain}/{LABEL}"
     return Service(
         manager="launchd",
         file=file,
         content=plistlib.dumps(agent),
         probe=("launchctl", "print", domain),
-        clear=("launchctl", "bootout", f"{domain}/{LABEL}"),
-        start=(("launchctl", "bootstrap", domain, str(file)),),
-        stop=("launchctl", "bootout", f"{domain}/{LABEL}"),
+        clear=("launchctl", "bootout", job),
+        start=(("launchctl", "enable", job), ("launchctl", "bootstrap", domain, str(file))),
+        stop=("launchctl", "bootout", job),
         tidy=(),
-        log=f"tail -f {log / 'daemon.log'}",
+        log=shlex.join(["tail", "-f", str(log / "daemon.log")]),
+        started="The daemon starts now, and when you log in. See `syncd status`.",
         folders=(log,),
+        lingers=("launchctl", "print", job),
     )

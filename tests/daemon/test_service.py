@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 from importlib.resources import files
 from types import SimpleNamespace
 
@@ -15,6 +16,14 @@ from syncd.daemon import service
 
 UNIT = ".config/systemd/user/syncd.service"
 AGENT = "Library/LaunchAgents/dev.syncd.daemon.plist"
+# A job is still there for a while after `bootout`, and cannot be loaded again until it is gone.
+SLOW_TO_UNLOAD = """
+asked = open(sys.argv[0] + ".calls").read().count('"print", "gui/%d/' % os.getuid())
+if sys.argv[1] == "print" and sys.argv[2].endswith("daemon") and asked > 2:
+    sys.exit("Could not find service")
+if sys.argv[1] == "bootstrap" and asked <= 2:
+    sys.exit("Bootstrap failed: 5: Input/output error")
+"""
 
 
 def verify(unit, tmp_path):
@@ -104,12 +113,17 @@ def test_a_failed_start_points_to_the_log(project, monkeypatch):
     assert "it went wrong" in result.err and "journalctl --user -u syncd" in result.err
 
 
-def test_on_macos_it_is_a_launchd_agent(project, home, programs, monkeypatch):
+def test_on_macos_it_is_a_launchd_agent(project, home, programs, monkeypatch, request):
     python = "/Apps & <Tools>/python"
     monkeypatch.setattr(service, "sys", SimpleNamespace(platform="darwin", executable=python))
+    with (programs.folder / "launchctl").open("a") as launchctl:
+        launchctl.write(SLOW_TO_UNLOAD)
+    request.addfinalizer(partial(os.umask, os.umask(0o002)))
 
-    project.ok("service", "install")
+    assert "The daemon starts now" in project.ok("service", "install").out
 
+    assert (home / AGENT).stat().st_mode & 0o022 == 0
+    assert programs.calls("launchctl")[-2] == ["enable", f"gui/{os.getuid()}/dev.syncd.daemon"]
     agent = plistlib.loads((home / AGENT).read_bytes())
     assert agent["ProgramArguments"] == [python, "-P", "-m", "syncd", "watch", "--all"]
     assert os.path.isdir(os.path.dirname(agent["StandardErrorPath"]))
