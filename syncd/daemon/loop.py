@@ -2,6 +2,7 @@
 
 import os
 import signal
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -26,14 +27,18 @@ from syncd.user.folders import source_folder, state_folder
 SAVED, SAVING, REMOVED = 0.005, 0.1, 0.3
 IDLE_SWEEPS = 2  # The worker ends once it has had nothing to do for so many.
 
+# An event with its time, a signal, or what a thread died of.
+Message = tuple[events.FileSystemEvent, float] | int | str
+
 
 class Daemon:
     def __init__(self, roots: Sequence[str], follows_list: bool, sweep: float) -> None:
         self._named, self._follows_list, self._sweep = roots, follows_list, sweep
-        self._inbox: SimpleQueue[tuple[events.FileSystemEvent, float] | int] = SimpleQueue()
+        self._inbox: SimpleQueue[Message] = SimpleQueue()
         self._projects: dict[str, Watched] = {}
         self._manager, self._worker = announcing.Manager(), Worker()
-        self._watches = Watches(lambda event: self._inbox.put((event, time.monotonic())))
+        self._watches = Watches(self._deliver)
+        self._is_deaf, self._renew_at = False, 0.0
         self._earlier = {each["path"]: each for each in records.status().get("projects", ())}
         self._list_file = str(records.projects_file())
         self._listed: list[str] = []
@@ -43,6 +48,7 @@ class Daemon:
     def run(self) -> None:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             signal.signal(number, lambda number, _: self._inbox.put(number))
+        threading.excepthook = lambda death: self._inbox.put(repr(death.exc_value))
         try:
             self._reload()
             self._reload_if_changed()  # The list was not yet watched while it was read.
@@ -64,12 +70,17 @@ class Daemon:
             if self._stopping:
                 return
             self._manager.ping()
+            if self._is_deaf and time.monotonic() >= self._renew_at:
+                self._renew_watches()
             if time.monotonic() >= sweep_at:
                 self._start_sweep()
                 sweep_at = time.monotonic() + self._sweep
             project = min(self._projects.values(), key=lambda each: each.due, default=None)
             if project and project.due <= time.monotonic() and project.attend(take):
                 self._refresh()
+
+    def _deliver(self, event: events.FileSystemEvent) -> None:
+        self._inbox.put((event, time.monotonic()))
 
     def _receive(self, until: float) -> None:
         """Waits for one message, then takes all that have come."""
@@ -79,12 +90,26 @@ class Daemon:
             for message in [first, *(self._inbox.get() for _ in range(self._inbox.qsize()))]:
                 if isinstance(message, tuple):
                     forgotten |= self._route(*message)
+                elif isinstance(message, str):
+                    announcing.log(f"File events stopped, so the watches start anew: {message}")
+                    self._is_deaf = True
                 elif message == signal.SIGHUP:
                     self._hang_up()
                 else:
                     self._stopping = True
         if forgotten:
-            self._refresh()
+            self._catch_up()
+
+    def _renew_watches(self) -> None:
+        """watchdog restarts no thread. Once a sweep at most, since the fault may recur at once."""
+        self._is_deaf, self._renew_at = False, time.monotonic() + self._sweep
+        self._watches.stop()
+        self._watches = Watches(self._deliver)
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        self._refresh()
+        self._reload_if_changed()  # It may have changed while its folder had no watch.
 
     def _route(self, event: events.FileSystemEvent, when: float) -> bool:
         """Gives whether the watches need to be set anew."""

@@ -3,7 +3,8 @@
 import errno
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from itertools import islice
 
 from watchdog import events
@@ -30,19 +31,39 @@ _LIMITS = {
 }
 
 
-class Watches(events.FileSystemEventHandler):
-    def __init__(self, deliver: Callable[[events.FileSystemEvent], None]) -> None:
+Deliver = Callable[[events.FileSystemEvent], None]
+
+
+class _Relay(events.FileSystemEventHandler):
+    """Gives one folder's events under the name that it was asked for by."""
+
+    def __init__(self, folder: str, below: bool, identity: tuple[int, int], deliver: Deliver):
+        self.below, self.identity = below, identity
+        self._folder, self._deliver = folder, deliver
+        self.real = os.path.realpath(folder)  # inotify follows no link, and FSEvents names none.
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        ends = os.fsdecode(event.src_path), os.fsdecode(event.dest_path)
+        if self.below or self.real in (*ends, *map(paths.parent, ends)):
+            origin, target = map(self._spelled, ends)
+            self._deliver(replace(event, src_path=origin, dest_path=target))
+
+    def _spelled(self, path: str) -> str:
+        if not paths.is_within(path, self.real):
+            return path
+        return paths.resolve(self._folder, paths.relative(path, self.real))
+
+
+class Watches:
+    def __init__(self, deliver: Deliver) -> None:
         self._deliver = deliver
         self._observer = Observer()
         self._observer.start()
-        self._active: dict[str, tuple[ObservedWatch, tuple[int, int]]] = {}
+        self._active: dict[str, tuple[ObservedWatch, _Relay]] = {}
         self.shortfall = ""  # Why some folders are left to the sweep.
 
     def __len__(self) -> int:
         return len(self._active)
-
-    def on_any_event(self, event: events.FileSystemEvent) -> None:
-        self._deliver(event)
 
     def follow(self, wanted: Mapping[str, bool]) -> list[str]:
         """Takes folders, the most needed first, each with whether to go below it.
@@ -53,30 +74,43 @@ class Watches(events.FileSystemEventHandler):
         there = {folder: identity for folder, identity in identities if identity}
         kept = dict(islice(there.items(), MOST))
         self.shortfall = f"there are more than {MOST} folders to watch" * (len(there) > MOST)
-        for folder, (watch, identity) in list(self._active.items()):
-            if kept.get(folder) != identity or watch.is_recursive != wanted[folder]:
-                self._observer.unschedule(self._active.pop(folder)[0])
+        self._drop(
+            watch
+            for folder, (watch, relay) in self._active.items()
+            if kept.get(folder) != relay.identity or relay.below != wanted[folder]
+        )
         added = []
         for folder in [folder for folder in kept if folder not in self._active]:
-            below = wanted[folder]
-            kinds = [*_KINDS, events.FileModifiedEvent] if below else _KINDS
+            relay = _Relay(folder, wanted[folder], kept[folder], self._deliver)
             try:
-                watch = self._observer.schedule(self, folder, recursive=below, event_filter=kinds)
+                self._active[folder] = self._schedule(relay), relay
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except (OSError, RuntimeError) as error:  # RuntimeError: there is no thread to be had.
                 self.shortfall = _LIMITS.get(getattr(error, "errno", 0), f"a watch failed: {error}")
                 continue
-            self._active[folder] = watch, kept[folder]
             added.append(folder)
         return added
 
     def forget(self, top: str) -> bool:
         """A folder that is made again can have its old inode number, and its watch is dead."""
-        folders = [each for each in self._active if paths.is_within(each, top)]
-        for folder in folders:
-            self._observer.unschedule(self._active.pop(folder)[0])
-        return bool(folders)
+        active = self._active.items()
+        return self._drop(watch for folder, (watch, _) in active if paths.is_within(folder, top))
+
+    def _schedule(self, relay: _Relay) -> ObservedWatch:
+        os.scandir(relay.real).close()  # watchdog accepts a file, and a folder that it cannot read.
+        kinds = [*_KINDS, events.FileModifiedEvent] if relay.below else _KINDS
+        # FSEvents goes below in any case, and a flat watch of it omits folders that come and go.
+        below = relay.below or sys.platform == "darwin"
+        return self._observer.schedule(relay, relay.real, recursive=below, event_filter=kinds)
+
+    def _drop(self, watches: Iterable[ObservedWatch]) -> bool:
+        """Two names of one folder share a watch, and lose it together."""
+        dropped = set(watches)
+        for watch in dropped:
+            self._observer.unschedule(watch)
+        self._active = {name: each for name, each in self._active.items() if each[0] not in dropped}
+        return bool(dropped)
 
     def stop(self) -> None:
         self._observer.stop()
