@@ -43,8 +43,7 @@ def _pattern() -> tuple[re.Pattern[str], tuple[str, ...]]:
 
 
 def classify(path: str) -> InstructionFile | None:
-    match = _pattern()[0].search(path)
-    if not match or f"/{SOURCE}/" in f"/{path}":
+    if f"/{SOURCE}/" in f"/{path}" or not (match := _pattern()[0].search(path)):
         return None
     return InstructionFile(path, path[: match.start()], *slots()[match[1]])
 

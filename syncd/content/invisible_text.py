@@ -16,7 +16,7 @@ _SUSPECT = re.compile(
     "|[\x01-\x08\x0e-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164\ufeff"
     "\U000e0000-\U000e007f]+|[\ufe00-\ufe0f\U000e0100-\U000e01ef]{3,}"
 )
-_CONTROLS = dict.fromkeys([*range(1, 9), *range(14, 32), 127])
+_HARMLESS = bytes([*range(9, 14), *range(32, 127)])  # White space and printable ASCII.
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _DIRECTION_HINTS = "\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
 _JOINERS = ("\u200b", "\u200c", "\u200d")
@@ -28,7 +28,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         if hidden := _hidden(labels):
             path = text.rule.path if text.rule else text.path
             yield Finding("invisible-text", path, *_wording("the front matter", hidden), 1)
-        if text.body.isascii() and len(text.body.translate(_CONTROLS)) == len(text.body):
+        if text.body.isascii() and text.body.encode().translate(None, _HARMLESS) == b"":
             continue
         for row, line in enumerate(text.body.split("\n")):
             if hidden := _hidden(line):

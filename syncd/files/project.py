@@ -105,11 +105,12 @@ class Project:
     def relative(self, path: str) -> str:
         return paths.relative(path, self.root)
 
-    def real(self, path: str) -> str:
-        """Where the links in `path` lead. The result may escape the project."""
-        return self.relative(self.tree.real(self.absolute(path)))
+    # These three are asked many times about each path, and the answers never change.
+    @cached_property
+    def real(self) -> Callable[[str], str]:
+        """Where the links in a path lead. The result may escape the project."""
+        return cache(lambda path: self.relative(self.tree.real(self.absolute(path))))
 
-    # These two are asked many times about each file, and the answers never change.
     @cached_property
     def content(self) -> Callable[[str], Content | None]:
         return cache(lambda path: self.tree.content(self.absolute(path)))

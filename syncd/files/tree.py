@@ -17,6 +17,7 @@ from syncd.files import paths
 MAX_LINKS = 40  # Where Linux gives up on a chain of symlinks.
 MAX_DEPTH = 200  # A path from someone's text may be of any depth, and no real one is this deep.
 MAX_READ = 16 * 2**20  # Past every limit of ours and of the agents, so a longer file shows as such.
+_SMALL = 32 * 2**10  # Nearly every file comes whole with one read of this size.
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 P = ParamSpec("P")
@@ -163,7 +164,8 @@ class Disk(Tree):
             return None
         file = os.open(path, _READING)  # A file object would cost a third more.
         try:
-            return os.read(file, min(os.fstat(file).st_size, MAX_READ))
+            data = os.read(file, _SMALL)
+            return data if len(data) < _SMALL else data + os.read(file, MAX_READ - _SMALL)
         finally:
             os.close(file)
 

@@ -97,8 +97,9 @@ def compose(document: Document) -> str:
             run += [marker, markers.escape(block.text)]
     if document.blocks:
         run.append(markers.closing(document.records))
-    parts = [*head, foreign.joined(document.before), *run, foreign.joined(document.after)]
-    return "\n\n".join(filter(None, parts)) + "\n"
+    if document.before or document.after:
+        run = [foreign.joined(document.before), *run, foreign.joined(document.after)]
+    return "\n\n".join(filter(None, head + run)) + "\n"
 
 
 def without_markers(document: Document, at_root: bool) -> bytes:

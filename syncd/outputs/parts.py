@@ -23,7 +23,10 @@ def code(text: str) -> str:
 
 def prose(text: str) -> str:
     """One line of a person's words that cannot open a comment or import a file."""
-    spans = re.split(r"(`[^`]+`)", " ".join(text.split()))
+    line = " ".join(text.split())
+    if "<" not in line and "`" not in line and "@" not in line:
+        return line
+    spans = re.split(r"(`[^`]+`)", line)
     spans[::2] = [re.sub(r"<|`|(?<![\w.])@", r"\\\g<0>", span) for span in spans[::2]]
     return "".join(spans)
 

@@ -23,9 +23,9 @@ class Key(NamedTuple):
 def key(schema: CoreSchema, about: str, default: Any = MISSING) -> Any:
     """A field of a dataclass that is read from a file."""
     metadata = {"key": Key(schema, about, default)}
-    if default is MISSING:
-        return field(metadata=metadata)
-    return field(default_factory=lambda: default, metadata=metadata)
+    if isinstance(default, dict):
+        return field(default_factory=default.copy, metadata=metadata)
+    return field(default=default, metadata=metadata)
 
 
 def keys_of(model: Any) -> dict[str, Key]:

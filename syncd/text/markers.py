@@ -43,7 +43,8 @@ def opening(kind: str, name: str, checksum: str) -> str:
 
 def closing(records: Mapping[str, str]) -> str:
     """`records` has the checksum of each other tool's block, as it was last carried."""
-    return f"{OPENING}end{''.join(f' {name}={records[name]}' for name in sorted(records))} -->"
+    listed = "".join(f" {name}={records[name]}" for name in sorted(records)) if records else ""
+    return f"{OPENING}end{listed} -->"
 
 
 def escape(text: str) -> str:

@@ -5,7 +5,7 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from syncd.errors import Refusal
 from syncd.files import paths
@@ -22,6 +22,7 @@ _FORBIDDEN = re.compile(
 )
 
 
+@lru_cache(maxsize=2**15)  # Asked when a run is staged, and again when its record is read.
 def is_allowed(path: str) -> bool:
     """Judges by spelling alone."""
     plain = _SKIPPED.sub("", path).replace("\\", "/")

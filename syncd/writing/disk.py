@@ -14,6 +14,7 @@ from syncd.files.tree import Content, Link
 _HERE = -100  # AT_FDCWD
 _FLAGS = {"swap": 2, "exclusive": 4 if sys.platform == "darwin" else 1}
 _UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)
+_CREATING = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 _FEW = 64  # Up to here, flushing each file is quicker than flushing their file system.
 
 
@@ -45,8 +46,12 @@ def create(path: str, content: Content, mode: int = 0o666) -> None:
     if isinstance(content, Link):
         os.symlink(content.target, path)
         return
-    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        file.write(content)
+    file = os.open(path, _CREATING, mode)  # A file object would double the system calls.
+    try:
+        while content:
+            content = content[os.write(file, content) :]
+    finally:
+        os.close(file)
 
 
 def swap(one: str, other: str) -> bool:
