@@ -15,17 +15,17 @@ from pathlib import Path
 from bench.delivery import AGENTS, lines
 from conformance import real
 from syncd.agents.output import SHARED
-from syncd.checks.verdict import audit_config
+from syncd.checks.audit import audited
 from syncd.delivery.faults import Fault, faults
 from syncd.delivery.survey import Survey
 from syncd.files import paths
 from syncd.files.project import Project
-from syncd.outputs.existing import Existing
 
 
 def measure(root: Path, tally: Counter[str]) -> None:
     project = Project.open(str(root))
-    existing = Existing(project, config := audit_config(project))
+    existing = audited(project)
+    config = existing.config
     survey = Survey(project, existing.all_files, config.adapters)
     found = [each for each in faults(survey, existing, {}) if each.code != "duplicated"]
 

@@ -14,10 +14,9 @@ from collections import Counter
 from pathlib import Path
 
 from conformance import real
-from syncd.checks.verdict import audit_config
+from syncd.checks.audit import audited
 from syncd.files import paths
 from syncd.files.project import Project
-from syncd.outputs.existing import Existing
 from syncd.text import front_matter
 
 AGENTS = ("claude", "codex")
@@ -48,9 +47,7 @@ def chain(root: Path, start: str) -> tuple[int, bool]:
 
 def measure(before: Path, after: Path, tally: Counter[str]) -> None:
     project = Project.open(str(before))
-    files = [
-        f for f in Existing(project, audit_config(project)).files.values() if not f.slot.suffix
-    ]
+    files = [f for f in audited(project).files.values() if not f.slot.suffix]
     for start in sorted({"", *(file.folder for file in files)}):
         above = [file for file in files if paths.is_within(start, file.folder)]
         for agent in AGENTS:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from syncd.adapters import ADAPTERS
 from syncd.agents.adapter import Adapter
-from syncd.agents.inventory import agents_in_use
 from syncd.checks import reach
 from syncd.content.review import reviewed
 from syncd.decision import decide
@@ -13,9 +12,7 @@ from syncd.delivery import causes
 from syncd.delivery.survey import Survey
 from syncd.files.project import Project
 from syncd.findings import Finding, graded
-from syncd.importing.bystanders import bystanders
 from syncd.outputs.existing import Existing
-from syncd.source.config import Config
 from syncd.source.rule import Rule
 
 
@@ -29,7 +26,7 @@ class Verdict(NamedTuple):
 def verdict(project: Project, agents: Sequence[str] | None = None) -> Verdict:
     """`agents` limits whose loading is judged. Drift is always judged for all."""
     if not project.has_source:
-        return _audit(project, audit_config(project, agents))
+        return _audit(project, agents)
     decision = decide(project)
     config, plan = decision.source.config, decision.plan
     existing, standing, adapters = plan.layout.existing, decision.standing, config.adapters
@@ -45,16 +42,11 @@ def verdict(project: Project, agents: Sequence[str] | None = None) -> Verdict:
     return Verdict(graded(found, config.findings), adapters, existing, decision.source.rules)
 
 
-def audit_config(project: Project, agents: Sequence[str] | None = None) -> Config:
-    """The config that `init` would write."""
-    exclude = list(bystanders(project))
-    existing = Existing(project, Config(exclude=exclude))
-    used = agents or agents_in_use(project, existing.files.values())
-    return Config(agents=list(used), exclude=exclude)
+def _audit(project: Project, agents: Sequence[str] | None) -> Verdict:
+    from syncd.checks.audit import audited
 
-
-def _audit(project: Project, config: Config) -> Verdict:
-    existing = Existing(project, config)
+    existing = audited(project, agents)
+    config = existing.config
     survey = Survey(project, existing.all_files, config.adapters)
     found = [*causes.findings(survey, existing, {}), *reach.findings(existing, config.adapters)]
     return Verdict(graded(reviewed(found, existing, survey), {}), config.adapters, existing, None)

@@ -10,7 +10,7 @@ from syncd.agents.adapter import Adapter
 from syncd.agents.hook import Write
 from syncd.agents.inventory import classify, instruction_files
 from syncd.agents.output import SHARED
-from syncd.checks.verdict import audit_config
+from syncd.checks.audit import audited
 from syncd.decision import whole_plan
 from syncd.delivery.faults import Fault, faults
 from syncd.delivery.survey import Survey
@@ -71,7 +71,7 @@ def _plan(project: Project) -> Plan:
             source = read_source(project)
             layout = Layout(Existing(project, source.config), source.rules)
             return whole_plan(layout, discard=lambda path: False)
-    return Plan(Layout(Existing(project, audit_config(project)), []))
+    return Plan(Layout(audited(project), []))
 
 
 def _losses(before: Project, plan: Plan, change: Change, writer: Adapter) -> Iterator[Loss]:

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator
 
 from syncd.adapters import ADAPTERS
-from syncd.agents.inventory import instruction_files, misnamed_files
+from syncd.agents.inventory import misnamed_files
 from syncd.agents.loading import Session
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.files.tree import Disk
+from syncd.outputs.existing import Existing
 from syncd.text import globs
 
 _KINDS = {
@@ -24,9 +25,10 @@ _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "_gitign
 _SETTINGS = re.compile(r"\.(claude|cursor|codex|gemini|opencode|pi|agents|junie|kiro|windsurf)")
 
 
-def bystanders(project: Project) -> dict[str, str]:
+def bystanders(existing: Existing) -> dict[str, str]:
     """A glob for each folder that holds such files, and what the folder is."""
-    files = [*instruction_files(project), *misnamed_files(project)]
+    project = existing.project
+    files = [*existing.all_files, *misnamed_files(project)]
     found = {}
     for folder in sorted({file.folder for file in files if file.path in project.files}):
         for each in paths.lineage(folder)[1:]:

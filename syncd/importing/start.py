@@ -33,8 +33,9 @@ class Start(NamedTuple):
 
 
 def start(project: Project, agents: Sequence[str] | None) -> Start:
-    excluded = bystanders(project)
-    existing = Existing(project, Config(exclude=list(excluded)))
+    existing = Existing(project, Config())
+    excluded = bystanders(existing)
+    existing = existing.under(Config(exclude=list(excluded)))
     peers = [peer for reader in (rulesync, ruler) if (peer := reader.read(project))]
     files = [*existing.files.values(), *_misnamed(existing)]
     if not agents:
@@ -57,7 +58,7 @@ def start(project: Project, agents: Sequence[str] | None) -> Start:
     if opening := ignores.appended(project, lines + [x for each in opened.values() for x in each]):
         listing = project.listing._replace(untracked=project.listing.untracked.union(opened))
         decision = decide(replace(project, listing=listing), [*opening, *edits, *intake.cleared])
-    return Start(decision, intake, Existing(project, decision.source.config), excluded, peers)
+    return Start(decision, intake, existing.under(decision.source.config), excluded, peers)
 
 
 def _misnamed(existing: Existing) -> list[InstructionFile]:

@@ -24,6 +24,12 @@ class Existing:
         self._documents: dict[str, Document] = {}
         self._owners: dict[str, str | None] = {"": None}
 
+    def under(self, config: Config) -> "Existing":
+        """The same files, judged by other settings."""
+        other = Existing(self.project, config)
+        other.all_files = self.all_files
+        return other
+
     @cached_property
     def all_files(self) -> list[InstructionFile]:
         return instruction_files(self.project)
