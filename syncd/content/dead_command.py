@@ -70,7 +70,7 @@ def _is_built_in(lookup: Lookup, runner: Runner, folder: str, name: str) -> bool
 
 def _calls(lookup: Lookup, text: Text) -> Iterator[tuple[int, str, Runner, re.Match[str]]]:
     """Each with its row, and the folder that it runs in."""
-    if not text.spans and not text.fences:
+    if "`" not in text.body and "~~~" not in text.body:
         return
     scripts = [[(row, span[1])] for row, span in text.spans] + [
         list(enumerate(text.rows[start + 1 : end], start + 1))

@@ -34,12 +34,11 @@ def check(subject: Subject) -> Iterator[Finding]:
 def _unmatched(lookup: Lookup, text: Text) -> dict[str, list[str]]:
     """Each glob as written that matches nothing, with its expansions."""
     if text.rule and len(text.paths) == 1:
-        expanded = {text.paths[0]: text.rule.globs}
-    else:
-        try:
-            expanded = {glob: globs.expand(glob, text.folder) for glob in text.paths}
-        except ValueError:  # An agent's own dialect allows more than the source's.
-            return {}
+        return {} if any(map(lookup.matches, text.rule.globs)) else {text.paths[0]: text.rule.globs}
+    try:
+        expanded = {glob: globs.expand(glob, text.folder) for glob in text.paths}
+    except ValueError:  # An agent's own dialect allows more than the source's.
+        return {}
     return {glob: each for glob, each in expanded.items() if not any(map(lookup.matches, each))}
 
 

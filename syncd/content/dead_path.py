@@ -14,6 +14,7 @@ from syncd.content.subject import Subject
 from syncd.content.texts import Text
 from syncd.files import paths
 from syncd.findings import Finding
+from syncd.text.references import may_refer
 
 _PATH = re.compile(r"((?:[\w.-]+/)+[\w.-]*)(?::\d[\d:-]*|::[\w:]+|#[\w-]+)?", re.ASCII)
 _FILE = re.compile(r"\w\.[a-z]{1,6}$")
@@ -37,6 +38,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     suspects = [
         mention
         for text in subject.instructions
+        if "`" in text.body or may_refer(text.body)
         for mention in (*_links(lookup, text), *_spans(lookup, text))
     ]
     ignored = lookup.ignored(target for each in suspects for target in each.targets)

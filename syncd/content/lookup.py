@@ -72,14 +72,16 @@ class Lookup:
             folders = (each for each in self._folders.get(named[1], ()) if each.startswith(prefix))
             return any(self._matches_below(f"{each}/", named[2]) for each in folders)
         test = _matcher(rest)
-        files = (path for path in self._candidates(prefix, rest) if path.startswith(prefix))
-        return self._any(path for path in files if test(path[len(prefix) :]))
+        for path in self._candidates(prefix, rest):
+            if path.startswith(prefix) and test(path[len(prefix) :]) and self.project.kind(path):
+                return True
+        return False
 
     def _candidates(self, prefix: str, rest: str) -> Iterable[str]:
         """The fewest files that are sure to hold every match."""
-        below = len(_range(self._sorted, prefix))
-        if below <= FEW:
-            return self.starting(prefix)
+        below = _range(self._sorted, prefix)
+        if len(below) <= FEW:
+            return self._sorted[below.start : below.stop]
         for name in rest.split("/")[:-1]:
             if not _WILD.search(name):
                 folders = self._folders.get(name, ())
@@ -88,7 +90,7 @@ class Lookup:
             places = _range(self._by_name, start)
             return (self._by_name[place].partition("/")[2] for place in places)
         backwards = _LITERAL_END.findall(rest[::-1])[0].partition("/")[0]
-        if backwards and len(_range(self._backwards, backwards)) < below:
+        if backwards and len(_range(self._backwards, backwards)) < len(below):
             return self.ending(backwards[::-1])
         return self.starting(prefix)
 

@@ -101,9 +101,9 @@ class Text:
         found = references.references("\n".join(self.rows))
         return [each for each in found if len(each.spelling) <= LONGEST_PATH]
 
-    @cached_property
+    @property
     def imports(self) -> list[Reference]:
-        return [each for each in self.references if each.is_import] if "@" in self.own else []
+        return [each for each in self.references if each.is_import] if "@" in self.body else []
 
     @cached_property
     def sections(self) -> list[Section]:

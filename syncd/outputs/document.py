@@ -11,6 +11,7 @@ from syncd.outputs.foreign import Foreign, Segment
 from syncd.text import front_matter, markdown, markers
 
 Key = tuple[Literal["rule", "part", "front"], str]
+_END = markers.closing({}) + "\n"
 
 
 def key(block: "Block | Marked") -> Key:
@@ -100,6 +101,20 @@ def compose(document: Document) -> str:
     if document.before or document.after:
         run = [foreign.joined(document.before), *run, foreign.joined(document.after)]
     return "\n\n".join(filter(None, head + run)) + "\n"
+
+
+def rendered(output: Output) -> str:
+    """`compose(Document.of(output))`, with each block marked once for all files that hold it."""
+    run = [_marked(each.kind, each.name, each.text) for each in output.blocks]
+    if output.front:
+        run[:0] = [output.front, markers.opening("front", "", markers.checksum(output.front))]
+    return "\n\n".join([*run, _END]) if run else "\n"
+
+
+@lru_cache(maxsize=2**15)
+def _marked(kind: str, name: str, text: str) -> str:
+    marker = markers.opening(kind, name, markers.checksum(text))
+    return f"{marker}\n\n{markers.escape(text)}" if text else marker
 
 
 def without_markers(document: Document, at_root: bool) -> bytes:

@@ -31,6 +31,8 @@ def obstacles(layout: Layout, outputs: Iterable[Output]) -> dict[str, Finding]:
         return _too_long(folder)
 
     def about_file(path: str) -> Finding | None:
+        if path in existing.files and project.content(path) is not None:
+            return None
         kind = project.kind(path)
         if layout.config.excludes(path):
             hint = "Take it out of `exclude`, or change the rule or the agents that need it."

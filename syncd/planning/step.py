@@ -6,7 +6,7 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.tree import Content, Link
 from syncd.findings import Finding
-from syncd.outputs.document import Document, compose
+from syncd.outputs.document import Document, compose, rendered
 from syncd.planning import drift, places
 from syncd.planning.drift import RENDER
 from syncd.planning.plan import Plan
@@ -107,7 +107,7 @@ class Step:
         """The usual cases, which need no parsing: the file is just as rendered, or not there."""
         if wanted.link or (self._mirrors and self.layout.carried_in(paths.parent(self.shared))):
             return False
-        data = compose(Document.of(wanted)).encode()
+        data = rendered(wanted).encode()
         if self.now not in (data, None):
             return False
         self.plan.plain.add(self.path)

@@ -45,6 +45,8 @@ def _prose(text: str) -> str:
 
 def _words(line: str) -> str:
     """Without what makes the line a heading, a quote, a list item or a ruler."""
+    if (item := line.removeprefix("- "))[:1].isalpha():  # Most lines.
+        return item
     if not line.strip(_RULER):
         return ""
     if (title := line.lstrip(" \t")).startswith("#"):

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from syncd.errors import InputError
 
@@ -56,10 +56,11 @@ def _read_yaml(text: str, path: str, top: int) -> tuple[dict[str, Value], dict[s
     key: str | None = None
     items: list[str] | None = None
     opened = False
+    event: Any
     try:
         for event in iter(yaml.CBaseLoader(text).get_event, None):
-            line = top + (event.start_mark.line if event.start_mark else 0)
-            if isinstance(event, yaml.ScalarEvent):
+            kind, line = type(event), top + event.start_mark.line
+            if kind is yaml.ScalarEvent:
                 if items is not None:
                     items.append(event.value)
                 elif key is not None:
@@ -69,15 +70,15 @@ def _read_yaml(text: str, path: str, top: int) -> tuple[dict[str, Value], dict[s
                 else:
                     key = event.value
                     lines[event.value] = line
-            elif isinstance(event, yaml.AliasEvent):
+            elif kind is yaml.AliasEvent:
                 raise InputError("YAML aliases (`*name`) are not allowed", _QUOTE_IT, path, line)
-            elif isinstance(event, yaml.MappingStartEvent) and not opened:
+            elif kind is yaml.MappingStartEvent and not opened:
                 opened = True
-            elif isinstance(event, yaml.SequenceStartEvent) and key and items is None:
+            elif kind is yaml.SequenceStartEvent and key and items is None:
                 items = values[key] = []
-            elif isinstance(event, yaml.SequenceEndEvent):
+            elif kind is yaml.SequenceEndEvent:
                 key = items = None
-            elif isinstance(event, yaml.CollectionStartEvent):
+            elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
                 raise InputError("a value must be text or a list of texts", _QUOTE_IT, path, line)
     except yaml.YAMLError as error:
         mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
