@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections.abc import Callable
 
 
 def main() -> None:
@@ -23,20 +24,26 @@ def _run(arguments: list[str]) -> None:
             sys.exit(gate.run(agent))
         case ["check"] | ["check", "--staged"]:
             from syncd.commands import check
-            from syncd.terminal import reporting_errors
 
-            with reporting_errors():
-                sys.exit(check.run(_here(), staged="--staged" in arguments))
+            _finish(lambda: check.run(_here(), staged="--staged" in arguments))
         case ["render"]:
             from syncd.commands import render
-            from syncd.terminal import reporting_errors
 
-            with reporting_errors():
-                sys.exit(render.run(_here()))
+            _finish(lambda: render.run(_here()))
         case _:
             from syncd import cli
 
             cli.main()
+
+
+def _finish(command: Callable[[], int]) -> None:
+    from syncd.terminal import reporting_errors
+
+    with reporting_errors():
+        status = command()
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(status)  # Every file is closed, and freeing the objects one by one only takes time.
 
 
 def _here() -> str:

@@ -18,9 +18,10 @@ _TO_MAKE = (
     r"creat(?:e|es|ing)|add(?:s|ing)?|new|generat\w+|writ(?:e|es|ten)|sav(?:e|es|ed)|outputs?"
     r"|produces?|emits?|cop(?:y|ies)|stor(?:e|es|ed)|put|defaults?|runtime"
 )
-_ANYWHERE = re.compile(rf"(?i)\b(?:{_THE_PAST}|{_THE_FUTURE}|{_IN_DOUBT})\b")
-_BEFORE_COMMAND = re.compile(rf"(?i)\b(?:{_AN_EXAMPLE}|{_A_BAN}|add|create)\b")
-_BEFORE_PATH = re.compile(rf"(?i)\b(?:{_AN_EXAMPLE}|{_A_BAN}|{_TO_MAKE}|if)\b")
+# These are slow to compile, and needed only once something is missing.
+_ANYWHERE = rf"(?i)\b(?:{_THE_PAST}|{_THE_FUTURE}|{_IN_DOUBT})\b"
+_BEFORE_COMMAND = rf"(?i)\b(?:{_AN_EXAMPLE}|{_A_BAN}|add|create)\b"
+_BEFORE_PATH = rf"(?i)\b(?:{_AN_EXAMPLE}|{_A_BAN}|{_TO_MAKE}|if)\b"
 
 _CODE_AND_LINKS = re.compile(r"`[^`]*`|\]\([^()]*\)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?] +(?=[A-Z*])")
@@ -47,14 +48,14 @@ def claims_command(text: Text, row: int, word: str) -> bool:
     return _claims(text, row, word, _BEFORE_COMMAND)
 
 
-def _claims(text: Text, row: int, word: str, disclaimer: re.Pattern[str]) -> bool:
+def _claims(text: Text, row: int, word: str, disclaimer: str) -> bool:
     sentence = next((each for each in _sentences(text.prose, row) if word in each), "")
     lead = _lead(text.prose, row)
     before, whole = (
         _CODE_AND_LINKS.sub("", f"{lead} {part}")
         for part in (sentence.partition(word)[0], sentence)
     )
-    return not disclaimer.search(before) and not _ANYWHERE.search(whole)
+    return not re.search(disclaimer, before) and not re.search(_ANYWHERE, whole)
 
 
 def _sentences(rows: list[str], row: int) -> list[str]:

@@ -226,6 +226,8 @@ class Overlay(Tree):
         return self._run_bits[path] if path in self._run_bits else self._base.is_executable(path)
 
     def names(self, folder: str) -> list[str]:
+        if folder not in self._added and folder not in self._deleted:
+            return self._base.names(folder)
         names = self._added.get(folder, set()).union(self._base.names(folder))
         return sorted(names.difference(self._deleted.get(folder, ())))
 
