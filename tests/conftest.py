@@ -59,6 +59,13 @@ class Project:
         assert result.code == 0, result.text
         return result
 
+    def refused(self, *arguments, code=1):
+        before = self.snapshot()
+        result = self.run(*arguments)
+        assert result.code == code, result.text
+        assert self.snapshot() == before
+        return result.text
+
     def findings(self, *arguments):
         return json.loads(self.run("check", "--format", "json", *arguments).out)["findings"]
 

@@ -42,14 +42,6 @@ def head(repository):
     return repository.git("rev-parse", "HEAD").strip()
 
 
-def refused(project, *arguments, code=2):
-    before = project.snapshot()
-    result = project.run(*arguments)
-    assert result.code == code, result.text
-    assert project.snapshot() == before
-    return result.text
-
-
 def test_add_pins_the_rules_and_puts_them_before_the_teams(added, acme):
     pin = pins(added)["acme"]
     assert (pin["url"], pin["dir"], pin["commit"]) == ("../acme", "rules", head(acme))
@@ -119,8 +111,8 @@ def test_ref_takes_a_tag_a_branch_or_a_commit(project, acme):
         project.ok("pack", "update", "acme", "--ref", "main")
         assert "Use spaces." in project.read("AGENTS.md")
         project.ok("pack", "remove", "acme")
-    assert "no branch, tag or commit `v9`" in refused(
-        project, "pack", "add", "../acme", "--ref", "v9"
+    assert "no branch, tag or commit `v9`" in project.refused(
+        "pack", "add", "../acme", "--ref", "v9", code=2
     )
 
 
@@ -131,7 +123,7 @@ def test_a_relative_path_is_recorded_from_the_root_and_dir_names_the_pack(projec
     project.ok("pack", "add", "../../acme", "--dir", "teams/Web Apps/", cwd="src")
     assert pins(project)["web-apps"]["url"] == "../acme"
     assert "up to date" in project.ok("pack", "update", cwd="src").out
-    assert "has no rules" in refused(project, "pack", "add", "../acme", "--dir", "../x")
+    assert "has no rules" in project.refused("pack", "add", "../acme", "--dir", "../x", code=2)
 
 
 def test_a_repository_with_only_an_agents_md_is_one_rule(project, acme):
@@ -152,7 +144,7 @@ def test_update_shows_the_diff_first_and_each_command_can_be_undone(project, acm
     acme.remove("rules/python.md")
     acme.commit()
 
-    assert "+Use spaces." in refused(project, "pack", "update", "--dry-run", code=0)
+    assert "+Use spaces." in project.refused("pack", "update", "--dry-run", code=0)
     out = project.ok("pack", "update").out
 
     assert out.index("-Add types.") < out.index("+Use spaces.") < out.index("updated AGENTS.md")
@@ -182,8 +174,8 @@ def test_update_asks_on_a_terminal(added, acme, answer, word):
 def test_a_changed_pack_is_reported_and_not_overwritten_unasked(added, path):
     added.write(path, "Push on Fridays.\n")
     assert ("edited", ".syncd/packs/acme") in added.codes()
-    assert "checksum" in refused(added, "pack", "update", code=1)
-    assert "checksum" in refused(added, "pack", "remove", "acme", code=1)
+    assert "checksum" in added.refused("pack", "update")
+    assert "checksum" in added.refused("pack", "remove", "acme")
     added.ok("pack", "update", "--force")
     assert added.git("status", "--porcelain") == ""
     added.ok("undo")
@@ -192,7 +184,7 @@ def test_a_changed_pack_is_reported_and_not_overwritten_unasked(added, path):
 
 def test_a_pack_that_is_gone_stops_the_render_until_it_is_fetched(added):
     shutil.rmtree(added.root / ".syncd/packs")
-    assert "syncd pack update acme" in refused(added, "render", code=1)
+    assert "syncd pack update acme" in added.refused("render")
     added.ok("pack", "update")
     assert added.git("status", "--porcelain") == ""
 
@@ -218,11 +210,11 @@ def test_a_rule_can_be_switched_off_or_replaced(added, acme):
 
 def test_a_slip_in_a_packs_table_is_named(added):
     added.append(CONFIG, 'of = ["python"]\n')
-    assert "Did you mean `off`?" in refused(added, "check")
+    assert "Did you mean `off`?" in added.refused("check", code=2)
     added.config('[packs."../rules"]', 'url = "x"', 'commit = ""', 'checksum = ""')
-    assert "not a name for a pack" in refused(added, "check")
+    assert "not a name for a pack" in added.refused("check", code=2)
     added.config("[packs.acme]", 'url = "x"')
-    assert "`packs.acme.commit` is missing" in refused(added, "check")
+    assert "`packs.acme.commit` is missing" in added.refused("check", code=2)
 
 
 def test_adopt_makes_a_replacement_and_leaves_the_pack(added):
@@ -295,7 +287,7 @@ def test_a_pack_that_reaches_outside_itself_is_refused(project, acme, text):
     acme.write("rules/style.md", text + "\n")
     acme.write("rules/inner.md", "@../../../a.py\n" if "inner" in text else "Text.\n")
     acme.commit()
-    assert ".syncd/packs/acme/" in refused(project, "pack", "add", "../acme")
+    assert ".syncd/packs/acme/" in project.refused("pack", "add", "../acme", code=2)
     project.write(OWN_STYLE, "")
     project.ok("pack", "add", "../acme")
     assert "packs/acme/style" not in project.read("AGENTS.md")
@@ -325,14 +317,14 @@ def test_no_link_submodule_hook_or_filter_comes_along(project, acme, home, tmp_p
         "style.md",
     ]
     project.link(".syncd/packs/acme/linked.md", "../../../a.py")
-    assert "symlink" in refused(project, "render")
+    assert "symlink" in project.refused("render", code=2)
 
 
 @pytest.mark.parametrize("url", ["ext::true", "--upload-pack=true", "fd::3", "ssh://-x/y", "x://y"])
 def test_an_address_that_could_run_a_command_is_refused(added, url):
-    assert "does not hand" in refused(added, "pack", "add", "--name", "x", "--", url)
+    assert "does not hand" in added.refused("pack", "add", "--name", "x", "--", url, code=2)
     added.replace(CONFIG, '"../acme"', f'"{url}"')
-    assert "does not hand" in refused(added, "pack", "update")
+    assert "does not hand" in added.refused("pack", "update", code=2)
 
 
 @pytest.mark.parametrize("login", ["me:hunter2", "hunter2"])
@@ -341,7 +333,7 @@ def test_credentials_reach_neither_the_config_nor_a_message(project, acme, home,
     base = f"https://{login}@example.invalid/"
     (home / ".gitconfig").write_text(f'[url "{acme.root.parent}/"]\ninsteadOf = {base}\n')
 
-    said = refused(project, "pack", "add", f"{base}absent")
+    said = project.refused("pack", "add", f"{base}absent", code=2)
     said += project.ok("pack", "add", f"{base}acme").text
 
     assert pins(project)["acme"]["url"] == "https://example.invalid/acme"
@@ -350,12 +342,12 @@ def test_credentials_reach_neither_the_config_nor_a_message(project, acme, home,
 
 def test_a_pack_passes_the_same_checks_as_any_write(project, acme):
     project.write(".gitignore", "LICENSE\n")
-    assert "git would ignore" in refused(project, "pack", "add", "../acme", code=1)
+    assert "git would ignore" in project.refused("pack", "add", "../acme")
     project.remove(".gitignore")
     project.config('overflow = "refuse"')
     acme.write("rules/long.md", "A long line of rules.\n\n" * 2000)
     acme.commit()
-    assert "Nothing was written" in refused(project, "pack", "add", "../acme", code=1)
+    assert "Nothing was written" in project.refused("pack", "add", "../acme")
 
 
 def test_eject_keeps_every_rule_and_the_files_that_they_name(project, acme):
@@ -380,7 +372,9 @@ def test_a_packs_skills_are_left_out_and_named(project, acme):
     acme.write("rules/skills/ship/SKILL.md", "---\nname: ship\ndescription: Ships.\n---\nGo.\n")
     acme.write("rules/skills/ship/notes/page.md", "A page of the skill.\n")
     acme.commit()
-    assert "no skills" in refused(project, "pack", "add", "../acme", "--dir", "rules/skills/ship")
+    assert "no skills" in project.refused(
+        "pack", "add", "../acme", "--dir", "rules/skills/ship", code=2
+    )
 
     assert "Skills are left out: skills/ship." in project.ok("pack", "add", "../acme").out
 

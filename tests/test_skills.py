@@ -33,14 +33,6 @@ def held(project, folder):
     }
 
 
-def refused(project, *arguments, code=1):
-    before = project.snapshot()
-    result = project.run(*arguments)
-    assert result.code == code, result.text
-    assert project.snapshot() == before
-    return result.text
-
-
 @pytest.fixture
 def bare(project):
     project.rule("team", "Run the tests.")
@@ -146,7 +138,7 @@ def test_a_run_bit_follows_the_source_and_can_be_undone(rendered, more):
 
 def test_the_patch_of_a_dry_run_gives_what_render_would(bare):
     def apply():
-        patch = refused(bare, "render", "--dry-run", code=0)
+        patch = bare.refused("render", "--dry-run", code=0)
         subprocess.run(["git", "apply"], cwd=bare.root, input=patch.encode(), check=True)
         assert held(bare, AGENTS) == held(bare, SOURCE)
         assert bare.codes() == set()
@@ -176,7 +168,7 @@ def test_a_removed_skill_goes_but_an_edit_to_it_stays(rendered):
     assert ("orphaned", AGENTS) in rendered.codes()
     assert rendered.run("render").code == 1
     assert not rendered.exists(AGENTS) and list(held(rendered, CLAUDE)) == ["SKILL.md"]
-    assert "gone from the source" in refused(rendered, "adopt")
+    assert "gone from the source" in rendered.refused("adopt")
     rendered.ok("adopt", "--keep", "output")
     assert "Celebrate." in rendered.read(f"{AGENTS}/SKILL.md")
 
@@ -218,7 +210,7 @@ def test_adopt_merges_the_source_and_both_copies_in_a_fresh_clone(rendered):
 def test_adopt_stops_at_a_conflict_until_a_side_is_named(rendered, keep, word):
     rendered.replace(f"{SOURCE}/SKILL.md", "Tag", "Sign")
     rendered.replace(f"{CLAUDE}/SKILL.md", "Tag", "Label")
-    assert "--keep" in refused(rendered, "adopt")
+    assert "--keep" in rendered.refused("adopt")
     rendered.ok("adopt", "--keep", keep)
     assert rendered.read(f"{AGENTS}/SKILL.md") == TEXT.replace("Tag", word)
     assert rendered.codes() == set()
@@ -270,8 +262,8 @@ def test_an_installers_skill_keeps_its_link_when_adopted(bare):
 def test_of_two_different_skills_with_one_name_the_user_chooses(bare):
     lay(bare, AGENTS)
     lay(bare, CLAUDE, TEXT + "Celebrate.\n")
-    assert "differs" in refused(bare, "adopt", "deploy")
-    assert "differs" in refused(bare, "adopt", "deploy", "--keep", "output")
+    assert "differs" in bare.refused("adopt", "deploy")
+    assert "differs" in bare.refused("adopt", "deploy", "--keep", "output")
     bare.ok("adopt", CLAUDE, "--keep", "output")
     assert "Celebrate." in bare.read(f"{AGENTS}/SKILL.md")
 
@@ -282,7 +274,7 @@ def test_another_skill_of_the_same_name_is_not_overwritten(bare):
     assert bare.run("render", "--force").code == 1
     assert held(bare, CLAUDE) == {"SKILL.md": (f"{TEXT}Theirs.\n".encode(), False)}
     assert bare.codes() == {("missing", CLAUDE)}
-    refused(bare, "eject")
+    bare.refused("eject")
     bare.ok("adopt", CLAUDE, "--keep", "source")
     assert held(bare, CLAUDE) == held(bare, SOURCE)
 
@@ -291,8 +283,8 @@ def test_the_guard_keeps_a_skill_that_ours_would_hide(bare):
     bare.config(agents=["gemini"])
     bare.write(".gemini/skills/deploy/SKILL.md", TEXT + "Theirs.\n")
     lay(bare, SOURCE)
-    assert "Gemini CLI, started at the root, would no longer list" in refused(
-        bare, "render", "--force"
+    assert "Gemini CLI, started at the root, would no longer list" in bare.refused(
+        "render", "--force"
     )
     bare.ok("adopt", ".gemini/skills/deploy", "--keep", "output")
     assert "Theirs." in bare.read(f"{AGENTS}/SKILL.md")
@@ -318,14 +310,14 @@ def test_nothing_private_is_published(rendered, tmp_path):
     rendered.write(".claude/skills/mine/SKILL.md", TEXT.replace("deploy", "mine"))
     rendered.ok("render")
     assert not rendered.exists(f"{CLAUDE}/.env")
-    assert "git ignores it" in refused(rendered, "adopt", "mine")
+    assert "git ignores it" in rendered.refused("adopt", "mine")
     (tmp_path / "outside").write_text("Private.\n")
     for target in (".env", str(tmp_path / "outside")):
         rendered.link(f"{SOURCE}/page.md", target)
-        assert "symlink" in refused(rendered, "render", code=2)
+        assert "symlink" in rendered.refused("render", code=2)
         rendered.remove(f"{SOURCE}/page.md")
     rendered.write(f"{SOURCE}/key.txt", "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6")
-    assert "secret" in refused(rendered, "render")
+    assert "secret" in rendered.refused("render")
 
 
 def test_no_record_or_link_steers_a_write_elsewhere(rendered, tmp_path):
@@ -338,7 +330,7 @@ def test_no_record_or_link_steers_a_write_elsewhere(rendered, tmp_path):
     for path in (f"{CLAUDE}/bin", CLAUDE, ".claude/skills"):
         shutil.rmtree(rendered.root / path)
         rendered.link(path, str(tmp_path / "outside"))
-        assert "symlink" in refused(rendered, "render", "--force")
+        assert "symlink" in rendered.refused("render", "--force")
     assert os.listdir(tmp_path / "outside") == []
 
 

@@ -30,4 +30,4 @@ def _reads_main_checkout(layout: "PersonalLayout") -> bool:
     main = layout.local.main
     if not main or not paths.is_within(layout.project.root, main):
         return False
-    return markers.OPENING.encode() in (layout.machine.read(paths.join(main, PERSONAL)) or b"")
+    return markers.occur_in(layout.machine.read(paths.join(main, PERSONAL)))

@@ -110,5 +110,5 @@ def _entry(tree: Tree, name: str, skill: Skill) -> _Entry:
         " - ".join(filter(None, words)),
         skill,
         rule_paths(read_text(tree, skill.path) or ""),
-        skill.keys.get("disable-model-invocation") != "true",
+        skill.is_for_the_model,
     )

@@ -25,6 +25,11 @@ class Skill(NamedTuple):
         return paths.name(paths.parent(self.path))
 
     @property
+    def is_for_the_model(self) -> bool:
+        """False where only a person may call it. Not every agent reads this key."""
+        return self.keys.get("disable-model-invocation") != "true"
+
+    @property
     def listing(self) -> Piece:
         text = f"{self.name or self.folder_name}: {self.description}"
         return Piece(self.path, text, self.scope, Role.LISTING)

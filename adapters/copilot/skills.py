@@ -51,8 +51,7 @@ def _listed(tree: Tree, groups: tuple[Group, ...], commands: tuple[str, ...]) ->
         if path.endswith(".md") and (command := read_skill(tree, path)).description:
             found.append(command._replace(name=command.name or paths.name(path)[:-3]))
     chosen, repeats = one_per_name(found)
-    shown = [each for each in chosen if each.keys.get("disable-model-invocation") != "true"]
-    return Load([skill.listing for skill in shown], skips + repeats)
+    return Load([skill.listing for skill in chosen if skill.is_for_the_model], skips + repeats)
 
 
 def _files(tree: Tree, folder: str, seen: set[str]) -> Iterator[str]:

@@ -76,5 +76,4 @@ def _skills(tree: Tree, root: str, home: str) -> Load:
         for folder in holding(tree, [base], name)
         for skill in find_skills(tree, folder, scope)
     )
-    shown = [each for each in chosen if each.keys.get("disable-model-invocation") != "true"]
-    return Load([skill.listing for skill in shown], skips)
+    return Load([skill.listing for skill in chosen if skill.is_for_the_model], skips)

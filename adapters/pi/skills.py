@@ -46,8 +46,7 @@ def _listed(
                 skips.append(Skip(path, Reason.SETTING, cause, scope=scope))
     by_file = {tree.real(skill.path): skill for skill in reversed(found)}
     chosen, repeats = one_per_name(each for each in found if by_file[tree.real(each.path)] is each)
-    shown = [each for each in chosen if each.keys.get("disable-model-invocation") != "true"]
-    return Load([skill.listing for skill in shown], skips + repeats)
+    return Load([skill.listing for skill in chosen if skill.is_for_the_model], skips + repeats)
 
 
 def _candidates(

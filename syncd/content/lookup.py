@@ -1,7 +1,6 @@
 """What a fresh clone has, indexed so that no question takes a pass over all files."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
@@ -16,7 +15,6 @@ _WILD = re.compile(r"[*?\[\\]")
 _LITERAL_END = re.compile(r"[^*?\]\\]*")
 _ANY_WITH_ENDING = re.compile(r"\*\*(?:/\*([^*?\[\\/]*))?")
 _IN_ANY_FOLDER_NAMED = re.compile(r"\*\*/([^*?\[\\/]+)/(.+)")
-_LAST = "\U0010ffff"
 
 
 class Lookup:
@@ -39,10 +37,12 @@ class Lookup:
         return self.has(way) or self._any(self.ending(f"/{way}"))
 
     def starting(self, prefix: str) -> Iterator[str]:
-        return (self._sorted[place] for place in _range(self._sorted, prefix))
+        return (self._sorted[place] for place in paths.starting(self._sorted, prefix))
 
     def ending(self, suffix: str) -> Iterator[str]:
-        return (self._backwards[place][::-1] for place in _range(self._backwards, suffix[::-1]))
+        return (
+            self._backwards[place][::-1] for place in paths.starting(self._backwards, suffix[::-1])
+        )
 
     def ignored(self, candidates: Iterable[str]) -> set[str]:
         """Those that git would ignore, as a file or as a folder. It takes one call for all."""
@@ -79,7 +79,7 @@ class Lookup:
 
     def _candidates(self, prefix: str, rest: str) -> Iterable[str]:
         """The fewest files that are sure to hold every match."""
-        below = _range(self._sorted, prefix)
+        below = paths.starting(self._sorted, prefix)
         if len(below) <= FEW:
             return self._sorted[below.start : below.stop]
         for name in rest.split("/")[:-1]:
@@ -87,10 +87,10 @@ class Lookup:
                 folders = self._folders.get(name, ())
                 return (path for folder in folders for path in self.starting(f"{folder}/"))
         if rest.startswith("**/") and (start := _WILD.split(paths.name(rest))[0]):
-            places = _range(self._by_name, start)
+            places = paths.starting(self._by_name, start)
             return (self._by_name[place].partition("/")[2] for place in places)
         backwards = _LITERAL_END.findall(rest[::-1])[0].partition("/")[0]
-        if backwards and len(_range(self._backwards, backwards)) < len(below):
+        if backwards and len(paths.starting(self._backwards, backwards)) < len(below):
             return self.ending(backwards[::-1])
         return self.starting(prefix)
 
@@ -128,10 +128,6 @@ def split_glob(glob: str) -> tuple[str, str]:
         return glob, ""
     folder = glob[: wild.start()].rpartition("/")[0]
     return folder, glob[len(folder) :].lstrip("/")
-
-
-def _range(ordered: list[str], prefix: str) -> range:
-    return range(bisect_left(ordered, prefix), bisect_left(ordered, prefix + _LAST))
 
 
 @lru_cache(maxsize=2**12)

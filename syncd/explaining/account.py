@@ -109,7 +109,7 @@ def _skipped(skip: Skip, whole: set[bytes | None], tree: Tree, places: Places) -
 
 
 def is_output(tree: Tree, path: str) -> bool:
-    return markers.OPENING.encode() in (tree.read(path) or b"")
+    return markers.occur_in(tree.read(path))
 
 
 def _instructs(tree: Tree, piece: Piece) -> bool:

@@ -84,6 +84,11 @@ class Git:
         asked = ("rev-parse", "--quiet", "--verify", name)
         return self.run(*asked, fine=(0, 1)).decode().strip() if self.in_repository else ""
 
+    def place(self, *question: str) -> str:
+        """The real path that `git rev-parse` answers with, as to `--git-path hooks`."""
+        answer = os.fsdecode(self.run("rev-parse", *question)).removesuffix("\n")
+        return os.path.realpath(os.path.join(self.folder, answer))
+
     def index(self) -> dict[str, tuple[str, str]]:
         """The mode and object name of each staged file."""
         entries = re.findall(

@@ -4,6 +4,7 @@ An absolute path addresses a tree. A project path is relative to the project's r
 """
 
 import posixpath
+from bisect import bisect_left
 
 
 def join(folder: str, name: str) -> str:
@@ -51,3 +52,8 @@ def resolve(folder: str, reference: str) -> str:
 def escapes(path: str) -> bool:
     """Whether a resolved project path lies outside the project."""
     return path == ".." or path.startswith(("/", "../"))
+
+
+def starting(ordered: list[str], prefix: str) -> range:
+    """The places in a sorted list of the strings that start with `prefix`."""
+    return range(bisect_left(ordered, prefix), bisect_left(ordered, prefix + "\U0010ffff"))

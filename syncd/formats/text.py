@@ -29,10 +29,14 @@ def show(findings: Sequence[Finding], everything: bool) -> None:
     terminal.say(f"{total(findings)} Add --all to see each one.")
 
 
-def total(findings: Sequence[Finding]) -> str:
+def tally(findings: Sequence[Finding]) -> str:
     counts = Counter(finding.severity for finding in findings)
     listed = wording.listing(wording.count(counts[s], s) for s in SEVERITIES if counts[s])
-    return f"{listed or 'No findings'}."
+    return listed or "no findings"
+
+
+def total(findings: Sequence[Finding]) -> str:
+    return f"{tally(findings).capitalize()}."
 
 
 def _show_some(

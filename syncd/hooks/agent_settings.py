@@ -1,6 +1,5 @@
 """Puts the guard into an agent's settings, and takes it out again."""
 
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -85,5 +84,4 @@ class AgentSettings:
 
     @staticmethod
     def _exclude_file(top: str) -> Path:
-        answer = Git(top, True).run("rev-parse", "--git-path", "info/exclude")
-        return Path(top, os.fsdecode(answer).removesuffix("\n")).resolve()
+        return Path(Git(top, True).place("--git-path", "info/exclude"))

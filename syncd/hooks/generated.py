@@ -26,9 +26,10 @@ def redirection(plan: Plan, path: str, text: str) -> str:
     if not touched and set(new.loose) <= set(old.loose):
         return ""
     output, project = plan.outputs.get(path), existing.project
-    homes = {key(b): b.rule.own_text_path for b in (output.blocks if output else ()) if b.rule}
+    rules = {key(block): block.rule for block in (output.blocks if output else ()) if block.rule}
+    homes = {name: rule.own_text_path for name, rule in rules.items()}
     if ("front", "") in touched:
-        files = [block.rule.own_path for block in (output.blocks if output else ()) if block.rule]
+        files = [rule.own_path for rule in rules.values()]
     else:
         files = [home for name, home in homes.items() if name in touched]
     if files:

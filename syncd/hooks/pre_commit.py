@@ -23,13 +23,13 @@ _OWN_FOLDER = re.compile(r'dirname (-- )?"?\$\{?(0|BASH_SOURCE)')  # A move leav
 class PreCommit:
     def __init__(self, top: str, root: str) -> None:
         self._git, self._top, self._folder = Git(top, True), top, paths.relative(root, top)
-        folder = self._place("--git-path", "hooks")
+        folder = Path(self._git.place("--git-path", "hooks"))
         # Husky rewrites its own folder, whose scripts hand `sh` those of the folder above.
         self._husky = folder.name == "_" and (
             folder.parent.name == ".husky" or (folder / "husky.sh").exists()
         )
         self.file = (folder.parent if self._husky else folder) / "pre-commit"
-        self.private = self.file.is_relative_to(self._place("--git-common-dir"))
+        self.private = self.file.is_relative_to(self._git.place("--git-common-dir"))
         self._mark = f" # syncd hook for {shlex.quote(self._folder or '.')}\n"
 
     def install(self) -> bool:
@@ -104,7 +104,3 @@ class PreCommit:
     def _refusal(self, message: str) -> Refusal:
         hint = f"Have it run `{shlex.join(self._command(False))}` yourself."
         return Refusal(message, hint, str(self.file))
-
-    def _place(self, *question: str) -> Path:
-        answer = os.fsdecode(self._git.run("rev-parse", *question)).removesuffix("\n")
-        return Path(self._top, answer).resolve()

@@ -55,4 +55,4 @@ def _is_page(project: Project, path: str) -> bool:
     if not path.endswith(".md") or classify(real) or not project.is_shared(real):
         return False
     data = project.read(path)
-    return data is not None and markers.OPENING.encode() not in data
+    return data is not None and not markers.occur_in(data)

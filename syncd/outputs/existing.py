@@ -102,7 +102,7 @@ class Existing:
             text = decode(data, path)
         except InputError as error:
             fault = Fault(error.message, error.line)
-            return Document(marked=markers.OPENING.encode() in data, fault=fault)
+            return Document(marked=markers.occur_in(data), fault=fault)
         document = parse(text)
         untouched = not document.fault and all(block.intact for block in document.blocks)
         if document.marked and not (untouched and not document.loose and not document.foreign):

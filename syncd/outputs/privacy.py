@@ -19,7 +19,7 @@ BORROWED = {path: adapter for adapter in ADAPTERS.values() for path in adapter.b
 def holds_personal(path: str, content: Content | None) -> bool:
     """A borrowed file is personal only while it holds our markers."""
     if path in BORROWED:
-        return isinstance(content, bytes) and markers.OPENING.encode() in content
+        return markers.occur_in(content)
     if paths.is_within(path, LOCAL):
         return content is not None
     return content is not None and bool((file := classify(path)) and file.slot.personal)

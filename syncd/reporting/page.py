@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import os
-from collections import Counter
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -22,7 +21,7 @@ from syncd.explaining.setting import read_setting
 from syncd.files import paths
 from syncd.files.project import Project, find_repository
 from syncd.files.tree import Disk
-from syncd.findings import Finding
+from syncd.formats.text import tally
 from syncd.reporting.pool import safe
 from syncd.reporting.team import is_personal, team_view
 from syncd.reporting.tour import Tour, tour
@@ -52,7 +51,7 @@ def page(root: str, personal: bool, day: Day) -> Page:
     views = Views(day, personal)
     found = tour(judged.existing, setting, explainer, at_root, findings, views)
 
-    summary = _summary(findings)
+    summary = tally(findings)
     html = _render(
         name=paths.name(root),
         personal=personal,
@@ -65,11 +64,6 @@ def page(root: str, personal: bool, day: Day) -> Page:
         data=_data(found, setting.adapters, views),
     )
     return Page(html, summary)
-
-
-def _summary(findings: list[Finding]) -> str:
-    counts = Counter(finding.severity for finding in findings)
-    return wording.listing(wording.count(n, name) for name, n in counts.items()) or "no findings"
 
 
 def _data(found: Tour, adapters: list[Adapter], views: Views) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Picks a few of the project's files which, when read, bring different instructions."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -39,9 +38,8 @@ class Samples:
         return chosen
 
     def _first(self, start: str, wanted: Callable[[str], bool]) -> str | None:
-        at = bisect_left(self._files, start)
-        end = min(bisect_left(self._files, start + "\U0010ffff"), at + FILES_TRIED)
-        found = (path for path in self._files[at:end] if wanted(path) and self._is_work(path))
+        tried = (self._files[place] for place in paths.starting(self._files, start)[:FILES_TRIED])
+        found = (path for path in tried if wanted(path) and self._is_work(path))
         dotted = None
         for path in found:
             if "/." not in f"/{path[len(start) :]}":

@@ -56,6 +56,11 @@ def unescape(text: str) -> str:
     return re.sub(rf"(?m)^ (?= *{OPENING})", "", text) if OPENING in text else text
 
 
+def occur_in(content: object) -> bool:
+    """Whether it is a file's bytes with a marker anywhere, whatever the rest is."""
+    return isinstance(content, bytes) and OPENING.encode() in content
+
+
 def has_run(text: str) -> bool:
     """Markers that only appear in a code fence are someone's example."""
     first = LINE.search(text)

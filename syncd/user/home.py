@@ -89,7 +89,7 @@ class Home(Project):
             folder = self.tree.real(top) + paths.parent(file).removeprefix(top)
             # A folder linked in among the rules is often another repository's.
             is_own = self.tree.real(folder) == folder
-            is_own = is_own or markers.OPENING.encode() in (self.tree.read(file) or b"")
+            is_own = is_own or markers.occur_in(self.tree.read(file))
             if is_own and file.endswith(files.rules.suffix):
                 yield self.place(agent, paths.relative(file, files.folder))
 
