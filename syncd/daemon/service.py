@@ -17,7 +17,7 @@ UNIT = "syncd.service"
 LABEL = "dev.syncd.daemon"
 # A service starts without the shell's variables. These say where git and the user's files are.
 _OF_AGENTS = [name for each in ADAPTERS.values() for name in each.home_variables]
-_PASSED = ("PATH", "XDG_CONFIG_HOME", "XDG_STATE_HOME", *_OF_AGENTS)
+_PASSED = ("PATH", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "GIT_CONFIG_GLOBAL", *_OF_AGENTS)
 
 Command = tuple[str, ...]
 

@@ -74,6 +74,14 @@ def test_systemd_reads_back_any_path(project, home, tmp_path, monkeypatch, name)
     assert "\nUser=" not in (home / UNIT).read_text()
 
 
+def test_the_service_ignores_what_the_users_git_does(project, home, programs, monkeypatch):
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "git.conf"))
+
+    project.ok("service", "install")
+
+    assert f"GIT_CONFIG_GLOBAL={home}/git.conf" in (home / UNIT).read_text()
+
+
 def test_install_enables_and_uninstall_removes(project, home, programs):
     project.ok("service", "install")
     project.ok("service", "install")
