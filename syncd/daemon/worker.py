@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import pkgutil
 import signal
 import sys
 import time
@@ -11,6 +12,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -61,15 +63,25 @@ class Worker:
 def _start() -> tuple[BaseProcess, Connection]:
     # A fork starts with the planner imported. It shares no lock with the watcher's threads.
     forks = sys.platform == "linux"
-    if forks:  # What every plan needs is loaded once, and not after each rest.
-        import_module("yaml")
-        parts.text("starter")
+    if forks:
+        _preload()
     kind = multiprocessing.get_context("fork") if forks else multiprocessing.get_context("spawn")
     ours, theirs = multiprocessing.Pipe()
     process = kind.Process(target=_serve, args=(theirs, ours))
     with theirs, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         process.start()
     return process, ours
+
+
+@cache
+def _preload() -> None:
+    """What a plan loads on demand is loaded once here, and not in the child after each rest."""
+    import_module("yaml")
+    for module in pkgutil.walk_packages(
+        import_module("syncd.adapters").__path__, "syncd.adapters."
+    ):
+        import_module(module.name)
+    parts.preload()
 
 
 def _serve(pipe: Connection, other_end: Connection) -> None:

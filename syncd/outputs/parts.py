@@ -43,6 +43,11 @@ def _templates() -> "Environment":
     return environment
 
 
+def preload() -> None:
+    for name in _templates().list_templates():
+        _templates().get_template(name)
+
+
 def text(template: str, /, **values: object) -> str:
     return _templates().get_template(f"{template}.md.j2").render(values).strip()
 
