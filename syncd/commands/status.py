@@ -35,7 +35,7 @@ def run(format: str) -> int:
         if not projects:
             terminal.say("There are no projects. Run `syncd add` in one.")
     fine = all(each["state"] in _FINE for each in projects)
-    return 0 if running and fine else 1
+    return 0 if said and fine else 1
 
 
 def _show_daemon(daemon: dict[str, Any]) -> None:

@@ -15,19 +15,17 @@ SHORTEST = 100  # Characters. Less is a label or a stock phrase.
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    firsts: dict[tuple[bytes, object], list[tuple[Text, int]]] = defaultdict(list)
+    firsts: dict[tuple[str, object], list[tuple[Text, int]]] = defaultdict(list)
     for text in sorted(subject.instructions, key=lambda text: (not text.always, len(text.folder))):
         homes = [text, *paths.lineage(text.folder)]
         for row, paragraph in _paragraphs(text):
-            letters = paragraph.encode().translate(None, b" \t\n")  # However it is wrapped.
-            earlier = [each for home in homes for each in firsts.get((letters, home), ())]
-            first = next((each for each in earlier if _meet(each[0], text)), None)
-            if first and len(" ".join(paragraph.split())) >= SHORTEST:
+            earlier = (each for home in homes for each in firsts.get((paragraph, home), ()))
+            if first := next((each for each in earlier if _meet(each[0], text)), None):
                 where = "line " if first[0] is text else f"{first[0].path}:"
                 message = f"this paragraph repeats {where}{first[0].line + first[1]}"
                 yield text.finding("repeated", row, message, "Keep one of the two.")
-            elif not first:
-                firsts[letters, text.folder if text.always else text].append((text, row))
+            else:
+                firsts[paragraph, text.folder if text.always else text].append((text, row))
 
 
 def _meet(one: Text, other: Text) -> bool:
@@ -44,6 +42,6 @@ def _paragraphs(text: Text) -> Iterator[tuple[int, str]]:
             start = block.lstrip("\n")
             if start.startswith("#"):
                 start = start.partition("\n")[2]
-            if len(start) >= SHORTEST:
-                yield row + block.count("\n", 0, len(block) - len(start)), start
+            if len(paragraph := " ".join(start.split())) >= SHORTEST:
+                yield row + block.count("\n") - start.count("\n"), paragraph
         row += block.count("\n") + 2

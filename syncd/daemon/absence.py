@@ -7,7 +7,7 @@ from syncd.daemon.condition import Condition, Problem, State, broken
 from syncd.files import paths
 from syncd.files.project import CONFIG, RULES, SOURCE
 from syncd.user.folders import source_folder, writer_root
-from syncd.writing import history, state
+from syncd.writing import disk, history, state
 from syncd.writing.record import Unreadable
 
 
@@ -23,8 +23,8 @@ def of_user() -> Condition | None:
 
 
 def _paused(source: str, root: str, flag: str) -> Condition | None:
-    config, rules = (os.path.lexists(f"{source}/{paths.name(each)}") for each in (CONFIG, RULES))
-    if config:
+    config, rules = (_may_exist(f"{source}/{paths.name(each)}") for each in (CONFIG, RULES))
+    if config or (os.path.islink(source) and not os.path.exists(source)):
         return None
     if _is_ejected(root):  # That can leave files among the rules.
         message, way_back = "the source was ejected", f"`syncd undo{flag}` brings it back"
@@ -36,8 +36,21 @@ def _paused(source: str, root: str, flag: str) -> Condition | None:
     return Condition(State.PAUSED, (Problem("no-source", message, hint),))
 
 
+def _may_exist(path: str) -> bool:
+    """A source that cannot be looked into is broken, not absent."""
+    try:
+        return disk.status(path) is not None
+    except OSError:
+        return True
+
+
 def _is_ejected(root: str) -> bool:
+    """Not if what it removed has come back since, as from git."""
     with suppress(Unreadable):
-        if run := history.undoable(state.folders(root)):
-            return run.summary.command == "eject" and not run.is_unfinished
+        run = history.undoable(state.folders(root))
+        if run and run.summary.command == "eject" and not run.is_unfinished:
+            removed = (each.path for each in run.record.changes if each.after is None)
+            return not any(
+                _may_exist(paths.join(root, path)) for path in removed if "/rules/" in path
+            )
     return False

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -48,7 +49,7 @@ class Daemon:
     def run(self) -> None:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             signal.signal(number, lambda number, _: self._inbox.put(number))
-        threading.excepthook = lambda death: self._inbox.put(repr(death.exc_value))
+        threading.excepthook = self._thread_died
         try:
             self._reload()
             self._reload_if_changed()  # The list was not yet watched while it was read.
@@ -65,7 +66,8 @@ class Daemon:
         sweep_at = time.monotonic() + self._sweep
         take = partial(self._worker.take, meanwhile=self._manager.ping)
         while True:
-            dues = (project.due for project in self._projects.values())
+            dues = [project.due for project in self._projects.values()]
+            dues += [self._renew_at] * self._is_deaf
             self._receive(min(sweep_at, self._manager.next_ping, *dues))
             if self._stopping:
                 return
@@ -78,6 +80,11 @@ class Daemon:
             project = min(self._projects.values(), key=lambda each: each.due, default=None)
             if project and project.due <= time.monotonic() and project.attend(take):
                 self._refresh()
+
+    def _thread_died(self, death: threading.ExceptHookArgs) -> None:
+        """Every thread but the main one is watchdog's."""
+        traceback.print_tb(death.exc_traceback)
+        self._inbox.put(repr(death.exc_value))
 
     def _deliver(self, event: events.FileSystemEvent) -> None:
         self._inbox.put((event, time.monotonic()))

@@ -72,7 +72,7 @@ def test_a_status_of_the_wrong_shape_counts_as_absent(project, daemon, home, who
     damaged = json.dumps(said | {"projects": [said["projects"][0] | part]} | whole)
     (home / STATUS).write_text(damaged)
 
-    assert project.ok("status").out.splitlines() == [
+    assert project.refused("status").splitlines() == [
         "The daemon is running, and has not reported yet.",
         f"{project.root}: waiting",
     ]
@@ -127,6 +127,16 @@ def test_an_ejected_project_is_paused_and_left_alone(project, daemon, leftover):
     daemon.has_planned()
     assert (project.read("AGENTS.md"), project.exists("CLAUDE.md")) == ("Mine now.\n", False)
     assert (daemon.of()["state"], daemon.notifications()) == ("paused", [])
+
+
+def test_rules_that_are_back_after_an_eject_need_their_config(project, daemon):
+    project.commit()
+    project.ok("add")
+    project.ok("eject")
+    project.git("checkout", ".")
+    project.remove(".syncd/config.toml")
+
+    assert "config is missing" in daemon.start("--all").reaches("broken")[0]["message"]
 
 
 def test_syncing_goes_on_when_an_eject_is_undone(project, daemon):

@@ -49,6 +49,15 @@ def test_add_and_remove_keep_the_list(daemon, me):
     daemon.until(lambda: not daemon.status()["projects"])
 
 
+def test_a_link_to_rules_that_have_moved_is_broken_not_paused(daemon, me):
+    (me.root / SOURCE).rename(me.root / "dotfiles")
+    me.link(SOURCE, me.root / "dotfiles")
+    me.ok("add")
+    (me.root / "dotfiles").rename(me.root / "moved")
+
+    assert daemon.start("--all").reaches("broken", source(me))
+
+
 @pytest.mark.parametrize("kept", [False, True])
 def test_ejected_rules_are_paused_until_undo(daemon, me, kept):
     if kept:
