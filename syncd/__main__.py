@@ -41,8 +41,8 @@ def _finish(command: Callable[[], int]) -> None:
 
     with reporting_errors():
         status = command()
-        sys.stdout.flush()
-        sys.stderr.flush()
+        for stream in filter(None, (sys.stdout, sys.stderr)):  # One that was closed is None.
+            stream.flush()
     os._exit(status)  # Every file is closed, and freeing the objects one by one only takes time.
 
 

@@ -41,6 +41,16 @@ def test_the_short_ways_in_do_what_the_parser_does(project, arguments, body):
     )
 
 
+@pytest.mark.parametrize("command", ["render", "check"])
+def test_a_closed_error_stream_is_no_failure(project, command):
+    project.rule("style", "Use tabs.")
+    project.ok("render")
+
+    line = ["sh", "-c", f'"$0" -m syncd {command} 2>&-', sys.executable]
+
+    assert subprocess.run(line, cwd=project.root, stdout=subprocess.DEVNULL).returncode == 0
+
+
 @pytest.mark.parametrize("option", ["--help", "--version"])
 def test_help_and_version_import_nothing_heavy(project, option):
     result = syncd(project, option, python=["-X", "importtime"])

@@ -28,7 +28,9 @@ def test_every_key_is_described():
     for text in schemas().values():
         json.loads(text, object_hook=lambda value: tables.append(value.get("properties")) or value)
 
-    described = {key: "description" in it for t in filter(None, tables) for key, it in t.items()}
+    described = {
+        key: bool(it.get("description")) for t in filter(None, tables) for key, it in t.items()
+    }
     assert {"budget", "url", "paths"} < described.keys()
     assert all(described.values())
 

@@ -1,6 +1,7 @@
 """`syncd check`: says what is wrong, and writes nothing."""
 
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
 from syncd import terminal
@@ -23,8 +24,10 @@ def run(
 
         project = staged_project(start)
     else:
-        project = Project.open(find_root(start), lambda: import_module("syncd.checks.verdict"))
-    from syncd.checks.verdict import verdict  # Most of syncd. It loads while git lists the files.
+        # That module brings in most of syncd, which hides the wait for git in a large project.
+        load = partial(import_module, "syncd.checks.verdict")
+        project = Project.open(find_root(start), meanwhile=load)
+    from syncd.checks.verdict import verdict
 
     prefix = repository_prefix(project.root)
     try:

@@ -42,6 +42,12 @@ def _paragraphs(text: Text) -> Iterator[tuple[int, str]]:
             start = block.lstrip("\n")
             if start.startswith("#"):
                 start = start.partition("\n")[2]
-            if len(paragraph := " ".join(start.split())) >= SHORTEST:
+            if len(paragraph := _unwrapped(start)) >= SHORTEST:
                 yield row + block.count("\n") - start.count("\n"), paragraph
         row += block.count("\n") + 2
+
+
+def _unwrapped(paragraph: str) -> str:
+    """With one space between words. Splitting is slow, and few paragraphs need it."""
+    line = paragraph.strip().replace("\n", " ")
+    return line if line.isprintable() and "  " not in line else " ".join(line.split())

@@ -105,18 +105,27 @@ class Project:
     def relative(self, path: str) -> str:
         return paths.relative(path, self.root)
 
-    # These three are asked many times about each path, and the answers never change.
+    def real(self, path: str) -> str:
+        """Where the links in `path` lead. The result may escape the project."""
+        return self._real(path)
+
+    def content(self, path: str) -> Content | None:
+        return self._content(path)
+
+    def kind(self, path: str) -> Kind | None:
+        return self._kind(path)
+
+    # Those three are asked many times about each path, and the answers never change.
     @cached_property
-    def real(self) -> Callable[[str], str]:
-        """Where the links in a path lead. The result may escape the project."""
+    def _real(self) -> Callable[[str], str]:
         return cache(lambda path: self.relative(self.tree.real(self.absolute(path))))
 
     @cached_property
-    def content(self) -> Callable[[str], Content | None]:
+    def _content(self) -> Callable[[str], Content | None]:
         return cache(lambda path: self.tree.content(self.absolute(path)))
 
     @cached_property
-    def kind(self) -> Callable[[str], Kind | None]:
+    def _kind(self) -> Callable[[str], Kind | None]:
         return cache(lambda path: self.tree.kind(self.absolute(path)))
 
     def read(self, path: str) -> bytes | None:

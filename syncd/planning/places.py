@@ -32,7 +32,7 @@ def obstacles(layout: Layout, outputs: Iterable[Output]) -> dict[str, Finding]:
 
     def about_file(path: str) -> Finding | None:
         if path in existing.files and project.content(path) is not None:
-            return None
+            return None  # A readable file that is ours to manage can be none of the following.
         kind = project.kind(path)
         if layout.config.excludes(path):
             hint = "Take it out of `exclude`, or change the rule or the agents that need it."

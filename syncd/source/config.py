@@ -103,7 +103,9 @@ class Config:
 def _options(adapter: Adapter) -> Key:
     switch, size = core_schema.bool_schema(strict=True), core_schema.int_schema(gt=0)
     keys = {
-        name: Key(switch if isinstance(value, bool) else size, adapter.option_help[name], value)
+        name: Key(
+            switch if isinstance(value, bool) else size, adapter.option_help.get(name, ""), value
+        )
         for name, value in adapter.defaults.items()
     }
     return Key(table(keys), f"Settings for {adapter.title}.", dict(adapter.defaults))

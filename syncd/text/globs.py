@@ -67,7 +67,7 @@ def _from_folder(glob: str) -> tuple[str, ...]:
 
 
 def common_folder(globs: Sequence[str]) -> str:
-    """The deepest folder that holds all that the globs can match."""
+    """The deepest folder that holds all that the globs can match. They come from `expand`."""
     fixed = {_WILD.split(glob)[0].rpartition("/")[0] for glob in globs} or {""}
     return fixed.pop() if len(fixed) == 1 else posixpath.commonpath(list(fixed))
 

@@ -81,6 +81,14 @@ def test_a_paragraph_repeats_only_where_both_load(project, said, first, second, 
     assert ("repeats .syncd/rules/a.md:1" in said("repeated")) == is_repeated
 
 
+@pytest.mark.parametrize(("gap", "is_repeated"), [("\xa0", True), ("\n\t", True), ("", False)])
+def test_the_kind_of_space_does_not_hide_a_repeat(project, said, gap, is_repeated):
+    project.rule("a", PARAGRAPH)
+    project.rule("b", PARAGRAPH.replace(" ", gap, 1))
+
+    assert ("repeats" in said("repeated")) == is_repeated
+
+
 def test_files_for_different_agents_may_agree(project, found):
     project.write("AGENTS.md", f"One.\n\n{PARAGRAPH}\n\n{PARAGRAPH}\n")
     project.write("CLAUDE.md", f"Two.\n\n{PARAGRAPH}\n")
