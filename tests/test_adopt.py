@@ -374,3 +374,35 @@ def test_a_file_that_is_no_instruction_file_is_refused(project):
     project.write("README.md", "Hello.\n")
 
     assert project.run("adopt", "README.md").code == 2
+
+
+@pytest.mark.parametrize("names", ["a", "b", "ab"])
+def test_a_rule_that_lost_only_its_marker_stays_as_it_is(project, names):
+    before = project.snapshot()
+    project.write(
+        "CLAUDE.md", re.sub(f"<!-- syncd:rule [{names}] .*\n", "", project.read("CLAUDE.md"))
+    )
+
+    adopt(project)
+
+    assert project.snapshot() == before
+
+
+@pytest.mark.parametrize("rendered", [False, True])
+def test_an_edit_follows_its_rule_to_a_new_name(project, rendered):
+    project.replace("CLAUDE.md", "Write tests.", "Write more tests.")
+    project.git("mv", ".syncd/rules/b.md", ".syncd/rules/testing.md")
+    if rendered:
+        project.run("render")
+
+    adopt(project)
+
+    assert sorted(project.rules()) == ["a.md", "testing.md"]
+    assert body(project, "testing") == "Write more tests."
+    assert project.read("CLAUDE.md").count("tests.") == 1
+
+
+def test_an_output_rewritten_without_markers_may_have_meant_to_replace_a_rule(project):
+    project.write("CLAUDE.md", "Write no tests.\n")
+
+    assert "Remove any that it replaces" in project.ok("adopt").err

@@ -221,6 +221,11 @@ class Adopter:
         result.edits = [*new, *rewritten, *self.intake.cleared]
         result.done += map(_added, drafts)
         result.remarks += self.intake.remarks
+        for path in dict.fromkeys(draft.origin for draft in drafts):
+            output = self.plan.outputs.get(path)
+            if output and any(b.rule for b in output.blocks) and not self.existing.is_marked(path):
+                remark = "had no markers, so it only added rules. Remove any that it replaces"
+                result.remarks.append((path, remark))
         return result
 
 

@@ -1,7 +1,7 @@
 """Finds what was changed in the outputs, in the source's terms."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from syncd.adopting import merging
 from syncd.adopting.past import Past
 from syncd.agents.output import Block
 from syncd.files import paths
-from syncd.outputs.document import Document, Marked, key, wanted_blocks
+from syncd.outputs.document import Document, Key, Marked, key, wanted_blocks
 from syncd.planning.drift import State, state
 from syncd.planning.plan import Plan
 from syncd.source.rule import Rule
@@ -56,6 +56,10 @@ class Finder:
     def edits(self, path: str) -> Iterator[Edit]:
         found, output = self._existing.document(path), self._plan.outputs.get(path)
         unseen = {key(block): block for block in wanted_blocks(output)} if output else {}
+        found, unmarked = _without_unmarked(found, unseen)
+        for kept in unmarked:
+            yield RuleEdit(path, None, kept.name, kept, kept.body, kept.body)
+            del unseen["rule", kept.name]
         for block in found.blocks:
             wanted = unseen.pop(key(block), None)
             verdict = state(block, wanted)
@@ -88,6 +92,9 @@ class Finder:
             if text := merging.added(old, block.text):
                 named = set(_POINTER.findall(text)).intersection(_POINTER.findall(old))
                 yield NewText(path, text, block.name == "header", min(named, default=""))
+        elif not rule and (heir := self._renamed(path, block)):
+            text = self._speller(heir, path)(block.text)
+            yield RuleEdit(path, block.line, heir.name, heir, heir.body, text)
         elif not rule:
             yield RuleEdit(path, block.line, block.name, None, base, block.text)
         else:
@@ -96,6 +103,13 @@ class Finder:
             if block.kind == "excerpt":
                 base, text = self._as_whole(rule, base, text)
             yield RuleEdit(path, block.line, rule.name, rule, base, text)
+
+    def _renamed(self, path: str, block: Marked) -> Rule | None:
+        """The one rule of this file that says what the block did before it was edited."""
+        output = self._plan.outputs.get(path)
+        whole = (each for each in output.blocks if each.kind == block.kind) if output else ()
+        same = [each.rule for each in whole if markers.checksum(each.text) == block.checksum]
+        return same[0] if len(same) == 1 and block.kind == "rule" else None
 
     @staticmethod
     def _as_whole(rule: Rule, excerpt: str | None, edited: str) -> tuple[str | None, str]:
@@ -134,3 +148,17 @@ class Finder:
         rendered = back(layout.block(rule, path).text).split("\n")
         as_written = dict(zip(rendered, rule.body.split("\n"), strict=False))
         return lambda text: "\n".join(as_written.get(x, x) for x in back(text).split("\n"))
+
+
+def _without_unmarked(found: Document, wanted: Mapping[Key, Block]) -> tuple[Document, list[Rule]]:
+    """A rule that has lost only its marker now ends the block above. It was not deleted."""
+    there, blocks, rules = set(map(key, found.blocks)), list(found.blocks), list[Rule]()
+    for lost in reversed([each for name, each in wanted.items() if name not in there]):
+        for place, block in enumerate(blocks if lost.rule and lost.kind == "rule" else ()):
+            above = block.text.removesuffix(lost.text)
+            own = wanted.get(key(block))
+            if above.endswith("\n") and not block.intact and not (own and lost.text in own.text):
+                blocks[place] = block._replace(text=above.rstrip("\n"))
+                rules += filter(None, [lost.rule])
+                break
+    return found._replace(blocks=tuple(blocks)), rules
