@@ -28,8 +28,8 @@ def ejection(project: Project) -> Decision:
     now = decide(project)
     mine = now.plan.personal
     teams = (each for each in now.plan.standing if not mine or each not in mine.standing)
-    held = (f for f in teams if f.code in ("missing", "edited", "conflict-markers"))
-    broken = [each for each in held if each.code != "edited" or _is_broken(now, each.path)]
+    faults = (f for f in teams if f.code in ("missing", "edited", "conflict-markers"))
+    broken = [each for each in faults if each.code != "edited" or _is_broken(now, each.path)]
     if now.refusals or broken:
         return replace(now, standing=[*now.refusals, *(f._replace(blocks=True) for f in broken)])
     source, existing = now.source, now.plan.layout.existing
@@ -38,10 +38,13 @@ def ejection(project: Project) -> Decision:
     homes = {rule.path: f"{HOME}/{rule.name}.md" for rule in homeless}
     layout = Layout(existing, source.rules, homes)
     plan = team_plan(layout, discard=lambda path: False)
+    blocks = [block for output in plan.outputs.values() for block in output.blocks]
+    held = {block.rule.path for block in blocks if block.rule and block.kind == "rule"} - linked
+    pointers = "\n".join(block.text for block in blocks if not block.rule)
     pages = [
         Change(path, None, f"{layout.block(rule, path).text}\n".encode())
         for rule in homeless
-        if (path := homes[rule.path])
+        if (path := homes[rule.path]) in pointers or rule.path not in held or not rule.always
     ]
     message, hint = "a rule must move here, but the file exists", "Move it out of the way."
     standing = [

@@ -71,3 +71,16 @@ def test_links_between_rules_and_an_edited_index_follow_the_rules(project):
     assert "`.agents/instructions/a.md`" in project.read("AGENTS.md")
     assert "(../../.agents/instructions/b.md)" in project.read(".agents/instructions/a.md")
     assert project.read(".agents/instructions/b.md") == "Rule b.\n"
+
+
+def test_a_rule_that_an_agents_own_file_holds_gets_no_copy(project):
+    project.rule("mine", "Think first.", agents=["claude"])
+    project.rule("idle", "Ask first.", agents=["cursor"])
+
+    project.ok("eject")
+
+    assert "Think first." in project.loaded("claude")
+    assert [p for p in project.snapshot() if p.startswith(".agents/")] == [
+        ".agents/instructions/idle.md"
+    ]
+    assert "`syncd undo`" in project.refused("render", code=2)

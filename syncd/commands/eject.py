@@ -3,8 +3,9 @@
 from syncd import terminal
 from syncd.commands import applying
 from syncd.ejection import ejection
-from syncd.files.project import SOURCE, find_root
+from syncd.files.project import LOCAL, find_root
 from syncd.findings import graded
+from syncd.writing.state import STATE
 
 
 def run(start: str, dry_run: bool) -> int:
@@ -18,5 +19,7 @@ def run(start: str, dry_run: bool) -> int:
     status = applying.conclude(graded(decision.standing, {}), outcome, dry_run)
     if not dry_run:
         terminal.say("The instruction files are plain files now, and yours to edit.", "good")
-        terminal.say(f"`syncd undo` brings the source back, for as long as you keep {SOURCE}/.")
+        terminal.say(f"`syncd undo` brings the source back, for as long as you keep {STATE}/.")
+        if project.kind(LOCAL):
+            terminal.say(f"Keep {LOCAL}/: some personal rules may exist nowhere else.", "note")
     return status

@@ -7,7 +7,7 @@ from syncd import terminal
 from syncd.daemon import records
 from syncd.errors import UsageError
 from syncd.files import paths
-from syncd.files.project import CONFIG, RULES, SOURCE, find_root
+from syncd.files.project import CONFIG, RULES, find_root, no_source
 from syncd.user.folders import source_folder
 
 
@@ -36,6 +36,7 @@ def add(start: str, folders: Sequence[str], user: bool) -> int:
         terminal.say("No daemon is running. Start one with `syncd service install`.", "note")
     elif not records.status().get("all", True):
         terminal.say("The running daemon was started without --all, and ignores the list.", "note")
+        terminal.say("Stop it, and run `syncd watch --all`.", "note")
     return 0
 
 
@@ -63,7 +64,7 @@ def _project(start: str, typed: str) -> str:
         raise UsageError("this is not a folder", "Name a project's folder.", typed)
     root = find_root(folder)
     if not any(os.path.lexists(os.path.join(root, path)) for path in (CONFIG, RULES)):
-        raise UsageError(f"there is no {SOURCE} folder in {root}", "Run `syncd init`.")
+        raise no_source(root)
     return root
 
 

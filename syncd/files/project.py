@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Self
 
-from syncd.errors import Refusal
+from syncd.errors import Refusal, UsageError
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.git import Git, Listing
@@ -38,6 +38,13 @@ def find_root(start: str, marks: Sequence[str] = (CONFIG, RULES)) -> str:
         if folder == top or any(os.path.lexists(paths.join(folder, p)) for p in marks):
             return folder
     return start
+
+
+def no_source(root: str) -> UsageError:
+    if os.path.isdir(paths.join(root, SOURCE)):
+        hint = "Run `syncd init`, or `syncd undo` after an eject."
+        return UsageError(f"{paths.join(root, SOURCE)} holds no config and no rules", hint)
+    return UsageError(f"there is no {SOURCE} folder in {root}", "Run `syncd init`.")
 
 
 def repository_prefix(root: str) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from syncd.errors import InputError, UsageError
+from syncd.errors import InputError
 from syncd.files import paths
-from syncd.files.project import CONFIG, PACKS, RULES, SOURCE, Project
+from syncd.files.project import CONFIG, PACKS, RULES, SOURCE, Project, no_source
 from syncd.files.tree import Kind
 from syncd.findings import Finding
 from syncd.source.config import Config, parse_config
@@ -30,7 +30,7 @@ class Source(NamedTuple):
 
 def read_config(project: Project) -> Config:
     if not project.has_source:
-        raise UsageError(f"there is no {SOURCE} folder in {project.root}", "Run `syncd init`.")
+        raise no_source(project.root)
     if project.real(RULES) != RULES:
         link = SOURCE if project.kind(SOURCE) is Kind.LINK else RULES
         raise InputError("the source folder is a symlink", "Make it a real folder.", link)

@@ -140,7 +140,7 @@ def test_eject_leaves_plain_personal_files_and_init_takes_them_up_again(team, ho
     personal(team)
     personal(team, "release", "MK_MINE_WHEN", when="releasing")
 
-    team.ok("eject")
+    assert "Keep .syncd/local/" in team.ok("eject").out
 
     assert all(MINE in team.read(each) and "syncd:" not in team.read(each) for each in OUTPUTS)
     assert "`.syncd/local/release.md`" in team.loaded("codex")
