@@ -66,6 +66,8 @@ class Finding(NamedTuple):
 
     @property
     def severity(self) -> Severity:
+        if self.blocks:
+            return "error"
         return max(self.level or CODES[self.code], self.ceiling, key=SEVERITIES.index)
 
 

@@ -403,3 +403,11 @@ def test_from_ruler(project):
     assert ".ruler/skills is not taken over" in out
     project.commit()
     assert project.clone().loaded("claude").count("Second.") == 1
+
+
+def test_text_that_opens_like_toml_front_matter_stays_text(project):
+    project.write("AGENTS.md", "---\nwidth = 80\n---\nUse tabs.\n")
+
+    project.ok("init")
+
+    assert "width = 80" in project.loaded("codex")

@@ -56,6 +56,9 @@ def _finding(lookup: Lookup, text: Text, dead: list[str]) -> Finding:
     message = f"no file{where} matches {wording.listing(f'`{glob}`' for glob in dead)}"
     if len(dead) == len(set(text.paths)) and not text.when:
         message += ", so this rule never applies"
+    if text.folder and dead[0].startswith(f"{text.folder}/"):
+        hint = f"A glob starts at the rule's `folder`: `{paths.relative(dead[0], text.folder)}`."
+        return Finding("dead-glob", path, message, hint, line)
     deeper = paths.join(globs.escape(text.folder), f"**/{dead[0]}")
     if "{" not in deeper and lookup.matches(deeper):
         return Finding("dead-glob", path, message, f"To match at any depth: `**/{dead[0]}`.", line)

@@ -22,7 +22,7 @@ from syncd.outputs.privacy import BORROWED, holds_personal
 from syncd.personal import exposure
 from syncd.personal.layout import PersonalLayout
 from syncd.personal.source import IGNORE_FILE, ignore_file, read_local
-from syncd.planning import idle, places
+from syncd.planning import empty_folders, idle, places
 from syncd.planning.drift import RENDER
 from syncd.planning.plan import Plan
 from syncd.planning.step import Step
@@ -96,7 +96,7 @@ class Planner:
         secrets = leak.refusals(local.project, bare.existing, local.rules, [])
         faults = [*local.faults, *(each._replace(blocks=False) for each in secrets)]
         plan.standing += [*local.findings, *faults, *idle.unread(bare), *bare.partial_imports()]
-        plan.standing += (each._replace(blocks=False) for each in idle.empty_folders(bare))
+        plan.standing += (each._replace(blocks=False) for each in empty_folders.findings(bare))
         refused = [path for path in wanted if path in self.closed]
         plan.standing += [f for f in items if isinstance(f, Finding) and f.path not in refused]
         plan.standing += map(self._undeliverable, refused)

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 
-from syncd.agents.inventory import classify, slots
+from syncd.agents.inventory import slots
 from syncd.files import paths
+from syncd.files.project import LOCAL, PACKS, RULES, SKILLS, SOURCE
 from syncd.files.tree import Kind
 from syncd.findings import Finding
 from syncd.outputs.layout import Layout
+from syncd.planning import empty_folders
 
 
 def findings(layout: Layout) -> Iterator[Finding]:
-    yield from empty_folders(layout)
+    yield from empty_folders.findings(layout)
     yield from _linked_rule_folders(layout)
     yield from unread(layout)
+    yield from _unplaced(layout)
+    yield from _beside_the_rules(layout)
 
 
 def unread(layout: Layout) -> Iterator[Finding]:
@@ -23,26 +27,30 @@ def unread(layout: Layout) -> Iterator[Finding]:
             yield Finding("undeliverable", rule.path, message, hint, ceiling="note")
 
 
-def empty_folders(layout: Layout) -> Iterator[Finding]:
-    """After a folder is renamed or misspelled, its outputs are all that stands in it."""
-    project, ours = layout.project, {path.split("/")[0] for path in slots()}
+def _unplaced(layout: Layout) -> Iterator[Finding]:
+    """`init` mirrors the project's folders, from which it seems that a file's place scopes it."""
+    mirrors = {f"{RULES}/{rule.folder}" for rule in layout.rules if rule.folder}
+    mirrors &= {paths.parent(rule.path) for rule in layout.rules if rule.folder}
+    for rule in layout.rules if mirrors else ():
+        if rule.always and not rule.folder and (home := paths.parent(rule.path)) in mirrors:
+            folder = paths.relative(home, RULES)
+            message = f"this applies to the whole project, while rules beside it are for {folder}/"
+            hint = f"Put `folder: {folder}` in its front matter, or move the file out of {home}/."
+            yield Finding("should-be-scoped", rule.path, message, hint, level="warning")
 
-    def has_work(folder: str) -> bool:
-        if not ours.issuperset(project.tree.names(project.absolute(folder))):
-            return True
-        return any(not classify(path) for path in project.walk(folder))
 
-    for folder, rule in {rule.folder: rule for rule in reversed(layout.rules)}.items():
-        if folder and not has_work(folder):
-            message = f"`folder` is {folder}, which holds no file to work on"
-            hint = "If the folder was renamed, give its present name."
-            finding = Finding("dead-path", rule.path, message, hint)
-            if project.kind(folder):
-                yield finding._replace(ceiling="note")
-            elif "*" in folder:
-                yield finding._replace(hint="For a glob, use `paths`.", blocks=True)
-            else:
-                yield finding
+def _beside_the_rules(layout: Layout) -> Iterator[Finding]:
+    """Markdown in the source that is in none of its folders, and that no rule makes use of."""
+    project = layout.project
+    for name in project.tree.children(project.absolute(SOURCE)):
+        place = f"{SOURCE}/{name}"
+        if place in (RULES, LOCAL, PACKS, SKILLS) or name[0] == "." or name.lower() == "readme.md":
+            continue
+        files = project.walk(place) if project.kind(place) is Kind.FOLDER else [place]
+        pages = [path for path in files if path.lower().endswith(".md") and path in project.files]
+        if pages and not any(place in f"{rule.include} {rule.body}" for rule in layout.rules):
+            message = f"no agent gets this, since it is not in {RULES}/"
+            yield Finding("undeliverable", pages[0], message, "Move it there.")
 
 
 def _linked_rule_folders(layout: Layout) -> Iterator[Finding]:

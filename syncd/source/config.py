@@ -136,5 +136,10 @@ def parse_config(text: str) -> Config:
 
     # A newer format may have keys that this release does not know. Its version is the real cause.
     validate(_VALIDATOR, {"version": values.get("version", VERSION)}, CONFIG, line_of)
+    for table_name, inner in values.items():
+        for name in inner if isinstance(inner, dict) and table_name != "packs" else ():
+            if name in KEYS:
+                message = f"`{name}` stands below [{table_name}], and so belongs to that table"
+                raise InputError(message, "Move it above the first table.", CONFIG, line_of(name))
     config: Config = validate(_VALIDATOR, values, CONFIG, line_of)
     return config

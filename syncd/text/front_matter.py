@@ -12,6 +12,8 @@ MAX_FRONT_MATTER = 64 * 2**10
 _OPENING = re.compile(r"\s*?^---[ \t]*\n", re.MULTILINE)
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*(?:[\"']?[\w-]+[\"']?[ \t]*:|\{)", re.MULTILINE)
+_SETTING = re.compile(r"[a-z_]+[ \t]*=")
+_NO_SPACE = re.compile(r"^[\w-]+:(?=\S)", re.MULTILINE)
 _QUOTE_IT = 'Put the value in quotes, as in paths: ["**/*.py"].'
 
 Value = str | list[str]
@@ -40,6 +42,9 @@ def parse(text: str, path: str) -> tuple[dict[str, Value], dict[str, int], Split
     top = opening[0].count("\n") if opening else 0
     if opening and not parts.head and _KEY.match(text, opening.end()):
         raise InputError("the front matter is never closed", "End it with a `---` line.", path, top)
+    if opening and not parts.head and _SETTING.match(text, opening.end()):
+        message, hint = "front matter is YAML, not TOML", "Write each key as in `folder: api`."
+        raise InputError(message, hint, path, top + 1)
     if len(parts.keys.encode()) > MAX_FRONT_MATTER:
         message = "the front matter is larger than 64 KiB, the limit"
         raise InputError(message, "Shorten it.", path, top)
@@ -61,6 +66,8 @@ def _read_yaml(text: str, path: str, top: int) -> tuple[dict[str, Value], dict[s
         for event in iter(yaml.CBaseLoader(text).get_event, None):
             kind, line = type(event), top + event.start_mark.line
             if kind is yaml.ScalarEvent:
+                if not opened:
+                    raise yaml.YAMLError("it has no key")
                 if items is not None:
                     items.append(event.value)
                 elif key is not None:
@@ -81,6 +88,10 @@ def _read_yaml(text: str, path: str, top: int) -> tuple[dict[str, Value], dict[s
             elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
                 raise InputError("a value must be text or a list of texts", _QUOTE_IT, path, line)
     except yaml.YAMLError as error:
+        if tight := _NO_SPACE.search(text):
+            line = top + text.count("\n", 0, tight.start())
+            cause = f"`{tight[0]}` has no space after its colon"
+            raise InputError(cause, "Add one: without it, this is no key.", path, line) from None
         mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
         cause = f"the front matter is not valid YAML: {getattr(error, 'problem', error)}"
         raise InputError(cause, _QUOTE_IT, path, top + (mark.line if mark else 0)) from None

@@ -57,6 +57,12 @@ def test_a_glob_of_a_handwritten_rule(project, found):
     assert found("dead-glob") == [(".cursor/rules/go.mdc", 3)]
 
 
+def test_a_glob_that_repeats_its_folder_gets_the_rest_as_its_fix(project, said):
+    project.rule("a", "Be brief.", folder="src", paths=["src/**/*.py"])
+
+    assert "starts at the rule's `folder`: `**/*.py`" in said("dead-glob")
+
+
 def test_a_shallow_glob_gets_the_deep_one_as_its_fix(project, said):
     project.rule("a", "Be brief.", paths=["*.py"])
 
