@@ -128,3 +128,10 @@ def test_a_file_of_ours_that_hides_the_shared_one_from_another_agent(project):
     project.ok("render")
 
     assert project.codes() == {("hidden", "AGENTS.md")}
+
+
+def test_a_folder_with_nothing_to_check_is_named(project, tmp_path):
+    (tmp_path / "empty").mkdir()
+
+    assert "holds no instruction files" in type(project)(tmp_path / "empty").ok("check").err
+    assert project.ok("check").err == ""

@@ -159,3 +159,17 @@ def test_a_shared_file_that_was_reformatted_can_get_an_override_and_keep_it(proj
 
     assert "- Use _tabs_ here." in project.read("AGENTS.md")
     assert not {code for code, _ in project.codes()} - {"moved", "too-long"}
+
+
+def test_an_override_that_git_ignores_is_not_sold_as_a_cure(project):
+    project.write(".gitignore", "AGENTS.override.md\n")
+    project.write("AGENTS.md", section("Root", 41_000))
+
+    out = project.ok("init").out
+
+    assert "Codex was losing" not in out
+    assert "cuts the longer file there without notice" in out
+    project.append("AGENTS.md", "A note.\n")
+    report = project.refused("check")
+    assert "does not get 8 bytes of this file" in report
+    assert re.search("To mend this, run: syncd .* adopt", report)

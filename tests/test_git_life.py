@@ -233,12 +233,43 @@ def test_what_would_write_outside_a_sparse_checkout_names_the_way_out(project, c
     assert not project.exists("api")
 
 
-def test_a_rule_whose_folder_was_renamed_is_reported(project):
+def test_a_renamed_folder_keeps_its_rules_until_they_name_it(project):
     project.git("mv", "api", "service")
 
-    result = project.ok("render")
+    assert "write `folder: service`" in project.refused("render")
+    assert "mend the rest first" in project.refused("check")
 
-    assert "warning[dead-path] .syncd/rules/api.md" in result.out
+    project.replace(".syncd/rules/api.md", '"api"', "service")
+    project.ok("render")
+    assert (project.codes(), project.exists("api")) == (set(), False)
+
+
+def test_a_renamed_folder_can_go_without_its_rules(project):
+    project.git("mv", "api", "service")
+    project.remove("service/AGENTS.md")
+
+    assert "warning[dead-path] .syncd/rules/api.md" in project.ok("render").out
+
+
+def test_a_misspelled_folder_stays_a_warning_once_it_has_outputs(project):
+    project.write("api/app.py", "")
+    project.rule("typo", "No tokens.", folder="apo")
+
+    assert "Did you mean `api`?" in project.ok("render").out
+    assert project.codes() == {("dead-path", ".syncd/rules/typo.md")}
+
+
+def test_a_link_that_git_checked_out_as_text_is_named(project):
+    project.config('twin = "link"')
+    project.ok("render")
+    project.commit()
+    clone = project.clone("--config", "core.symlinks=false")
+
+    assert "checked out the link CLAUDE.md as a text file" in clone.refused("check")
+
+    clone.config('twin = "copy"')
+    clone.ok("render")
+    assert clone.codes() == set()
 
 
 def test_an_empty_git_folder_above_a_plain_project_is_no_repository(project, tmp_path):

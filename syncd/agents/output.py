@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from syncd.files import paths
+
 if TYPE_CHECKING:
     from syncd.source.rule import Rule
 
@@ -30,3 +32,8 @@ class Output(NamedTuple):
     replaces: str = ""  # The shared file that an agent skips because of this one.
     left_out: str = ""  # Text that this file names by a pointer instead of holding it.
     fixed: bytes | None = None  # The whole content of a file that cannot carry markers.
+
+    @property
+    def link_target(self) -> str:
+        """Also the text of the file where git checks the link out without symlinks."""
+        return paths.relative(self.twin_of, paths.parent(self.path))

@@ -1,5 +1,6 @@
 """`syncd check`: says what is wrong, and writes nothing."""
 
+import sys
 from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
@@ -36,6 +37,9 @@ def run(
         if format == "github" and error.path:
             print(github.failure(error, prefix))
         raise
+    if not (project.git.in_repository or project.has_source or judged.existing.all_files):
+        note = f"{project.root} is in no git repository, and holds no instruction files."
+        print(terminal.inert(note), file=sys.stderr)
     findings = text.worst_first(judged.findings)
     fatal = ("error", "warning") if strict else ("error",)
     failing = [finding for finding in findings if finding.severity in fatal]

@@ -7,10 +7,12 @@ from syncd import terminal, wording
 from syncd.adapters import ADAPTERS
 from syncd.agents.skill_places import SKILL_FILE, entries
 from syncd.commands import applying
+from syncd.decision import Decision
 from syncd.delivery.faults import faults
 from syncd.delivery.survey import Survey
 from syncd.errors import UsageError
 from syncd.files import paths
+from syncd.files.change import Change
 from syncd.files.project import CONFIG, RULES, SOURCE, find_root
 from syncd.files.tree import Kind
 from syncd.importing.ignores import GITIGNORE
@@ -71,7 +73,7 @@ def _report(begun: Start, mended: Sequence[str]) -> None:
 def _mended(begun: Start) -> Iterator[str]:
     existing, decision = begun.existing, begun.decision
     survey = Survey(existing.project, existing.all_files, existing.config.adapters)
-    remaining = faults(decision.survey, existing, decision.plan.outputs)
+    remaining = faults(_in_a_clone(decision), existing, decision.plan.outputs)
     left = {(fault.agent.name, fault.code, fault.path) for fault in remaining}
     losses: dict[tuple[str, str], dict[str, dict[str, int]]] = {}
     for fault in faults(survey, existing, {}):
@@ -90,6 +92,16 @@ def _mended(begun: Start) -> Iterator[str]:
             yield f"{title} was losing {size} {where} to its size limit" + others
         else:
             yield f"{title} was missing {size} {where} ({files})" + others
+
+
+def _in_a_clone(decision: Decision) -> Survey:
+    """What only an ignored output mends is not mended for the team."""
+    after, plan = decision.after, decision.plan
+    if not plan.ignored:
+        return decision.survey
+    clone = after.after([Change(path, after.content(path), None) for path in plan.ignored])
+    files = [file for file in decision.survey.all_files if file.path not in plan.ignored]
+    return Survey(clone, files, decision.survey.adapters, plan.plain)
 
 
 def _next_steps(begun: Start) -> Iterator[str]:

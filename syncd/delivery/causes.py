@@ -46,7 +46,9 @@ class _Writer:
         also = f", nor {wording.listing(others, 3)}" if others else ""
         cause = first.cause.replace("{by}", first.by)
         amount = wording.size(sum(sizes.values()))
-        message = f"{_who(group)} does not get this file{also} ({amount}): {cause}"
+        is_part = not others and first.size < len(self._project.text(first.path).encode()) / 2
+        what = f"{amount} of this file" if is_part else f"this file{also} ({amount})"
+        message = f"{_who(group)} does not get {what}: {cause}"
         hint, top, lost = self._cure(first), self._top(group), sum(sizes.values())
         return Finding("hidden", first.path, message, hint, ceiling=top, lost=lost)
 
@@ -92,17 +94,22 @@ class _Writer:
             return "Put copies of the files in place of the linked folder."
         if fault.reason is Reason.SETTING:
             return f"Change {fault.by or 'the setting'} if that is not meant."
-        if fault.by and not self._existing.is_the_teams(fault.by) and self._project.has_source:
+        by = self._outputs.get(fault.by)
+        if by and by.link and self._project.content(by.path) == by.link_target.encode():
+            return (
+                f"Git has checked out the link {by.path} as a text file. Clone again with "
+                '`-c core.symlinks=true`, or set twin = "copy" in the config and render.'
+            )
+        if fault.by and not self._is_the_teams(fault.by) and self._project.has_source:
             return f"Move the text of {fault.by} to where it adds to the team's, or delete it."
         return f"Put the text itself where the agent reads it: {self._take_in()}."
 
+    def _is_the_teams(self, path: str) -> bool:
+        return not path or path in self._outputs or self._existing.is_the_teams(path)
+
     def _top(self, group: list[Fault]) -> Severity:
         """A fault in, or caused by, a file that is not the team's is only a warning."""
-
-        def is_the_teams(path: str) -> bool:
-            return not path or path in self._outputs or self._existing.is_the_teams(path)
-
-        shared = any(is_the_teams(fault.path) and is_the_teams(fault.by) for fault in group)
+        shared = any(all(map(self._is_the_teams, (each.path, each.by))) for each in group)
         return "error" if shared and not all(map(_is_stray, group)) else "warning"
 
 

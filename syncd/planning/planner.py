@@ -52,13 +52,19 @@ def _is_reserved(output: Output) -> bool:
 
 
 def ignored_outputs(plan: Plan) -> Iterable[Finding]:
-    if not plan.ignored:
+    fitted = {path for path in plan.ignored if path in plan.outputs and plan.outputs[path].left_out}
+    yield from _ignored(fitted, ", and the agent cuts the longer file there without notice")
+    yield from _ignored(plan.ignored - fitted, "")
+
+
+def _ignored(outputs: set[str], effect: str) -> Iterable[Finding]:
+    if not outputs:
         return
-    first, *others = sorted(plan.ignored)
+    first, *others = sorted(outputs)
     also = f" and {wording.count(len(others), 'other')}" if others else ""
     message = f"git ignores this output{also}, so a new clone or worktree starts without"
     hint = f"Run `git check-ignore -v {first}` to find the line, and remove it."
-    yield Finding("ignored-output", first, f"{message} {'them' if others else 'it'}", hint)
+    yield Finding("ignored-output", first, f"{message} {'them' if others else 'it'}{effect}", hint)
 
 
 def _diverged(layout: Layout) -> Iterable[Finding]:
