@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,7 +17,7 @@ COMMITS = 200  # How far back the versions of a file are looked for.
 class Listing(NamedTuple):
     """Paths from the folder that git ran in. A folder that git does not enter ends in a slash."""
 
-    tracked: frozenset[str]
+    tracked: Set[str]  # In git's order, in which a pass over them, or a sort, is much quicker.
     untracked: frozenset[str]  # Those that git would add.
     ignored: tuple[str, ...]
     unmerged: frozenset[str]
@@ -37,12 +37,13 @@ class Git:
             self._started(*files, "--ignored", "--directory") as ignored,
         ):
             meanwhile()
-            tagged, hidden = os.fsdecode(_finish(visible)), _names(_finish(ignored))
+            tagged, hidden = "\0" + os.fsdecode(_finish(visible)), _names(_finish(ignored))
 
-        def having(tags: str) -> frozenset[str]:
-            return frozenset(re.findall(f"\0[{tags}] ([^\0]+)", "\0" + tagged))
+        def having(tag: str) -> list[str]:
+            return re.findall(f"\0{tag} ([^\0]+)", tagged)
 
-        return Listing(having("HSM"), having("?"), tuple(hidden), having("M"), having("S"))
+        untracked, unmerged, sparse = (frozenset(having(tag)) for tag in (r"\?", "M", "S"))
+        return Listing(ordered_set(having("[HSM]")), untracked, tuple(hidden), unmerged, sparse)
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those of the paths that git would not add. They need not exist."""
@@ -68,7 +69,9 @@ class Git:
         if not self.in_repository or not names:
             return [None] * len(names)
         asked = "".join(name.replace("\n", "?") + "\n" for name in names)
-        return split_batch(self.run("cat-file", "--batch", stdin=os.fsencode(asked)), len(names))
+        return split_batch(
+            self.run("cat-file", "--batch", "--buffer", stdin=os.fsencode(asked)), len(names)
+        )
 
     def versions(self, path: str) -> list[tuple[str, bytes]]:
         """The file in the index (""), then in each of the latest commits that changed it."""
@@ -112,6 +115,10 @@ class Git:
             borrowed = [f"--git-dir={empty}", "--work-tree=.", *arguments]
             with _start(self.folder, borrowed) as process:
                 yield process
+
+
+def ordered_set(names: Iterable[str]) -> Set[str]:
+    return dict.fromkeys(names).keys()
 
 
 def split_batch(answer: bytes, count: int) -> list[bytes | None]:

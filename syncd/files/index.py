@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
 
-from syncd.files import paths
 from syncd.files.git import Git
 from syncd.files.tree import Content, Kind, Link, Overlay, Tree
 
@@ -17,14 +16,15 @@ class Staged(Overlay):
 
     def __init__(self, base: Tree, git: Git, files: Collection[str]) -> None:
         self._git = git
-        self._entries = {
-            paths.join(git.folder, path): entry
-            for path, entry in git.index().items()
-            if path in files
-        }
+        top = git.folder.removesuffix("/")
+        self._entries = {f"{top}/{p}": entry for p, entry in git.index().items() if p in files}
         self._blobs: dict[str, bytes | None] = {}
-        run_bits = {path: mode == "100755" for path, (mode, _) in self._entries.items()}
-        super().__init__(base, dict.fromkeys(self._entries, b""), run_bits)
+        super().__init__(base, dict.fromkeys(self._entries, b""))
+
+    def is_executable(self, path: str) -> bool:
+        if path in self._entries:
+            return self._entries[path][0] == "100755"
+        return super().is_executable(path)
 
     def kind(self, path: str) -> Kind | None:
         if path in self._entries:
@@ -53,5 +53,5 @@ class Staged(Overlay):
 
 def _keys(path: str) -> tuple[str, ...]:
     """Files are read by name, and rules by folder too, so one call to git serves all such."""
-    name = paths.name(path)
-    return (name, paths.parent(path)) if name.endswith((".md", ".mdc")) else (name,)
+    folder, _, name = path.rpartition("/")
+    return (name, f"{folder}/") if name.endswith((".md", ".mdc")) else (name,)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Self
@@ -10,7 +10,7 @@ from typing import Self
 from syncd.errors import Refusal, UsageError
 from syncd.files import paths
 from syncd.files.change import Change
-from syncd.files.git import Git, Listing
+from syncd.files.git import Git, Listing, ordered_set
 from syncd.files.tree import Confined, Content, Disk, Kind, Overlay, Tree
 
 SOURCE = ".syncd"
@@ -81,7 +81,8 @@ class Project:
             return self
         bits = {self.absolute(c.path): c.executable for c in changes if c.executable or c.chmod}
         tree = Overlay(self.tree, {self.absolute(each.path): each.after for each in changes}, bits)
-        new = {each.path for each in changes if each.after is not None} - self.listing.tracked
+        tracked = self.listing.tracked
+        new = {each.path for each in changes if each.after is not None and each.path not in tracked}
         private = new.intersection(each.path for each in changes if each.private)
         ignored = private.union(ignored)
         listing = self.listing._replace(
@@ -91,16 +92,17 @@ class Project:
         return replace(self, tree=tree, listing=listing)
 
     @cached_property
-    def files(self) -> frozenset[str]:
+    def files(self) -> Set[str]:
         """What git tracks or would add. A tracked file may have been deleted."""
-        return self.listing.tracked | self.listing.untracked
+        tracked, untracked = self.listing.tracked, self.listing.untracked
+        return ordered_set([*tracked, *untracked]) if untracked else tracked
 
     @cached_property
     def nested_repositories(self) -> list[str]:
         modules = (self.read(".gitmodules") or b"").decode(errors="replace")
         submodules = re.findall(r'^\s*path\s*=\s*"?(.+?)"?\s*$', modules, re.MULTILINE)
         clones = [path[:-1] for path in self.listing.untracked if path.endswith("/")]
-        return sorted({*clones, *self.listing.tracked.intersection(submodules)})
+        return sorted({*clones, *(path for path in submodules if path in self.listing.tracked)})
 
     @property
     def has_source(self) -> bool:

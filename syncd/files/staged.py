@@ -2,14 +2,14 @@
 
 import os
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from syncd import wording
 from syncd.errors import UsageError
 from syncd.files import paths
-from syncd.files.git import Git, Listing
+from syncd.files.git import Git, Listing, ordered_set
 from syncd.files.index import Staged
 from syncd.files.project import CONFIG, RULES, Project, find_repository
 from syncd.files.tree import Confined, Disk, Overlay, Tree
@@ -30,15 +30,16 @@ def staged_project(start: str) -> Project:
     )
     root = next(sources, top)
     prefix = paths.relative(root, top)
-    inside = frozenset(paths.relative(p, prefix) for p in files if paths.is_within(p, prefix))
+    below = (paths.relative(path, prefix) for path in files if paths.is_within(path, prefix))
+    inside = ordered_set(below) if prefix else files
     listing = Listing(inside, frozenset(), (), frozenset(), frozenset())
-    ignore_files = (path for path in files if paths.name(path) == ".gitignore")
+    ignore_files = (p for p in files if p.endswith(".gitignore") and paths.name(p) == ".gitignore")
     ignores = {path: tree.content(paths.join(top, path)) for path in ignore_files}
     texts = {path: text for path, text in ignores.items() if isinstance(text, bytes)}
     return Project(root, tree, _StagedGit(root, True, prefix, texts), listing, team_only=True)
 
 
-def _to_be_committed(git: Git) -> set[str]:
+def _to_be_committed(git: Git) -> Set[str]:
     """Unlike `ls-files`, this leaves out what `git add --intent-to-add` has only announced."""
     nothing = git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
     options = ("--cached", "--ita-invisible-in-index", "--name-status", "-z")
@@ -47,7 +48,7 @@ def _to_be_committed(git: Git) -> set[str]:
     if unmerged := [path for path, state in states.items() if state == "U"]:
         message = f"git's index has a conflict in {wording.listing(unmerged)}"
         raise UsageError(message, "Resolve it and stage the result, or leave out --staged.")
-    return set(states)
+    return states.keys()
 
 
 def _only_git(top: str) -> Tree:
