@@ -39,7 +39,9 @@ def _pattern() -> tuple[re.Pattern[str], tuple[str, ...]]:
         re.escape(slot.path) + (f"(?=/.*{re.escape(slot.suffix)}$)" if slot.suffix else "$")
         for slot in known
     )
-    return re.compile(f"(?:^|/)({choices})"), tuple(s.suffix or s.path for s in known)
+    return re.compile(f"(?:^|/)({choices})"), tuple(
+        {(s.suffix or s.path).rpartition(".")[2].lower() for s in known}
+    )
 
 
 def classify(path: str) -> InstructionFile | None:
@@ -50,8 +52,7 @@ def classify(path: str) -> InstructionFile | None:
 
 def instruction_files(project: Project) -> list[InstructionFile]:
     """Those that exist, as files or links, in path order. Agents load ignored ones too."""
-    endings = _pattern()[1]
-    listed = {*_unlisted(project), *(path for path in project.files if path.endswith(endings))}
+    listed = dict.fromkeys([*project.ending_in(_pattern()[1]), *_unlisted(project)])
     found = list(filter(None, map(classify, sorted(listed))))
     for folder in {paths.parent(file.path) for file in found if file.slot.suffix}:
         project.tree.names(project.absolute(folder))  # Tells the kinds of all its files at once.
@@ -62,7 +63,7 @@ def misnamed_files(project: Project) -> list[InstructionFile]:
     """The team's files, such as `claude.md`, that only their letter case keeps from loading."""
     names = {path.lower(): path for path in slots() if path.split(".")[0].isupper()}
     found, endings = [], tuple(names)
-    for path in sorted(path for path in project.files if path.lower().endswith(endings)):
+    for path in sorted(p for p in project.ending_in(_pattern()[1]) if p.lower().endswith(endings)):
         folder, name = paths.parent(path), paths.name(path)
         if name.lower() in names and not classify(path) and SOURCE not in folder:
             proper = names[name.lower()]

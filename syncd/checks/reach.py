@@ -29,7 +29,7 @@ def findings(
 
 def misread_front_matter(existing: Existing, adapters: Sequence[Adapter]) -> Iterator[Finding]:
     enabled = {adapter.name: adapter for adapter in adapters}
-    for path, file in existing.files.items():
+    for path, file in existing.unmarked.items():
         if file.slot.suffix and file.agent in enabled and existing.is_unmanaged(path):
             adapter = enabled[file.agent]
             if fault := adapter.read_rule(existing.document(path).text).fault:
@@ -38,9 +38,9 @@ def misread_front_matter(existing: Existing, adapters: Sequence[Adapter]) -> Ite
 
 
 def _saved_as_utf16(existing: Existing) -> Iterator[Finding]:
-    for path in existing.files:
+    for path in existing.unmarked:
         data = existing.project.content(path)
-        if isinstance(data, bytes) and b"\0" in data and not existing.document(path).marked:
+        if isinstance(data, bytes) and b"\0" in data:
             message = "this is saved as UTF-16, which agents take for UTF-8 and cannot read"
             ceiling: Severity = "error" if existing.is_the_teams(path) else "warning"
             yield Finding("hidden", path, message, "Save it as UTF-8.", ceiling=ceiling)

@@ -1,13 +1,13 @@
 """`syncd check`: says what is wrong, and writes nothing."""
 
+import os
 import sys
 from collections.abc import Sequence
-from functools import partial
 from importlib import import_module
 
 from syncd import terminal
 from syncd.errors import SyncdError
-from syncd.files.project import Project, find_root, repository_prefix
+from syncd.files.project import SOURCE, Project, find_root, repository_prefix
 from syncd.formats import github, json, text
 from syncd.formats.remedy import remedy
 
@@ -25,9 +25,8 @@ def run(
 
         project = staged_project(start)
     else:
-        # That module brings in most of syncd, which hides the wait for git in a large project.
-        load = partial(import_module, "syncd.checks.verdict")
-        project = Project.open(find_root(start), meanwhile=load)
+        root = find_root(start)
+        project = Project.open(root, meanwhile=lambda: _load_ahead(root))
     from syncd.checks.verdict import verdict
 
     prefix = repository_prefix(project.root)
@@ -57,3 +56,10 @@ def run(
         for line in remedy(failing, project.root, judged.rules, staged):
             terminal.say(line.replace("\n", "\\n"), "bold")
     return int(bool(failing))
+
+
+def _load_ahead(root: str) -> None:
+    """These imports take as long as git needs to list a large project, and hide that wait."""
+    import_module("syncd.checks.verdict")
+    if os.path.isdir(f"{root}/{SOURCE}"):
+        import_module("jinja2")

@@ -50,4 +50,5 @@ def _paragraphs(text: Text) -> Iterator[tuple[int, str]]:
 def _unwrapped(paragraph: str) -> str:
     """With one space between words. Splitting is slow, and few paragraphs need it."""
     line = paragraph.strip().replace("\n", " ")
-    return line if line.isprintable() and "  " not in line else " ".join(line.split())
+    is_tidy = line.isascii() and "\t" not in line and "  " not in line
+    return line if is_tidy else " ".join(line.split())

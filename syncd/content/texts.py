@@ -124,7 +124,7 @@ def of_rule(rule: Rule) -> Text:
 def handwritten(existing: Existing) -> Iterator[Text]:
     """The team's instruction files that syncd did not write. Links and copies count once."""
     project, seen = existing.project, set[object]()
-    files = [*existing.files.values(), *misnamed_files(project)]
+    files = [*existing.unmarked.values(), *misnamed_files(project)]
     for file in sorted(files, key=lambda file: (file.agent is not None, file.path)):
         if existing.is_marked(file.path) or not existing.is_the_teams(file.path):
             continue

@@ -98,6 +98,11 @@ class Project:
         return ordered_set([*tracked, *untracked]) if untracked else tracked
 
     @cached_property
+    def ending_in(self) -> Callable[[tuple[str, ...]], list[str]]:
+        """The files with one of these lower-case endings, in any letter case."""
+        return cache(lambda ends: [path for path in self.files if path.lower().endswith(ends)])
+
+    @cached_property
     def nested_repositories(self) -> list[str]:
         modules = (self.read(".gitmodules") or b"").decode(errors="replace")
         submodules = re.findall(r'^\s*path\s*=\s*"?(.+?)"?\s*$', modules, re.MULTILINE)

@@ -39,6 +39,11 @@ class Existing:
         """Those that are this project's to manage, ignored ones included."""
         return {file.path: file for file in self.all_files if not self.is_elsewhere(file.path)}
 
+    @cached_property
+    def unmarked(self) -> dict[str, InstructionFile]:
+        """Those of them that are no output."""
+        return {path: file for path, file in self.files.items() if not self.is_marked(path)}
+
     def is_elsewhere(self, path: str) -> bool:
         if "/skills/" in path and is_copy(self.project, holder(path) or ""):
             return True  # A skill's AGENTS.md is that skill's own.
