@@ -376,16 +376,90 @@ def test_a_file_that_is_no_instruction_file_is_refused(project):
     assert project.run("adopt", "README.md").code == 2
 
 
+def delete_markers(project, path, names):
+    project.write(path, re.sub(f"<!-- syncd:rule [{names}] .*\n", "", project.read(path)))
+
+
+@pytest.mark.parametrize("rendered", [False, True])
 @pytest.mark.parametrize("names", ["a", "b", "ab"])
-def test_a_rule_that_lost_only_its_marker_stays_as_it_is(project, names):
+def test_a_rule_that_lost_only_its_marker_stays_as_it_is(project, names, rendered):
     before = project.snapshot()
-    project.write(
-        "CLAUDE.md", re.sub(f"<!-- syncd:rule [{names}] .*\n", "", project.read("CLAUDE.md"))
-    )
+    delete_markers(project, "CLAUDE.md", names)
+    if rendered:
+        project.run("render")
 
     adopt(project)
 
     assert project.snapshot() == before
+
+
+@pytest.mark.parametrize("text", ["Ask me first, please.", "Ask me first.\n\nThen go on."])
+def test_an_edit_below_a_lost_marker_keeps_its_rules_scope(project, text):
+    project.rule("c", "Ask me first.", agents=["codex"])
+    project.ok("render")
+    delete_markers(project, "AGENTS.override.md", "c")
+    project.replace("AGENTS.override.md", "Ask me first.", text)
+
+    adopt(project)
+
+    assert project.read(".syncd/rules/c.md").endswith(f"---\n\n{text}\n")
+    assert text in project.loaded("codex") and "Ask me" not in project.loaded("claude")
+
+
+@pytest.mark.parametrize("is_new", [False, True])
+def test_a_line_that_only_resembles_the_next_rule_joins_its_own(project, is_new):
+    project.rule("c", "Use tabs in Go.")
+    if not is_new:
+        project.ok("render")
+    project.replace("CLAUDE.md", "Write tests.", "Write tests.\n\nUse tabs in C.")
+
+    adopt(project)
+
+    assert [body(project, name) for name in "bc"] == [
+        "Write tests.\n\nUse tabs in C.",
+        "Use tabs in Go.",
+    ]
+
+
+def test_a_path_rules_file_that_lost_its_marker_changes_no_rule(project):
+    project.rule("c", "Type everything.", paths=["*.py"])
+    project.ok("render")
+    before = project.snapshot()
+    delete_markers(project, ".claude/rules/c.md", "c")
+
+    adopt(project)
+
+    assert project.snapshot() == before
+
+
+@pytest.mark.parametrize("change", ["rename", "delete"])
+def test_an_edited_path_rule_keeps_its_scope_when_its_source_has_gone(project, change):
+    project.rule("c", "Type everything.", paths=["src/*.py"])
+    project.ok("render")
+    project.replace(".claude/rules/c.md", "everything", "most things")
+    project.remove(".syncd/rules/c.md")
+    if change == "rename":
+        project.rule("d", "Type everything.", paths=["src/*.py"])
+
+    adopt(project, *["--keep", "output"] * (change == "delete"))
+
+    assert "most things" in project.loaded("claude", "src/a.py")
+    assert "Type" not in project.loaded("claude") and len(project.rules()) == 3
+
+
+@pytest.mark.parametrize("old", ["", "Write no tests."])
+def test_the_block_of_a_rules_new_name_outranks_that_of_its_old(project, old):
+    project.replace("CLAUDE.md", "Write tests.", "Write more tests.")
+    project.git("mv", ".syncd/rules/b.md", ".syncd/rules/testing.md")
+    project.run("render")
+    project.replace("CLAUDE.md", "Write more tests.", old)
+    if old:
+        project.replace("CLAUDE.md", "Write tests.", "Write good tests.")
+
+    adopt(project, *["--keep", "output"] * bool(old))
+
+    assert body(project, "testing") == ("Write good tests." if old else "Write tests.")
+    assert old in project.loaded("codex")
 
 
 @pytest.mark.parametrize("rendered", [False, True])

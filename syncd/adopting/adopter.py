@@ -201,6 +201,13 @@ class Adopter:
         is_own = bool(rules) and all(rule.agents for rule in rules) and not file.slot.replaces
         agent = file.agent if is_own and file.agent else ""
         text = originals.moved(self.existing, new.text, paths.parent(new.path), file.folder)
+        if file.slot.suffix and file.agent and not output:  # The file of a rule that is gone.
+            scope = ADAPTERS[file.agent].read_rule(self.existing.document(new.path).text)
+            if scope.paths or scope.when:
+                name = paths.name(new.path).removesuffix(file.slot.suffix)
+                draft = Draft(new.path, name, text, file.folder, scope.paths, scope.when)
+                self.intake.drafts.append(draft)
+                return
         known = self.importer.known(file.folder, agent)
         rest = text if known.rest(text) or not known.share_of(text) else ""
         known.add(text)

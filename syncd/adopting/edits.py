@@ -1,15 +1,15 @@
 """Finds what was changed in the outputs, in the source's terms."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from syncd.adopting import merging
+from syncd.adopting import lost_markers, merging
 from syncd.adopting.past import Past
 from syncd.agents.output import Block
 from syncd.files import paths
-from syncd.outputs.document import Document, Key, Marked, key, wanted_blocks
+from syncd.outputs.document import Document, Marked, key, wanted_blocks
 from syncd.planning.drift import State, state
 from syncd.planning.plan import Plan
 from syncd.source.rule import Rule
@@ -44,7 +44,13 @@ class NewText(NamedTuple):
     pointer: str = ""  # The file that it names, if it is a line of the index that was changed.
 
 
-Edit = RuleEdit | ScopeEdit | NewText
+class Tidying(NamedTuple):
+    """The file must be written anew, though the source takes nothing from this."""
+
+    path: str
+
+
+Edit = RuleEdit | ScopeEdit | NewText | Tidying
 
 
 class Finder:
@@ -55,24 +61,28 @@ class Finder:
 
     def edits(self, path: str) -> Iterator[Edit]:
         found, output = self._existing.document(path), self._plan.outputs.get(path)
-        unseen = {key(block): block for block in wanted_blocks(output)} if output else {}
-        found, unmarked = _without_unmarked(found, unseen)
-        for kept in unmarked:
-            yield RuleEdit(path, None, kept.name, kept, kept.body, kept.body)
-            del unseen["rule", kept.name]
-        for block in found.blocks:
-            wanted = unseen.pop(key(block), None)
-            verdict = state(block, wanted)
+        blocks = wanted_blocks(output) if output else ()
+        wanted, there = {key(block): block for block in blocks}, set(map(key, found.blocks))
+
+        def deleted(block: Block) -> Marked | None:
+            if not (rule := block.rule) or block.kind != "rule" or key(block) in there:
+                return None
+            in_twin = any(self._are_twins(path, o) for o in self._holders.get(rule.name, ()))
+            old = self._past.deleted(path, found, key(block), rule.path, in_twin)
+            return old if old and old.kind == "rule" else None
+
+        mended = lost_markers.restored(found, blocks, deleted)
+        if mended != found:
+            yield Tidying(path)
+        for block in mended.blocks:
+            verdict = state(block, wanted.get(key(block)))
             if verdict is State.EDITED or (verdict is State.REFORMATTED and block.kind == "rule"):
-                yield from self._edited(path, found, block, wanted)
-        for name, wanted in unseen.items():
-            if wanted.kind == "rule" and (rule := wanted.rule):
-                in_twin = any(self._are_twins(path, o) for o in self._holders.get(rule.name, ()))
-                old = self._past.deleted(path, found, name, rule.path, in_twin)
-                if old and old.kind == "rule":
-                    base = self._speller(rule, path)(old.text)
-                    yield RuleEdit(path, None, rule.name, rule, base, "")
-        yield from (NewText(path, text, text in found.before) for text in found.loose)
+                yield from self._edited(path, mended, block, wanted.get(key(block)))
+        there.update(map(key, mended.blocks))
+        for gone in blocks:
+            if (rule := gone.rule) and (old := deleted(gone)):
+                yield RuleEdit(path, None, rule.name, rule, self._speller(rule, path)(old.text), "")
+        yield from (NewText(path, text, text in mended.before) for text in mended.loose)
 
     def _are_twins(self, *files: str) -> bool:
         outputs = [self._plan.outputs.get(path) for path in files]
@@ -92,9 +102,10 @@ class Finder:
             if text := merging.added(old, block.text):
                 named = set(_POINTER.findall(text)).intersection(_POINTER.findall(old))
                 yield NewText(path, text, block.name == "header", min(named, default=""))
-        elif not rule and (heir := self._renamed(path, block)):
+        elif not rule and (heir := self._renamed(found, block)):
             text = self._speller(heir, path)(block.text)
-            yield RuleEdit(path, block.line, heir.name, heir, heir.body, text)
+            edit = RuleEdit(path, block.line, heir.name, heir, heir.body, text)
+            yield edit if text else Tidying(path)
         elif not rule:
             yield RuleEdit(path, block.line, block.name, None, base, block.text)
         else:
@@ -104,12 +115,24 @@ class Finder:
                 base, text = self._as_whole(rule, base, text)
             yield RuleEdit(path, block.line, rule.name, rule, base, text)
 
-    def _renamed(self, path: str, block: Marked) -> Rule | None:
-        """The one rule of this file that says what the block did before it was edited."""
-        output = self._plan.outputs.get(path)
-        whole = (each for each in output.blocks if each.kind == block.kind) if output else ()
-        same = [each.rule for each in whole if markers.checksum(each.text) == block.checksum]
-        return same[0] if len(same) == 1 and block.kind == "rule" else None
+    def _renamed(self, found: Document, block: Marked) -> Rule | None:
+        """The one rule that says what the block did before it was edited."""
+        rules = self._by_checksum.get(block.checksum, {})
+        if len(rules) != 1 or block.kind != "rule":
+            return None
+        [rule] = rules.values()
+        # An edit under the new name as well is a conflict, which only a person can settle.
+        has_edit = any(each.name == rule.name and not each.intact for each in found.blocks)
+        return None if has_edit else rule
+
+    @cached_property
+    def _by_checksum(self) -> dict[str, dict[str, Rule]]:
+        rules: dict[str, dict[str, Rule]] = {}
+        for output in self._plan.outputs.values():
+            for block in output.blocks:
+                if block.rule and block.kind == "rule":
+                    rules.setdefault(markers.checksum(block.text), {})[block.name] = block.rule
+        return rules
 
     @staticmethod
     def _as_whole(rule: Rule, excerpt: str | None, edited: str) -> tuple[str | None, str]:
@@ -148,17 +171,3 @@ class Finder:
         rendered = back(layout.block(rule, path).text).split("\n")
         as_written = dict(zip(rendered, rule.body.split("\n"), strict=False))
         return lambda text: "\n".join(as_written.get(x, x) for x in back(text).split("\n"))
-
-
-def _without_unmarked(found: Document, wanted: Mapping[Key, Block]) -> tuple[Document, list[Rule]]:
-    """A rule that has lost only its marker now ends the block above. It was not deleted."""
-    there, blocks, rules = set(map(key, found.blocks)), list(found.blocks), list[Rule]()
-    for lost in reversed([each for name, each in wanted.items() if name not in there]):
-        for place, block in enumerate(blocks if lost.rule and lost.kind == "rule" else ()):
-            above = block.text.removesuffix(lost.text)
-            own = wanted.get(key(block))
-            if above.endswith("\n") and not block.intact and not (own and lost.text in own.text):
-                blocks[place] = block._replace(text=above.rstrip("\n"))
-                rules += filter(None, [lost.rule])
-                break
-    return found._replace(blocks=tuple(blocks)), rules
