@@ -11,7 +11,7 @@ from syncd.files.change import Change
 from syncd.files.project import CONFIG, PACKS, RULES, Project
 from syncd.findings import Finding
 from syncd.importing.ignores import OWN_FILE, OWN_LINES
-from syncd.outputs.document import without_markers
+from syncd.outputs.document import key, without_markers
 from syncd.outputs.existing import Existing
 from syncd.outputs.layout import Layout
 from syncd.packs.ejection import spent_files
@@ -19,6 +19,7 @@ from syncd.personal.ejection import ejected
 from syncd.planning.plan import Plan
 from syncd.skills.ejection import released
 from syncd.source.rule import Rule
+from syncd.text import markers
 
 HOME = ".agents/instructions"  # For the rules that pointers name.
 _RULE_FILE = re.compile(re.escape(RULES) + r"/[^`()\n]+?\.md")
@@ -29,7 +30,7 @@ def ejection(project: Project) -> Decision:
     mine = now.plan.personal
     teams = (each for each in now.plan.standing if not mine or each not in mine.standing)
     faults = (f for f in teams if f.code in ("missing", "edited", "conflict-markers"))
-    broken = [each for each in faults if each.code != "edited" or _is_broken(now, each.path)]
+    broken = [each for each in faults if each.code != "edited" or _is_unfit(now, each.path)]
     if now.refusals or broken:
         return replace(now, standing=[*now.refusals, *(f._replace(blocks=True) for f in broken)])
     source, existing = now.source, now.plan.layout.existing
@@ -38,13 +39,10 @@ def ejection(project: Project) -> Decision:
     homes = {rule.path: f"{HOME}/{rule.name}.md" for rule in homeless}
     layout = Layout(existing, source.rules, homes)
     plan = team_plan(layout, discard=lambda path: False)
-    blocks = [block for output in plan.outputs.values() for block in output.blocks]
-    held = {block.rule.path for block in blocks if block.rule and block.kind == "rule"} - linked
-    pointers = "\n".join(block.text for block in blocks if not block.rule)
     pages = [
         Change(path, None, f"{layout.block(rule, path).text}\n".encode())
         for rule in homeless
-        if (path := homes[rule.path]) in pointers or rule.path not in held or not rule.always
+        if (path := homes[rule.path])
     ]
     message, hint = "a rule must move here, but the file exists", "Move it out of the way."
     standing = [
@@ -79,12 +77,17 @@ def _rehomed(change: Change, homes: Mapping[str, str]) -> Change:
     return change._replace(after=text.encode(errors="surrogateescape"))
 
 
-def _is_broken(decision: Decision, path: str) -> bool:
-    return decision.plan.layout.existing.document(path).fault is not None
+def _is_unfit(decision: Decision, path: str) -> bool:
+    """Its markers are broken, or an edit stands where the source has changed too."""
+    found, output = decision.plan.layout.existing.document(path), decision.plan.outputs.get(path)
+    wanted = {key(block): block.text for block in (output.blocks if output else ()) if block.rule}
+    edited = (block for block in found.blocks if not block.intact and key(block) in wanted)
+    sums = ((markers.checksum(wanted[key(block)]), block.checksum) for block in edited)
+    return found.fault is not None or not all(markers.same_gist(*each) for each in sums)
 
 
 def _needs_home(rule: Rule) -> bool:
-    """Whether a pointer may name it, or no output holds it."""
+    """Whether a pointer may name it, or no output that every clone has may hold it."""
     return not rule.include and (not rule.always or bool(rule.agents))
 
 

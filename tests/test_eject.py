@@ -73,14 +73,25 @@ def test_links_between_rules_and_an_edited_index_follow_the_rules(project):
     assert project.read(".agents/instructions/b.md") == "Rule b.\n"
 
 
-def test_a_rule_that_an_agents_own_file_holds_gets_no_copy(project):
+def test_a_rule_whose_only_output_is_ignored_stays_in_the_repository(project):
+    project.write(".gitignore", ".claude/\n")
     project.rule("mine", "Think first.", agents=["claude"])
-    project.rule("idle", "Ask first.", agents=["cursor"])
 
     project.ok("eject")
+    project.commit()
 
-    assert "Think first." in project.loaded("claude")
-    assert [p for p in project.snapshot() if p.startswith(".agents/")] == [
-        ".agents/instructions/idle.md"
-    ]
+    assert "Think first." in project.clone().read(".agents/instructions/mine.md")
     assert "`syncd undo`" in project.refused("render", code=2)
+
+
+def test_it_refuses_while_a_rule_has_changed_on_both_sides(project):
+    project.rule("style", "Use tabs.\n\nBe brief.\n\nTest.")
+    project.ok("render")
+    project.replace("CLAUDE.md", "tabs", "spaces")
+    project.append(".syncd/rules/style.md", "\nCommit often.\n")
+
+    assert "syncd adopt" in project.refused("eject")
+
+    project.ok("adopt")
+    project.ok("eject")
+    assert all(words in project.read("CLAUDE.md") for words in ("spaces", "Commit often."))
