@@ -236,12 +236,31 @@ def test_what_would_write_outside_a_sparse_checkout_names_the_way_out(project, c
 def test_a_renamed_folder_keeps_its_rules_until_they_name_it(project):
     project.git("mv", "api", "service")
 
-    assert "write `folder: service`" in project.refused("render")
+    assert "Write `folder: service`" in project.refused("render")
     assert "mend the rest first" in project.refused("check")
 
     project.replace(".syncd/rules/api.md", '"api"', "service")
     project.ok("render")
     assert (project.codes(), project.exists("api")) == (set(), False)
+
+
+def test_a_rename_is_seen_past_ignored_leftovers_and_until_every_rule_follows(project):
+    project.rule("more", "Page lists.", folder="api")
+    project.write(".gitignore", "*.pyc\n")
+    project.ok("render")
+    project.commit()
+    project.git("mv", "api", "service")
+    project.write("api/app.pyc", "")
+    project.replace(".syncd/rules/api.md", '"api"', "service")
+
+    assert "more.md: `folder` is api, which has moved" in project.refused("render")
+
+
+def test_a_copy_of_a_folder_is_no_rename(project):
+    project.write("api/app.py", "")
+    shutil.copytree(project.root / "api", project.root / "service")
+
+    project.ok("render")
 
 
 def test_a_renamed_folder_can_go_without_its_rules(project):
@@ -251,12 +270,12 @@ def test_a_renamed_folder_can_go_without_its_rules(project):
     assert "warning[dead-path] .syncd/rules/api.md" in project.ok("render").out
 
 
-def test_a_misspelled_folder_stays_a_warning_once_it_has_outputs(project):
+def test_a_misspelled_folder_gets_a_guess(project):
     project.write("api/app.py", "")
     project.rule("typo", "No tokens.", folder="apo")
 
     assert "Did you mean `api`?" in project.ok("render").out
-    assert project.codes() == {("dead-path", ".syncd/rules/typo.md")}
+    assert "Did you mean `api`?" in project.ok("check").out
 
 
 def test_a_link_that_git_checked_out_as_text_is_named(project):

@@ -49,6 +49,8 @@ def test_a_source_as_users_save_it_renders_like_a_clean_one(project, save):
         ("---\n# Scope\nfolder:a\npin: true\n---\nx", "bad.md:3", "no space after its colon"),
         ('---\n"folder":a b\n---\nx', "bad.md:2", "not valid YAML"),
         ('---\nfolder = "api"\n---\nx', "bad.md:2", "not TOML"),
+        ('+++\n\nfolder = "api"\n+++\nx', "bad.md:3", "not TOML"),
+        ("---\nhttps://example.com\n---\nx", "bad.md:2", "it has no key"),
         ("---\npriority: high\npath: a\n---\nx", "bad.md:3", "Did you mean `paths`?"),
         ("---\nfolder: a\nx", "bad.md:1", "never closed"),
         ("---\nfolder: ../x\n---\nx", "bad.md:2", "outside the project"),
@@ -91,7 +93,7 @@ def test_a_bad_rule_is_named_and_the_last_outputs_stay(project, text, place, wor
         ("[codex]\nbudget = 0", ":2", "greater than 0"),
         ("[codex]\nbuget = 1", ":2", "Did you mean `budget`?"),
         ('[findings]\ntoo_long = "off"', ":2", "Did you mean `too-long`?"),
-        ('[codex]\nbudget = 9\nexclude = ["a"]', ":3", "above the first table"),
+        ('exclude = []\n[codex]\nexclude = ["a"]', ":3", "above the first table"),
         ("version = 1\nagents = [claude]", ":2", "not valid TOML"),
     ],
 )
@@ -206,20 +208,23 @@ def test_too_many_rules_are_refused(project):
     assert "20,000" in result.err
 
 
-def test_a_rule_without_a_folder_among_those_of_one_is_a_warning(project):
+def test_a_rule_without_a_folder_among_those_of_one_gets_a_note(project):
     project.write("api/app.py", "")
     project.rule("api/a", "Version routes.", folder="api")
     project.rule("api/b", "No tokens.")
     project.rule("topics/c", "Use tabs.")
     project.rule("topics/d", "Page results.", folder="api")
 
-    assert "Put `folder: api`" in project.ok("render").out
-    assert project.codes() == {("should-be-scoped", ".syncd/rules/api/b.md")}
+    project.ok("render")
+
+    [finding] = project.findings()
+    assert (finding["code"], finding["path"]) == ("should-be-scoped", ".syncd/rules/api/b.md")
 
 
 def test_markdown_beside_the_rules_folder_is_a_warning(project):
+    project.config('exclude = [".syncd/drafts"]')
     project.rule("style", "See [the guide](.syncd/docs/guide.md).")
-    for name in ("new.md", "rule/a.md", "README.md", "docs/guide.md", "notes.txt"):
+    for name in ("new.md", "rule/a.md", "a/README.md", "docs/guide.md", "x.txt", "drafts/a.md"):
         project.write(f".syncd/{name}", "Use tabs.\n")
 
     project.ok("render")

@@ -41,6 +41,8 @@ def find_root(start: str, marks: Sequence[str] = (CONFIG, RULES)) -> str:
 
 
 def no_source(root: str) -> UsageError:
+    if os.path.islink(paths.join(root, SOURCE)):
+        return UsageError("this is a symlink that leads to no source", "Remove it.", SOURCE)
     if os.path.isdir(paths.join(root, SOURCE)):
         hint = "Run `syncd init`, or `syncd undo` after an eject."
         return UsageError(f"{paths.join(root, SOURCE)} holds no config and no rules", hint)

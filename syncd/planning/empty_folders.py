@@ -1,6 +1,6 @@
 """Rules whose `folder` holds no file to work on: it is new, misspelled, or has been renamed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from syncd.agents.inventory import classify, slots
 from syncd.agents.output import SHARED
@@ -15,24 +15,26 @@ _OURS = {path.split("/")[0] for path in slots()}
 
 
 def findings(layout: Layout) -> Iterator[Finding]:
-    project = layout.project
+    project, moved = layout.project, dict(_moved(layout))
+    for rule in layout.rules if moved else ():
+        if now := moved.get(rule.folder):  # A write would take the rule out of its folder.
+            message = f"`folder` is {rule.folder}, which has moved to {now}"
+            hint = f"Write `folder: {now}`. If the rule is not for it, delete {now}/{SHARED}."
+            yield Finding("dead-path", rule.path, message, hint, blocks=True)
     firsts = {rule.folder: rule for rule in reversed(layout.rules) if rule.folder}
-    empty = {folder: rule for folder, rule in firsts.items() if not _has_work(project, folder)}
-    moved = _moved(layout, empty) if empty else {}
-    for folder, rule in empty.items():
+    empty = [folder for folder in firsts if folder not in moved and not _has_work(project, folder)]
+    for folder in empty:
         message = f"`folder` is {folder}, which holds no file to work on"
         hint = "If the folder was renamed, give its present name."
-        finding = Finding("dead-path", rule.path, message, hint)
-        if now := moved.get(folder):  # A write would take the rules out of their folder.
-            hint = f"It has moved: write `folder: {now}` in each of its rules. If they are not "
-            hint += f"meant for that folder, delete {now}/{SHARED}."
-            yield finding._replace(hint=hint, blocks=True)
-        elif "*" in folder and not project.kind(folder):
+        if len(empty) <= MOST_GUESSES and (nearest := _nearest(project, folder)):
+            hint = f"Did you mean `{nearest}`?"
+        finding = Finding("dead-path", firsts[folder].path, message, hint)
+        if project.kind(folder):
+            yield finding._replace(ceiling="note")
+        elif "*" in folder:
             yield finding._replace(hint="For a glob, use `paths`.", blocks=True)
-        elif len(empty) <= MOST_GUESSES and (nearest := _nearest(project, folder)):
-            yield finding._replace(hint=f"Did you mean `{nearest}`?")
         else:
-            yield finding._replace(ceiling="note") if project.kind(folder) else finding
+            yield finding
 
 
 def _has_work(project: Project, folder: str) -> bool:
@@ -41,16 +43,20 @@ def _has_work(project: Project, folder: str) -> bool:
     return any(not classify(path) for path in project.walk(folder))
 
 
-def _moved(layout: Layout, folders: Iterable[str]) -> dict[str, str]:
-    """Where each has gone, going by a shared file elsewhere whose header still names it."""
-    headers = {layout.header(folder).text: folder for folder in folders}
-    return {
-        headers[block.text]: file.folder
-        for path, file in layout.existing.files.items()
-        if file.slot.path == SHARED and file.folder not in layout.shared
-        for block in layout.existing.document(path).blocks[:1]
-        if block.text in headers and headers[block.text] != file.folder
-    }
+def _moved(layout: Layout) -> Iterator[tuple[str, str]]:
+    """Old and new folders, going by each shared file whose header names another than its own."""
+    project = layout.project
+    headers = {output.blocks[0].text: folder for folder, output in layout.shared.items() if folder}
+    for path, file in layout.existing.files.items() if headers else ():
+        own = layout.shared.get(file.folder)
+        if file.slot.path != SHARED or (own and own.blocks[0].text in project.text(path)):
+            continue
+        for block in layout.existing.document(path).blocks[:1]:
+            if file.folder and (old := headers.get(block.text)) and old != file.folder:
+                # Ignored files stay behind when git moves a folder.
+                left = (each for each in project.walk(old) if each in project.files)
+                if all(map(classify, left)):
+                    yield old, file.folder
 
 
 def _nearest(project: Project, folder: str) -> str | None:

@@ -36,7 +36,7 @@ def _unplaced(layout: Layout) -> Iterator[Finding]:
             folder = paths.relative(home, RULES)
             message = f"this applies to the whole project, while rules beside it are for {folder}/"
             hint = f"Put `folder: {folder}` in its front matter, or move the file out of {home}/."
-            yield Finding("should-be-scoped", rule.path, message, hint, level="warning")
+            yield Finding("should-be-scoped", rule.path, message, hint)
 
 
 def _beside_the_rules(layout: Layout) -> Iterator[Finding]:
@@ -44,13 +44,21 @@ def _beside_the_rules(layout: Layout) -> Iterator[Finding]:
     project = layout.project
     for name in project.tree.children(project.absolute(SOURCE)):
         place = f"{SOURCE}/{name}"
-        if place in (RULES, LOCAL, PACKS, SKILLS) or name[0] == "." or name.lower() == "readme.md":
+        if place in (RULES, LOCAL, PACKS, SKILLS) or name[0] == ".":
             continue
         files = project.walk(place) if project.kind(place) is Kind.FOLDER else [place]
-        pages = [path for path in files if path.lower().endswith(".md") and path in project.files]
+        pages = [path for path in files if path in project.files and _may_be_a_rule(path)]
+        pages = [path for path in pages if not layout.config.excludes(path)]
         if pages and not any(place in f"{rule.include} {rule.body}" for rule in layout.rules):
             message = f"no agent gets this, since it is not in {RULES}/"
-            yield Finding("undeliverable", pages[0], message, "Move it there.")
+            hint = "Move it there, or list it under `exclude` if it is no rule."
+            yield Finding("undeliverable", pages[0], message, hint)
+
+
+def _may_be_a_rule(path: str) -> bool:
+    """A name in capitals, such as README.md, is about the folder."""
+    stem, _, ending = paths.name(path).rpartition(".")
+    return ending.lower() == "md" and not stem.isupper() and stem.lower() != "readme"
 
 
 def _linked_rule_folders(layout: Layout) -> Iterator[Finding]:

@@ -126,20 +126,26 @@ def parse_config(text: str) -> Config:
         values = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         cause, _, place = str(error).partition(" (at ")
-        line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.count("\n")
+        at = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.count("\n")
         hint = 'Write each setting as in agents = ["claude", "codex"].'
-        raise InputError(f"this is not valid TOML: {cause}", hint, CONFIG, line or 1) from None
+        raise InputError(f"this is not valid TOML: {cause}", hint, CONFIG, at or 1) from None
 
-    def line_of(name: str) -> int | None:
-        found = re.search(rf"""(?m)^[^#\n]*?(?<![\w-]){re.escape(name)}["']?[ \t]*[=\].]""", text)
-        return text.count("\n", 0, found.start()) + 1 if found else None
+    def line_of(name: str, below: int = 0) -> int | None:
+        spelled = re.compile(rf"""[^#]*?(?<![\w-]){re.escape(name)}["']?[ \t]*[=\].]""")
+        lines = enumerate(text.split("\n")[below:], below + 1)
+        return next((number for number, line in lines if spelled.match(line)), None)
 
     # A newer format may have keys that this release does not know. Its version is the real cause.
     validate(_VALIDATOR, {"version": values.get("version", VERSION)}, CONFIG, line_of)
     for table_name, inner in values.items():
-        for name in inner if isinstance(inner, dict) and table_name != "packs" else ():
+        for name in (
+            inner
+            if isinstance(inner, dict) and table_name in KEYS and table_name != "packs"
+            else ()
+        ):
             if name in KEYS:
                 message = f"`{name}` stands below [{table_name}], and so belongs to that table"
-                raise InputError(message, "Move it above the first table.", CONFIG, line_of(name))
+                line = line_of(name, below=line_of(table_name) or 0)
+                raise InputError(message, "Move it above the first table.", CONFIG, line)
     config: Config = validate(_VALIDATOR, values, CONFIG, line_of)
     return config

@@ -12,8 +12,8 @@ MAX_FRONT_MATTER = 64 * 2**10
 _OPENING = re.compile(r"\s*?^---[ \t]*\n", re.MULTILINE)
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*(?:[\"']?[\w-]+[\"']?[ \t]*:|\{)", re.MULTILINE)
-_SETTING = re.compile(r"[a-z_]+[ \t]*=")
-_NO_SPACE = re.compile(r"^[\w-]+:(?=\S)", re.MULTILINE)
+_TOML = re.compile(r"\s*+(?:---|\+\+\+)[ \t]*\n\s*+[a-z_]+[ \t]*=")
+_NO_SPACE = re.compile(r"^[\w-]+:(?!\s|//|$)", re.MULTILINE)
 _QUOTE_IT = 'Put the value in quotes, as in paths: ["**/*.py"].'
 
 Value = str | list[str]
@@ -42,9 +42,9 @@ def parse(text: str, path: str) -> tuple[dict[str, Value], dict[str, int], Split
     top = opening[0].count("\n") if opening else 0
     if opening and not parts.head and _KEY.match(text, opening.end()):
         raise InputError("the front matter is never closed", "End it with a `---` line.", path, top)
-    if opening and not parts.head and _SETTING.match(text, opening.end()):
+    if not parts.head and (toml := _TOML.match(text)):
         message, hint = "front matter is YAML, not TOML", "Write each key as in `folder: api`."
-        raise InputError(message, hint, path, top + 1)
+        raise InputError(message, hint, path, toml[0].count("\n") + 1)
     if len(parts.keys.encode()) > MAX_FRONT_MATTER:
         message = "the front matter is larger than 64 KiB, the limit"
         raise InputError(message, "Shorten it.", path, top)
