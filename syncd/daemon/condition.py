@@ -1,7 +1,7 @@
 """What the daemon has to say about a project."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from syncd import terminal
 
@@ -19,8 +19,7 @@ class State(StrEnum):
         return self.replace("-", " ")
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     code: str
     message: str
     hint: str = ""
@@ -32,8 +31,7 @@ class Problem:
         return f"{place}: {self.message}" if place else self.message
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(NamedTuple):
     state: State
     problems: tuple[Problem, ...] = ()  # Worst first. A project in sync can have warnings.
 

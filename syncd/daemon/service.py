@@ -5,9 +5,9 @@ import plistlib
 import re
 import shlex
 import sys
-from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from platformdirs import user_log_path
 
@@ -22,8 +22,7 @@ _PASSED = ("PATH", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "GIT_CONFIG_GLOBAL", *_O
 Command = tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Service:
+class Service(NamedTuple):
     manager: str
     file: Path
     content: bytes

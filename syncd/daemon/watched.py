@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from datetime import datetime
 from math import inf
 from typing import Any
@@ -157,7 +156,7 @@ class Watched:
             "path": self.root,
             "state": self.condition.state,
             "since": self.since,
-            "problems": list(map(asdict, self.condition.problems)),
+            "problems": [each._asdict() for each in self.condition.problems],
             "plans": self.plans,
             "told": sorted(self._told),
         }
