@@ -31,28 +31,33 @@ def slots() -> dict[str, tuple[Slot, str | None]]:
 
 
 @cache
-def _pattern() -> tuple[re.Pattern[str], tuple[str, ...]]:
-    """Matches the earliest slot in a path, and gives the endings that are worth the attempt."""
+def _endings() -> tuple[str, ...]:
+    """Only a path with one of these, in any letter case, is worth a closer look."""
+    names = (slot.suffix or slot.path for slot, _ in slots().values())
+    return tuple({name.rpartition(".")[2].lower() for name in names})
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    """Matches the earliest slot in a path."""
     # A slot inside another one must be tried first.
     known = sorted((slot for slot, _ in slots().values()), key=lambda slot: -len(slot.path))
     choices = "|".join(
         re.escape(slot.path) + (f"(?=/.*{re.escape(slot.suffix)}$)" if slot.suffix else "$")
         for slot in known
     )
-    return re.compile(f"(?:^|/)({choices})"), tuple(
-        {(s.suffix or s.path).rpartition(".")[2].lower() for s in known}
-    )
+    return re.compile(f"(?:^|/)({choices})")
 
 
 def classify(path: str) -> InstructionFile | None:
-    if f"/{SOURCE}/" in f"/{path}" or not (match := _pattern()[0].search(path)):
+    if f"/{SOURCE}/" in f"/{path}" or not (match := _pattern().search(path)):
         return None
     return InstructionFile(path, path[: match.start()], *slots()[match[1]])
 
 
 def instruction_files(project: Project) -> list[InstructionFile]:
     """Those that exist, as files or links, in path order. Agents load ignored ones too."""
-    listed = dict.fromkeys([*project.ending_in(_pattern()[1]), *_unlisted(project)])
+    listed = dict.fromkeys([*project.ending_in(_endings()), *_unlisted(project)])
     found = list(filter(None, map(classify, sorted(listed))))
     for folder in {paths.parent(file.path) for file in found if file.slot.suffix}:
         project.tree.names(project.absolute(folder))  # Tells the kinds of all its files at once.
@@ -63,7 +68,7 @@ def misnamed_files(project: Project) -> list[InstructionFile]:
     """The team's files, such as `claude.md`, that only their letter case keeps from loading."""
     names = {path.lower(): path for path in slots() if path.split(".")[0].isupper()}
     found, endings = [], tuple(names)
-    for path in sorted(p for p in project.ending_in(_pattern()[1]) if p.lower().endswith(endings)):
+    for path in sorted(p for p in project.ending_in(_endings()) if p.lower().endswith(endings)):
         folder, name = paths.parent(path), paths.name(path)
         if name.lower() in names and not classify(path) and SOURCE not in folder:
             proper = names[name.lower()]

@@ -12,5 +12,5 @@ from syncd.source.config import Config
 def audited(project: Project, agents: Sequence[str] | None = None) -> Existing:
     existing = Existing(project, Config())
     exclude = list(bystanders(existing))
-    files = existing.under(Config(exclude=exclude)).files.values()
-    return existing.under(Config(agents=agents or agents_in_use(project, files), exclude=exclude))
+    used = agents or agents_in_use(project, existing.under(Config(exclude=exclude)).files.values())
+    return existing.under(Config(agents=used, exclude=exclude))

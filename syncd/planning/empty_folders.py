@@ -1,6 +1,7 @@
 """Rules whose `folder` holds no file to work on: it is new, misspelled, or has been renamed."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from syncd.agents.inventory import classify, slots
 from syncd.agents.output import SHARED
@@ -60,8 +61,6 @@ def _moved(layout: Layout) -> Iterator[tuple[str, str]]:
 
 
 def _nearest(project: Project, folder: str) -> str | None:
-    from difflib import get_close_matches
-
     above = paths.parent(folder)
     names = get_close_matches(paths.name(folder), project.tree.children(project.absolute(above)))
     close = (paths.join(above, name) for name in names)

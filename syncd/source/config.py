@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, get_args
@@ -121,6 +121,13 @@ SCHEMA = table(KEYS, _config)
 _VALIDATOR = SchemaValidator(SCHEMA)
 
 
+def _misplaced(values: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each setting that stands in a table, with that table. A pack may have any name."""
+    for table_name, inner in values.items():
+        if isinstance(inner, dict) and table_name in KEYS and table_name != "packs":
+            yield from ((table_name, name) for name in inner if name in KEYS)
+
+
 def parse_config(text: str) -> Config:
     try:
         values = tomllib.loads(text)
@@ -137,15 +144,10 @@ def parse_config(text: str) -> Config:
 
     # A newer format may have keys that this release does not know. Its version is the real cause.
     validate(_VALIDATOR, {"version": values.get("version", VERSION)}, CONFIG, line_of)
-    for table_name, inner in values.items():
-        for name in (
-            inner
-            if isinstance(inner, dict) and table_name in KEYS and table_name != "packs"
-            else ()
-        ):
-            if name in KEYS:
-                message = f"`{name}` stands below [{table_name}], and so belongs to that table"
-                line = line_of(name, below=line_of(table_name) or 0)
-                raise InputError(message, "Move it above the first table.", CONFIG, line)
+    if misplaced := next(_misplaced(values), None):
+        table_name, name = misplaced
+        message = f"`{name}` stands below [{table_name}], and so belongs to that table"
+        line = line_of(name, below=line_of(table_name) or 0)
+        raise InputError(message, "Move it above the first table.", CONFIG, line)
     config: Config = validate(_VALIDATOR, values, CONFIG, line_of)
     return config

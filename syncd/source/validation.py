@@ -1,6 +1,7 @@
 """Turns pydantic's complaints into errors that name the line, the cause and the fix."""
 
 from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
 from typing import Any
 
 from pydantic_core import SchemaValidator, ValidationError
@@ -14,8 +15,6 @@ class Unknown(ValueError):
     """A name that is not among the known ones."""
 
     def __init__(self, what: str, name: str, known: Iterable[str]) -> None:
-        from difflib import get_close_matches
-
         super().__init__(f"unknown {what} `{name}`")
         self.key = name if what == "key" else None
         names = list(known)
