@@ -5,6 +5,8 @@ import os
 import sys
 from collections.abc import Callable
 
+from syncd.files.paths import from_system
+
 
 def main() -> None:
     arguments = sys.argv[1:]
@@ -25,11 +27,11 @@ def _run(arguments: list[str]) -> None:
         case ["check"] | ["check", "--staged"]:
             from syncd.commands import check
 
-            _finish(lambda: check.run(_here(), staged="--staged" in arguments))
+            _finish(lambda: check.run(from_system("."), staged="--staged" in arguments))
         case ["render"]:
             from syncd.commands import render
 
-            _finish(lambda: render.run(_here()))
+            _finish(lambda: render.run(from_system(".")))
         case _:
             from syncd import cli
 
@@ -44,10 +46,6 @@ def _finish(command: Callable[[], int]) -> None:
         for stream in filter(None, (sys.stdout, sys.stderr)):  # One that was closed is None.
             stream.flush()
     os._exit(status)  # Every file is closed, and freeing the objects one by one only takes time.
-
-
-def _here() -> str:
-    return os.path.realpath(".").replace(os.sep, "/")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from typer import Argument, Context, Exit, Option
 
 from syncd.errors import UsageError
 from syncd.explaining.cost import Day
+from syncd.files import paths
 from syncd.terminal import reporting_errors
 
 app = typer.Typer(
@@ -65,7 +66,7 @@ def options(
 ) -> None:
     if not os.path.isdir(folder):
         raise UsageError("this is not a folder", "Give -C a folder that exists.", folder)
-    context.obj = os.path.realpath(folder).replace(os.sep, "/")
+    context.obj = paths.from_system(folder)
     context.meta["user"] = user
     if user and context.invoked_subcommand not in _WITH_USER:
         hint = f"It goes with: {', '.join(_WITH_USER)}."

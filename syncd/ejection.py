@@ -82,8 +82,8 @@ def _is_unfit(decision: Decision, path: str) -> bool:
     found, output = decision.plan.layout.existing.document(path), decision.plan.outputs.get(path)
     wanted = {key(block): block.text for block in (output.blocks if output else ()) if block.rule}
     edited = (block for block in found.blocks if not block.intact and key(block) in wanted)
-    sums = ((markers.checksum(wanted[key(block)]), block.checksum) for block in edited)
-    return found.fault is not None or not all(markers.same_gist(*each) for each in sums)
+    is_current = all(markers.is_sum_of(block.checksum, wanted[key(block)]) for block in edited)
+    return found.fault is not None or not is_current
 
 
 def _needs_home(rule: Rule) -> bool:

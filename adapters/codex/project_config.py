@@ -9,9 +9,8 @@ from syncd.findings import Finding
 from syncd.outputs.layout import Layout
 
 from ..common.settings import strings
+from . import CONFIG
 from .settings import read_toml
-
-CONFIG = ".codex/config.toml"
 
 
 def _setting(layout: Layout, key: str) -> object:

@@ -1,11 +1,9 @@
 """Finds the path rules that a file matches without trying every rule."""
 
-import re
 from collections.abc import Iterable
 
 from syncd.files import paths
-
-_PLAIN_START = re.compile(r"[^*?\[{\\]*")
+from syncd.text.globs import plain_folder
 
 
 class RuleIndex:
@@ -15,9 +13,8 @@ class RuleIndex:
         self._positions: dict[tuple[str, str], list[int]] = {}
         for position, globs in enumerate(globs_by_rule):
             for glob in globs:
-                start = _PLAIN_START.match(glob)
-                folder = start[0].rpartition("/")[0] if start else ""
-                self._positions.setdefault((folder, _extension(glob)), []).append(position)
+                key = plain_folder(glob), _extension(glob)
+                self._positions.setdefault(key, []).append(position)
 
     def candidates(self, path: str) -> list[int]:
         """In order, the rules that could match a project path."""

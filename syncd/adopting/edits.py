@@ -142,7 +142,7 @@ class Finder:
         return None, "\n\n".join(filter(None, [rule.body, merging.added(rule.body, edited)]))
 
     def _base(self, path: str, block: Marked, wanted: Block | None) -> str | None:
-        if wanted and markers.same_gist(markers.checksum(wanted.text), block.checksum):
+        if wanted and markers.is_sum_of(block.checksum, wanted.text):
             return wanted.text
         others = [each for each in self._holders.get(block.name, ()) if each != path]
         for other in others:

@@ -26,7 +26,8 @@ def restored(found: Document, wanted: Sequence[Block], deleted: Deleted) -> Docu
             blocks += _split(block, wanted[place], wanted[place + 1 :], deleted)
     # A path rule's file has no block above: there, the text is left outside the run.
     is_alone = [block.kind for block in blocks] == ["front"] and len(found.loose) == 1
-    if is_alone and len(wanted) == 2 and (own := _as(wanted[1], found.loose[0], deleted)):
+    if is_alone and len(wanted) == 2 and (own := _marker(wanted[1], found.loose[0], deleted)):
+        own = own._replace(text=markdown.trim(found.loose[0]))
         return found._replace(blocks=(*blocks, own), before=(), after=())
     return found._replace(blocks=tuple(blocks))
 
@@ -38,7 +39,7 @@ def _split(block: Marked, own: Block, below: Sequence[Block], deleted: Deleted) 
     parts = [block._replace(text="\n".join(lines[: cuts[0]]))]
     for rule, (start, end) in zip(rules, pairwise(cuts), strict=False):
         text = "\n".join(lines[start:end])
-        if marked := _as(rule, text, deleted):
+        if marked := _marker(rule, text, deleted):
             parts.append(marked._replace(text=text))
         else:
             parts[-1] = parts[-1]._replace(text=f"{parts[-1].text}\n{text}")
@@ -62,9 +63,7 @@ def _starts(lines: list[str], own: Block, rules: Sequence[Block]) -> Iterator[in
         yield (at := openings[close[0]])
 
 
-def _as(rule: Block, text: str, deleted: Deleted) -> Marked | None:
+def _marker(rule: Block, text: str, deleted: Deleted) -> Marked | None:
     """Text that differs from a rule's is its edit only if the rule has gone from its place."""
-    text, marked = markdown.trim(text), Marked.of(rule)
-    if markers.same_gist(markers.checksum(text), marked.checksum):
-        return marked._replace(text=text)
-    return old._replace(text=text) if (old := deleted(rule)) else None
+    marked = Marked.of(rule)
+    return marked if markers.is_sum_of(marked.checksum, markdown.trim(text)) else deleted(rule)

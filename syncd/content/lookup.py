@@ -11,7 +11,6 @@ from syncd.text import globs
 
 LONGEST_PATH = 500
 FEW = 200  # Files. So many are tried one by one, which saves building another index.
-_WILD = re.compile(r"[*?\[\\]")
 _LITERAL_END = re.compile(r"[^*?\]\\]*")
 _ANY_WITH_ENDING = re.compile(r"\*\*(?:/\*([^*?\[\\/]*))?")
 _IN_ANY_FOLDER_NAMED = re.compile(r"\*\*/([^*?\[\\/]+)/(.+)")
@@ -83,10 +82,10 @@ class Lookup:
         if len(below) <= FEW:
             return self._sorted[below.start : below.stop]
         for name in rest.split("/")[:-1]:
-            if not _WILD.search(name):
+            if globs.literal_start(name) == name:
                 folders = self._folders.get(name, ())
                 return (path for folder in folders for path in self.starting(f"{folder}/"))
-        if rest.startswith("**/") and (start := _WILD.split(paths.name(rest))[0]):
+        if rest.startswith("**/") and (start := globs.literal_start(paths.name(rest))):
             places = paths.starting(self._by_name, start)
             return (self._by_name[place].partition("/")[2] for place in places)
         backwards = _LITERAL_END.findall(rest[::-1])[0].partition("/")[0]
@@ -123,10 +122,9 @@ class Lookup:
 
 def split_glob(glob: str) -> tuple[str, str]:
     """The literal path that it starts with, and the rest."""
-    wild = _WILD.search(glob)
-    if not wild:
+    if (start := globs.literal_start(glob)) == glob:
         return glob, ""
-    folder = glob[: wild.start()].rpartition("/")[0]
+    folder = start.rpartition("/")[0]
     return folder, glob[len(folder) :].lstrip("/")
 
 

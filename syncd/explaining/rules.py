@@ -78,7 +78,7 @@ class Tracer:
         return any(paths.is_within(path, rule.folder) for path in (start, *reads))
 
     def _matches(self, glob: str, path: str) -> bool:
-        if not path.startswith(literal_start(glob)):
+        if not path.startswith(globs.literal_start(glob)):
             return False  # Compiling thousands of globs would take seconds.
         if glob not in self._matchers:
             self._matchers[glob] = globs.matcher([glob])
@@ -139,10 +139,6 @@ class Tracer:
 
 
 @cache
-def literal_start(glob: str) -> str:
-    return re.split(r"[*?\[\\]", glob, maxsplit=1)[0]
-
-
 def _steady_lines(text: str) -> frozenset[str]:
     """The lines that neither rendering nor an agent changes."""
     lines = (line.strip() for line in _COMMENT.sub("", text).split("\n"))

@@ -3,8 +3,14 @@
 An absolute path addresses a tree. A project path is relative to the project's root, which is "".
 """
 
+import os
 import posixpath
 from bisect import bisect_left
+
+
+def from_system(path: str) -> str:
+    """The real, absolute path of one that a person or a program has given."""
+    return os.path.realpath(path).replace(os.sep, "/")
 
 
 def join(folder: str, name: str) -> str:

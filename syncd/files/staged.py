@@ -33,7 +33,7 @@ def staged_project(start: str) -> Project:
     below = (paths.relative(path, prefix) for path in files if paths.is_within(path, prefix))
     inside = ordered_set(below) if prefix else files
     listing = Listing(inside, frozenset(), (), frozenset(), frozenset())
-    ignore_files = (p for p in files if p.endswith(".gitignore") and paths.name(p) == ".gitignore")
+    ignore_files = (path for path in files if f"/{path}".endswith("/.gitignore"))
     ignores = {path: tree.content(paths.join(top, path)) for path in ignore_files}
     texts = {path: text for path, text in ignores.items() if isinstance(text, bytes)}
     return Project(root, tree, _StagedGit(root, True, prefix, texts), listing, team_only=True)
@@ -68,7 +68,7 @@ class _StagedGit(Git):
     def run(self, *arguments: str, stdin: bytes = b"", fine: Sequence[int] = (0,)) -> bytes:
         if arguments[0] != "check-ignore":
             return super().run(*arguments, stdin=stdin, fine=fine)
-        own = os.fsdecode(super().run("rev-parse", "--absolute-git-dir")).removesuffix("\n")
+        own = self.place("--absolute-git-dir")
         with tempfile.TemporaryDirectory() as scratch:
             for path, text in self.ignores.items():
                 if not paths.escapes(paths.resolve("", path)):

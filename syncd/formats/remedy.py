@@ -25,7 +25,7 @@ def remedy(
     if not name:
         return
     # Git runs a hook at the top, and says in GIT_PREFIX where its user is.
-    here = os.path.realpath(os.environ.get("GIT_PREFIX") or ".").replace(os.sep, "/")
+    here = paths.from_system(os.environ.get("GIT_PREFIX") or ".")
     elsewhere = [] if find_root(here) == root else ["-C", _way(root, here)]
     command, verb = shlex.join(["syncd", *elsewhere, name]), "run"
     if name != "init":

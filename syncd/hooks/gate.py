@@ -34,7 +34,7 @@ def _answer(agent: str, event: bytes) -> str:
         raise InputError(f"this is not an event from {adapter.title}: {error}") from None
     if not write:
         return ""
-    real = os.path.realpath(write.path).replace(os.sep, "/")
+    real = paths.from_system(write.path)
     if not _can_matter(write.path) and not _can_matter(real):
         return ""
     from syncd.hooks.judging import judge

@@ -37,7 +37,7 @@ class Loss(NamedTuple):
 
 def judge(adapter: Adapter, write: Write, real: str) -> tuple[str, bool]:
     """What the model should hear, if anything, and whether the write is denied."""
-    project = _project(os.path.realpath(write.cwd).replace(os.sep, "/"), real)
+    project = _project(paths.from_system(write.cwd), real)
     if not project:
         return "", False
     path = project.relative(real)

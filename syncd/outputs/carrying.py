@@ -56,7 +56,7 @@ def carry(documents: Mapping[str, Document]) -> Carried:
         news = {
             markers.checksum(each.foreign[name].text)[4:]: each
             for each in reversed(holders.values())
-            if not any(_matches(each.foreign[name], record) for record in recorded)
+            if not any(markers.is_sum_of(record, each.foreign[name].text) for record in recorded)
         }
         dropped = any(name in d.records and name not in d.foreign for d in documents.values())
         if len(news) > 1:
@@ -69,7 +69,3 @@ def carry(documents: Mapping[str, Document]) -> Carried:
             on_top = origin.marked and block in origin.before
             (carried.before if on_top else carried.after)[name] = block
     return carried
-
-
-def _matches(block: Foreign, record: str) -> bool:
-    return markers.same_gist(markers.checksum(block.text), record)

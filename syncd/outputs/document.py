@@ -35,7 +35,7 @@ class Marked(NamedTuple):
     @property
     def intact(self) -> bool:
         """Whether it still says what syncd wrote."""
-        return markers.same_gist(self.checksum, markers.checksum(self.text))
+        return markers.is_sum_of(self.checksum, self.text)
 
 
 class Fault(NamedTuple):
@@ -98,9 +98,8 @@ def compose(document: Document) -> str:
             run += [marker, markers.escape(block.text)]
     if document.blocks:
         run.append(markers.closing(document.records))
-    if document.before or document.after:
-        run = [foreign.joined(document.before), *run, foreign.joined(document.after)]
-    return "\n\n".join(filter(None, head + run)) + "\n"
+    parts = [*head, foreign.joined(document.before), *run, foreign.joined(document.after)]
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def rendered(output: Output) -> str:

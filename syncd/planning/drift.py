@@ -41,9 +41,8 @@ class Drift:
     mended: list[Finding] = field(default_factory=list)  # What the write puts right.
     edits: list[Finding] = field(default_factory=list)  # What is held, or discarded.
     reformatted: bool = False
-    restyled: bool = (
-        False  # It replaces a block that differed from what syncd wrote, if only in form.
-    )
+    # It replaces a block that differed from what syncd wrote, if only in form.
+    restyled: bool = False
 
 
 def judge(
@@ -90,7 +89,7 @@ def judge(
 
 def _was_passed_over(path: str, block: Marked, target: Block) -> bool:
     """Formatters go by the suffix, so they reformat a rule and not its copy in an `.mdc` file."""
-    is_same = markers.same_gist(block.checksum, markers.checksum(target.text))
+    is_same = markers.is_sum_of(block.checksum, target.text)
     return is_same and block.kind == "rule" and not path.endswith(".md")
 
 

@@ -6,7 +6,6 @@ from itertools import islice
 
 from syncd.agents.inventory import InstructionFile, classify
 from syncd.errors import SyncdError
-from syncd.explaining.rules import literal_start
 from syncd.explaining.setting import Setting
 from syncd.files import paths
 from syncd.files.project import SOURCE, Project
@@ -33,7 +32,7 @@ class Samples:
         for patterns in islice(filter(None, rules), RULES_TRIED):
             matches = globs.matcher(patterns)
             if len(chosen) < most and not any(map(matches, chosen)):
-                starts = dict.fromkeys(map(literal_start, patterns))
+                starts = dict.fromkeys(map(globs.literal_start, patterns))
                 chosen += islice(filter(None, (self._first(each, matches) for each in starts)), 1)
         return chosen
 

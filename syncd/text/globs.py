@@ -13,7 +13,7 @@ from functools import lru_cache
 MAX_EXPANSIONS = 1000
 
 _SPECIAL = re.compile(r"[*?\[\]{}\\]")
-_WILD = re.compile(r"[*?\[{\\]")
+_WILD = re.compile(r"[*?\[\\]")
 _USUAL = re.compile(r"(?:(?:\*\*|[\w.-]++)/)*+(?:\*\*|\*?[\w.-]*+)", re.ASCII)
 # A name such as `[id]` or `[...slug].tsx`, which web frameworks use for routes.
 _ROUTE = re.compile(r"(?<![^/])\[\[?(?:\.\.\.)?\w+\]\]?(?![^/.])")
@@ -66,9 +66,19 @@ def _from_folder(glob: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(expanded))
 
 
+def literal_start(glob: str) -> str:
+    """What a brace-free glob spells out before its first wildcard or escape."""
+    return _WILD.split(glob, maxsplit=1)[0]
+
+
+def plain_folder(glob: str) -> str:
+    """The folder that a glob spells out before any of those, or a brace."""
+    return literal_start(glob).partition("{")[0].rpartition("/")[0]
+
+
 def common_folder(globs: Sequence[str]) -> str:
     """The deepest folder that holds all that the globs can match. They come from `expand`."""
-    fixed = {_WILD.split(glob)[0].rpartition("/")[0] for glob in globs} or {""}
+    fixed = set(map(plain_folder, globs)) or {""}
     return fixed.pop() if len(fixed) == 1 else posixpath.commonpath(list(fixed))
 
 

@@ -31,6 +31,11 @@ def same_gist(one: str, other: str) -> bool:
     return one[4:] == other[4:]
 
 
+def is_sum_of(stated: str, text: str) -> bool:
+    """Whether a stated checksum is that of `text`, formatting aside."""
+    return same_gist(stated, checksum(text))
+
+
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
@@ -43,7 +48,7 @@ def opening(kind: str, name: str, checksum: str) -> str:
 
 def closing(records: Mapping[str, str]) -> str:
     """`records` has the checksum of each other tool's block, as it was last carried."""
-    listed = "".join(f" {name}={records[name]}" for name in sorted(records)) if records else ""
+    listed = "".join(f" {name}={records[name]}" for name in sorted(records))
     return f"{OPENING}end{listed} -->"
 
 
