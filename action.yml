@@ -33,6 +33,8 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # Without update-environment, nothing else tells a Linux Python where its library is.
+        export LD_LIBRARY_PATH="${PYTHON%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         home="$RUNNER_TEMP/syncd"
         [ -d "$home" ] || "$PYTHON" -I -m venv "$home"
         bin="$home/bin"
@@ -44,6 +46,7 @@ runs:
       shell: bash
       # Inputs reach the script as variables, so that none of them is read as shell.
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         SYNCD: ${{ steps.install.outputs.syncd }}
         COMMAND: ${{ inputs.command }}
         FOLDER: ${{ inputs.folder }}
@@ -51,25 +54,83 @@ runs:
         AGENTS: ${{ inputs.agents }}
         SARIF: ${{ inputs.sarif }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        work=$(mktemp -d "$RUNNER_TEMP/syncd.XXXXXX")
+        trap 'rm -rf "$work"' EXIT
+
+        # Shows standard input as text. The runner obeys "::" at a line's start, and "##[" anywhere.
+        show() {
+          token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+          echo "::stop-commands::$token"
+          cat
+          printf '\n::%s::\n' "$token"
+        }
+
+        annotate() {
+          message=${1//'%'/%25}
+          message=${message//$'\r'/%0D}
+          printf '::error title=syncd::%s\n' "${message//$'\n'/%0A}"
+        }
+
+        # Leaves a whole document or no file: an older one must not be uploaded for this commit.
+        write_sarif() {
+          [ ! -f "$SARIF" ] || rm -f -- "$SARIF" || return
+          "${syncd[@]}" "${arguments[@]}" --format sarif > "$work/sarif" 2> /dev/null || true
+          "$PYTHON" -I -m json.tool "$work/sarif" > /dev/null 2>&1 || return
+          mkdir -p -- "$(dirname -- "$SARIF")" || return
+          # noclobber writes through no link that the commit has put there.
+          (set -o noclobber && cat "$work/sarif" > "$SARIF") && return
+          [ ! -f "$SARIF" ] || rm -f -- "$SARIF"
+          return 1
+        }
+
+        offer_patch() {
+          "${syncd[@]}" render --dry-run > "$work/patch" 2> /dev/null || true
+          [ -s "$work/patch" ] || return 0
+          # The fence is longer than any run of backticks in the patch.
+          fence=$({ echo '``'; LC_ALL=C tr -cs '`' '\n' < "$work/patch"; } | LC_ALL=C sort | tail -n 1)'`'
+          {
+            printf '%s\n' "Without syncd, give this patch to \`git apply\`:" "" "${fence}diff"
+            cat "$work/patch"
+            printf '%s\n' "$fence"
+          } > "$work/summary"
+          if [ "$(wc -c < "$work/summary")" -gt 1048576 ]; then # The runner would drop it whole.
+            obstacle="is too large for this job's summary"
+          elif grep -qF '[redacted]' "$work/patch"; then
+            obstacle="hides a secret, so it cannot be applied"
+          else
+            cat "$work/summary" >> "$GITHUB_STEP_SUMMARY"
+            echo "The patch is in this job's summary."
+            return
+          fi
+          echo "The patch $obstacle. Run \`syncd render\` in the project's folder." |
+            tee -a "$GITHUB_STEP_SUMMARY"
+        }
+
+        syncd=("$SYNCD" -C "$FOLDER")
+        arguments=("$COMMAND")
+        status=0
         case "$COMMAND" in
           check) ;;
-          render | adopt) exec "$SYNCD" -C "$FOLDER" "$COMMAND" ;;
-          *) echo "::error::The input 'command' must be check, render or adopt." && exit 2 ;;
+          render | adopt)
+            "${syncd[@]}" "${arguments[@]}" 2>&1 | show || status=$?
+            [ "$status" = 0 ] || annotate "syncd $COMMAND failed in '$FOLDER'. The log says why."
+            exit "$status"
+            ;;
+          *) annotate "The input 'command' must be check, render or adopt." && exit 2 ;;
         esac
-        check=("$SYNCD" -C "$FOLDER" check)
-        [ "$STRICT" != true ] || check+=(--strict)
-        [ -z "$AGENTS" ] || check+=(--agents "$AGENTS")
-        [ -z "$SARIF" ] || "${check[@]}" --format sarif > "$SARIF" || true
-        status=0
-        "${check[@]}" --format github || status=$?
-        if [ "$status" = 1 ]; then
-          patch=$("$SYNCD" -C "$FOLDER" render --dry-run 2> /dev/null) || true
-          if [ -n "$patch" ]; then
-            fence='```'
-            while [[ "$patch" == *"$fence"* ]]; do fence+='`'; done
-            printf '%s\n' "Without syncd, give this patch to \`git apply\`:" "" \
-              "${fence}diff" "$patch" "$fence" >> "$GITHUB_STEP_SUMMARY"
-            echo "The patch is in this job's summary."
-          fi
+
+        [ "$STRICT" != true ] || arguments+=(--strict)
+        [ -z "$AGENTS" ] || arguments+=(--agents "$AGENTS")
+        "${syncd[@]}" "${arguments[@]}" --format github > "$work/out" 2> "$work/err" || status=$?
+        annotation='^::(error|warning|notice) title=syncd'
+        if ! grep -aE "$annotation" "$work/out" && [ "$status" != 0 ]; then
+          annotate "$(tail -c 4000 "$work/err")"
+        fi
+        { cat "$work/err"; grep -avE "$annotation" "$work/out" || true; } | show
+        [ "$status" != 1 ] || offer_patch
+        if [ -n "$SARIF" ] && ! write_sarif 2> "$work/err"; then
+          annotate "No SARIF was written to '$SARIF'. $(cat "$work/err")"
+          exit 2
         fi
         exit "$status"
