@@ -1,6 +1,7 @@
 """`syncd service install` and `uninstall`."""
 
 import shlex
+import shutil
 import subprocess
 import time
 from collections.abc import Iterator
@@ -8,8 +9,10 @@ from contextlib import contextmanager
 
 from syncd import terminal
 from syncd.daemon import records
+from syncd.daemon.lines import one_line
 from syncd.daemon.service import Command, Service, for_this_system
 from syncd.errors import Refusal
+from syncd.writing import disk
 
 _PATIENCE = 30.0  # Seconds. launchd kills a job that has not stopped by then.
 
@@ -28,7 +31,7 @@ def install() -> int:
         service.file.unlink(missing_ok=True)  # It may be a link to somebody's file.
         service.file.write_bytes(service.content)
         service.file.chmod(0o644)  # launchd refuses a file that others can write.
-    terminal.say(f"Wrote {service.file}.")
+    terminal.say(one_line(f"Wrote {service.file}."))
     for command in service.start:
         if failure := _failure(command):
             hint = f"See `{service.log}`."
@@ -42,7 +45,9 @@ def install() -> int:
 
 def uninstall() -> int:
     service = for_this_system()
-    if not service.file.is_symlink() and not service.file.exists():
+    with _changing(service):
+        is_installed = disk.status(str(service.file)) is not None
+    if not is_installed:
         terminal.say("The service is not installed.")
         return 0
     failure = _failure(service.stop)
@@ -50,7 +55,7 @@ def uninstall() -> int:
         service.file.unlink(missing_ok=True)
     for command in service.tidy:
         _failure(command)
-    terminal.say(f"Removed {service.file}. The list of projects is kept.")
+    terminal.say(one_line(f"Removed {service.file}. The list of projects is kept."))
     if failure and records.is_running():
         pid = records.status().get("pid")
         hint = f"Run `kill {pid}`." if pid else "Stop the `syncd watch` that is running."
@@ -63,6 +68,8 @@ def _clear(service: Service) -> None:
     deadline = time.monotonic() + _PATIENCE
     while service.lingers and not _failure(service.lingers) and time.monotonic() < deadline:
         time.sleep(0.2)
+    if service.starts:
+        shutil.rmtree(service.starts, ignore_errors=True)
 
 
 def _failure(command: Command) -> str:

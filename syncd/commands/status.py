@@ -6,6 +6,7 @@ from typing import Any
 from syncd import terminal, wording
 from syncd.daemon import records
 from syncd.daemon.condition import Problem, State
+from syncd.daemon.lines import one_line
 
 _STYLES = {State.IN_SYNC: "good", State.HELD: "warning", State.BROKEN: "error"}
 _FINE = (State.IN_SYNC, State.WAITING, State.PAUSED)
@@ -49,18 +50,19 @@ def _show_daemon(daemon: dict[str, Any]) -> None:
     folders = wording.count(daemon["watches"], "folder")
     terminal.say(f"The daemon is running{_since(daemon)}: process {daemon['pid']}, {folders}.")
     if daemon["shortfall"]:
-        terminal.say(f"Some changes wait for the sweep: {daemon['shortfall']}.", "warning")
+        cause = one_line(daemon["shortfall"])
+        terminal.say(f"Some changes wait for the sweep: {cause}.", "warning")
 
 
 def _show_project(project: dict[str, Any]) -> None:
     state = State(project["state"])
     label = terminal.paint(state.label, _STYLES.get(state, "note"))
-    print(f"{terminal.paint(project['path'], 'bold')}: {label}{_since(project)}")
+    print(f"{terminal.paint(one_line(project['path']), 'bold')}: {label}{_since(project)}")
     problems = [Problem(**each) for each in project["problems"]]
     for problem, following in zip(problems, [*problems[1:], None], strict=False):
-        terminal.say(f"  {problem}")
+        terminal.say(one_line(f"  {problem}"))
         if problem.hint and not (following and following.hint == problem.hint):
-            terminal.say(f"    fix: {problem.hint}", "dim")
+            terminal.say(one_line(f"    fix: {problem.hint}"), "dim")
 
 
 def _since(entry: dict[str, Any]) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from syncd import terminal
 from syncd.daemon import records
+from syncd.daemon.absence import may_exist
+from syncd.daemon.lines import one_line
 from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.project import CONFIG, RULES, find_root, no_source
@@ -31,7 +33,8 @@ def add(start: str, folders: Sequence[str], user: bool) -> int:
         known = set(listed)
         listed += roots
     for root in dict.fromkeys(roots):
-        terminal.say(f"{root} is already on the list." if root in known else f"Added {root}.")
+        said = f"{root} is already on the list." if root in known else f"Added {root}."
+        terminal.say(one_line(said))
     if not records.is_running():
         terminal.say("No daemon is running. Start one with `syncd service install`.", "note")
     elif not records.status().get("all", True):
@@ -46,13 +49,13 @@ def remove(start: str, folders: Sequence[str], user: bool) -> int:
         roots = dict.fromkeys(_listed(start, typed, listed) for typed in folders or ["."])
         listed[:] = [root for root in listed if root not in roots]
     for root in roots:
-        terminal.say(f"Removed {root} from the list. Its files stay as they are.")
+        terminal.say(one_line(f"Removed {root} from the list. Its files stay as they are."))
     return 0
 
 
 def _user() -> str:
     """The daemon knows the user-level rules by their folder."""
-    if not os.path.exists(f"{source_folder()}/{paths.name(CONFIG)}"):
+    if not may_exist(f"{source_folder()}/{paths.name(CONFIG)}"):
         message = f"there are no user-level rules in {source_folder()}"
         raise UsageError(message, "Run `syncd init --user`.")
     return source_folder()
@@ -63,7 +66,7 @@ def _project(start: str, typed: str) -> str:
     if not os.path.isdir(folder):
         raise UsageError("this is not a folder", "Name a project's folder.", typed)
     root = find_root(folder)
-    if not any(os.path.lexists(os.path.join(root, path)) for path in (CONFIG, RULES)):
+    if not any(may_exist(os.path.join(root, path)) for path in (CONFIG, RULES)):
         raise no_source(root)
     return root
 

@@ -1,6 +1,7 @@
 """Rules that have no source to plan from: for now, or because their folder is gone."""
 
 import os
+import shlex
 from contextlib import suppress
 
 from syncd.daemon.condition import Condition, Problem, State, broken
@@ -12,9 +13,16 @@ from syncd.writing.record import Unreadable
 
 
 def of_project(root: str) -> Condition | None:
-    if not os.path.isdir(root):
-        hint = "Run `syncd remove` with this path, and `syncd add` where the project is now."
+    """The condition of a project that has nothing to plan from. None if it has."""
+    try:
+        os.stat(f"{root}/.")
+    except (FileNotFoundError, NotADirectoryError):
+        remove = shlex.join(["syncd", "remove", root])
+        hint = f"Run `{remove}`, and `syncd add` where the project is now."
         return broken(Problem("gone", "the folder was moved or deleted", hint))
+    except OSError as error:
+        hint = "Check its permissions, and those of the folders above it."
+        return broken(Problem("error", f"the folder cannot be read: {error.strerror}", hint))
     return _paused(f"{root}/{SOURCE}", root, "")
 
 
@@ -23,7 +31,7 @@ def of_user() -> Condition | None:
 
 
 def _paused(source: str, root: str, flag: str) -> Condition | None:
-    config, rules = (_may_exist(f"{source}/{paths.name(each)}") for each in (CONFIG, RULES))
+    config, rules = (may_exist(f"{source}/{paths.name(each)}") for each in (CONFIG, RULES))
     if config or (os.path.islink(source) and not os.path.exists(source)):
         return None
     if _is_ejected(root):  # That can leave files among the rules.
@@ -36,7 +44,7 @@ def _paused(source: str, root: str, flag: str) -> Condition | None:
     return Condition(State.PAUSED, (Problem("no-source", message, hint),))
 
 
-def _may_exist(path: str) -> bool:
+def may_exist(path: str) -> bool:
     """A source that cannot be looked into is broken, not absent."""
     try:
         return disk.status(path) is not None
@@ -51,6 +59,6 @@ def _is_ejected(root: str) -> bool:
         if run and run.summary.command == "eject" and not run.is_unfinished:
             removed = (each.path for each in run.record.changes if each.after is None)
             return not any(
-                _may_exist(paths.join(root, path)) for path in removed if "/rules/" in path
+                may_exist(paths.join(root, path)) for path in removed if "/rules/" in path
             )
     return False

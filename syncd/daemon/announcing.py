@@ -2,15 +2,19 @@
 
 import logging
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import threading
 import time
+import traceback
 from contextlib import suppress
 
-from syncd import terminal
+from syncd.daemon import records
+from syncd.daemon.lines import one_line
 
+MAX_LOG = 2**20  # Bytes.
 _APPLESCRIPT = (
     "on run a",
     "display notification (item 2 of a) with title (item 1 of a)",
@@ -27,12 +31,32 @@ def start_log() -> None:
 
 
 def log(text: str) -> None:
-    logging.getLogger("syncd").info("%s", terminal.inert(text).replace("\n", "\\n"))
+    _rotate_log()
+    logging.getLogger("syncd").info("%s", one_line(text))
+
+
+def _rotate_log() -> None:
+    """Moves a full log's text to `daemon.log.1`, if standard error is our own log file.
+
+    The file is emptied and not renamed, since launchd and the worker hold it open.
+    """
+    with suppress(OSError):
+        stream = os.fstat(2)
+        if stream.st_size > MAX_LOG and os.path.samestat(stream, os.stat(records.log_file())):
+            shutil.copy(records.log_file(), f"{records.log_file()}.1")
+            os.ftruncate(2, 0)
+            os.lseek(2, 0, os.SEEK_SET)
+
+
+def log_crash(error: BaseException) -> None:
+    """Prints a traceback. Its last line may hold a file's name, and stays one line."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    print(f"Traceback (most recent call last):\n{frames}{one_line(repr(error))}", file=sys.stderr)
 
 
 def desktop(project: str, text: str) -> None:
     """Does nothing where there is no desktop, and never waits for one."""
-    title, text = terminal.inert(f"syncd: {project}"), terminal.inert(text)
+    title, text = _as_argument(f"syncd: {project}"), _as_argument(text)
     if sys.platform == "darwin":
         command = ["osascript", *(f"-e{line}" for line in _APPLESCRIPT), title, text]
     else:  # The body is read as markup, after its backslashes are read as escapes.
@@ -44,6 +68,11 @@ def desktop(project: str, text: str) -> None:
             subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=10)
 
     threading.Thread(target=send, daemon=True).start()
+
+
+def _as_argument(text: str) -> str:
+    """One line, with what the locale cannot encode spelled out."""
+    return os.fsdecode(one_line(text).encode(sys.getfilesystemencoding(), "backslashreplace"))
 
 
 class Manager:

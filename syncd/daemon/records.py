@@ -4,31 +4,53 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from platformdirs import user_log_path
+
 from syncd.daemon import status_shape
 from syncd.errors import InputError, Refusal, UsageError
 from syncd.user.folders import state_folder
+from syncd.writing import disk
 
 
 def projects_file() -> Path:
     return state_folder() / "projects.json"
 
 
+def log_file() -> Path:
+    """The daemon's standard error under launchd."""
+    return user_log_path("syncd") / "daemon.log"
+
+
 def projects() -> list[str]:
+    """The listed projects. A list that is there and cannot be read is an error, never empty."""
+    file = projects_file()
     hint = "Mend the file, or delete it and run `syncd add` in each project."
     try:
-        roots = json.loads(projects_file().read_bytes())
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-    except (OSError, ValueError) as error:
-        raise InputError(f"this cannot be read: {error}", hint, str(projects_file())) from None
-    if not isinstance(roots, list) or not all(map(_is_root, roots)):
-        raise InputError("this is not a list of absolute paths", hint, str(projects_file()))
-    return list(dict.fromkeys(map(os.path.normpath, roots)))
+        if disk.status(str(file)) is None:
+            return []
+        roots = json.loads(file.read_bytes())
+        if not isinstance(roots, list) or not all(map(_is_root, roots)):
+            raise InputError("this is not a list of absolute paths", hint, str(file))
+        return list(dict.fromkeys(os.path.normpath(_from_stored(root)) for root in roots))
+    except OSError as error:
+        hint = "Check its type and permissions, and those of its folder."
+        raise InputError(f"this cannot be read: {error.strerror}", hint, str(file)) from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this cannot be read: {error}", hint, str(file)) from None
+
+
+def _to_stored(path: str) -> str:
+    """Spells a path's bytes as UTF-8, since the daemon need not share the shell's locale."""
+    return os.fsencode(path).decode("utf-8", "surrogateescape")
+
+
+def _from_stored(path: str) -> str:
+    return os.fsdecode(path.encode("utf-8", "surrogateescape"))
 
 
 def _is_root(entry: object) -> bool:
@@ -42,7 +64,7 @@ def editing_projects() -> Iterator[list[str]]:
             raise Refusal("another syncd is changing the list of projects", "Try again.")
         roots = projects()
         yield roots
-        _save(projects_file(), sorted(set(roots)))
+        _save(projects_file(), sorted(set(map(_to_stored, roots))))
 
 
 @contextmanager
@@ -59,8 +81,9 @@ def only_daemon() -> Iterator[None]:
 
 
 def is_running() -> bool:
-    if not (state_folder() / "daemon.lock").exists():
-        return False
+    with _writable():
+        if disk.status(str(state_folder() / "daemon.lock")) is None:
+            return False
     with _lock("daemon.lock", patience=0, shared=True) as held:
         return not held
 
@@ -70,12 +93,17 @@ def status() -> dict[str, Any]:
     with suppress(OSError, ValueError, RecursionError):
         found: dict[str, Any] = json.loads((state_folder() / "status.json").read_bytes())
         if status_shape.fits(found):
-            return found
+            return _with_paths(found, _from_stored)
     return {}
 
 
 def save_status(value: dict[str, Any]) -> None:
-    _save(state_folder() / "status.json", value)
+    _save(state_folder() / "status.json", _with_paths(value, _to_stored))
+
+
+def _with_paths(status: dict[str, Any], spell: Callable[[str], str]) -> dict[str, Any]:
+    projects = [each | {"path": spell(each["path"])} for each in status["projects"]]
+    return status | {"projects": projects}
 
 
 def _save(file: Path, value: object) -> None:

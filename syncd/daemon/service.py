@@ -9,15 +9,26 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from platformdirs import user_log_path
-
 from syncd.adapters import ADAPTERS
+from syncd.daemon import records
+from syncd.errors import Refusal
 
 UNIT = "syncd.service"
 LABEL = "dev.syncd.daemon"
 # A service starts without the shell's variables. These say where git and the user's files are.
 _OF_AGENTS = [name for each in ADAPTERS.values() for name in each.home_variables]
 _PASSED = ("PATH", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "GIT_CONFIG_GLOBAL", *_OF_AGENTS)
+
+# launchd has no limit on restarts, so this gives it the unit's: 10 starts in 5 minutes. It is
+# shell, because a Python that has gone is the likeliest failure. Status 0 ends the restarts.
+_LIMIT_STARTS = """\
+starts=$1; shift
+mkdir -p "$starts" && find "$starts" -name 'start.*' -mmin +5 -delete
+if mktemp "$starts/start.XXXXXX" > /dev/null && [ $(ls "$starts" | wc -l) -le 10 ]; then
+    exec "$@"
+fi
+echo 'The daemon keeps failing, and stays off. Mend the cause, then run: syncd service install' >&2
+"""
 
 Command = tuple[str, ...]
 
@@ -35,6 +46,7 @@ class Service(NamedTuple):
     started: str  # What is known once `start` has succeeded.
     folders: tuple[Path, ...] = ()  # The manager expects them to exist.
     lingers: Command = ()  # Succeeds for as long as `clear` is still at work.
+    starts: Path | None = None  # A folder with a file for each recent start.
 
 
 def for_this_system() -> Service:
@@ -75,14 +87,19 @@ def _quoted(text: str) -> str:
 
 
 def _launchd(command: list[str], variables: dict[str, str]) -> Service:
-    file, log = Path.home() / f"Library/LaunchAgents/{LABEL}.plist", user_log_path("syncd")
+    file, log = Path.home() / f"Library/LaunchAgents/{LABEL}.plist", records.log_file()
+    starts = log.with_name("starts")
+    for text in (*command, *variables.values(), str(log)):
+        if re.search("[\0-\x1f\ud800-\udfff]", text):
+            message = f"launchd cannot be given {text!r}, since it is not printable text"
+            raise Refusal(message, "Rename the folder, or unset the variable.")
     agent = {
         "Label": LABEL,
-        "ProgramArguments": command,
+        "ProgramArguments": ["/bin/sh", "-c", _LIMIT_STARTS, "syncd", str(starts), *command],
         "EnvironmentVariables": variables,
         "RunAtLoad": True,
         "KeepAlive": {"SuccessfulExit": False},
-        "StandardErrorPath": str(log / "daemon.log"),
+        "StandardErrorPath": str(log),
     }
     domain = f"gui/{os.getuid()}"
     job = f"{domain}/{LABEL}"
@@ -95,8 +112,9 @@ def _launchd(command: list[str], variables: dict[str, str]) -> Service:
         start=(("launchctl", "enable", job), ("launchctl", "bootstrap", domain, str(file))),
         stop=("launchctl", "bootout", job),
         tidy=(),
-        log=shlex.join(["tail", "-f", str(log / "daemon.log")]),
+        log=shlex.join(["tail", "-f", str(log)]),
         started="The daemon starts now, and when you log in. See `syncd status`.",
-        folders=(log,),
+        folders=(log.parent,),
         lingers=("launchctl", "print", job),
+        starts=starts,
     )

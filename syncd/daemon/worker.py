@@ -7,7 +7,6 @@ import pkgutil
 import signal
 import sys
 import time
-import traceback
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +16,7 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
+from syncd.daemon import announcing
 from syncd.daemon.condition import Problem, broken
 from syncd.daemon.step import Step, take
 from syncd.outputs import parts
@@ -99,7 +99,7 @@ def _serve(pipe: Connection, other_end: Connection) -> None:
             try:
                 take(step)
             except Exception as error:
-                traceback.print_exc()
+                announcing.log_crash(error)
                 step.condition = broken(Problem("crash", f"planning failed: {error!r}", _HINT))
             pipe.send(step)
             gc.collect()

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from functools import partial
 from importlib.resources import files
 from types import SimpleNamespace
@@ -133,9 +134,67 @@ def test_on_macos_it_is_a_launchd_agent(project, home, programs, monkeypatch, re
     assert (home / AGENT).stat().st_mode & 0o022 == 0
     assert programs.calls("launchctl")[-2] == ["enable", f"gui/{os.getuid()}/dev.syncd.daemon"]
     agent = plistlib.loads((home / AGENT).read_bytes())
-    assert agent["ProgramArguments"] == [python, "-P", "-m", "syncd", "watch", "--all"]
+    assert agent["ProgramArguments"][-6:] == [python, "-P", "-m", "syncd", "watch", "--all"]
     assert os.path.isdir(os.path.dirname(agent["StandardErrorPath"]))
     assert programs.calls("launchctl")[-1] == ["bootstrap", f"gui/{os.getuid()}", str(home / AGENT)]
     project.ok("service", "uninstall")
     assert programs.calls("launchctl")[-1][0] == "bootout"
     assert not (home / AGENT).exists()
+
+
+@pytest.fixture
+def launch(project, home, tmp_path, monkeypatch):
+    """Installs the agent for a Python that fails. Gives a function that starts it once."""
+    python = tmp_path / "a b's $(python)"
+    python.write_text("#!/bin/sh\nexit 3\n")
+    python.chmod(0o755)
+    monkeypatch.setattr(service, "sys", SimpleNamespace(platform="darwin", executable=str(python)))
+    launchctl = tmp_path / "bin/launchctl"
+    launchctl.write_text('#!/bin/sh\ncase "$1 $2" in print*daemon) exit 1; esac\n')
+    project.ok("service", "install")
+    agent = plistlib.loads((home / AGENT).read_bytes())
+    assert agent["KeepAlive"] == {"SuccessfulExit": False}
+    return partial(subprocess.run, agent["ProgramArguments"], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("python_is_gone", [False, True])
+def test_launchd_gives_up_after_ten_starts_until_the_next_install(project, launch, python_is_gone):
+    if python_is_gone:
+        os.unlink(service.sys.executable)
+
+    assert all(launch().returncode for _ in range(10))
+
+    last = launch()
+    assert last.returncode == 0 and "run: syncd service install" in last.stderr
+    project.ok("service", "install")
+    assert launch().returncode
+
+
+def test_launchd_forgets_starts_after_five_minutes(launch):
+    assert [launch().returncode for _ in range(10)] == [3] * 10
+    for start in service.for_this_system().starts.iterdir():
+        os.utime(start, (time.time() - 400,) * 2)
+
+    assert [launch().returncode for _ in range(11)] == [3] * 10 + [0]
+
+
+@pytest.mark.parametrize("name", ["a\rb", "\x1b[2J", "caf\udce9"])
+def test_a_path_that_a_plist_cannot_hold_is_refused(project, home, monkeypatch, name):
+    monkeypatch.setattr(service, "sys", SimpleNamespace(platform="darwin", executable=f"/{name}"))
+
+    assert "not printable text" in project.refused("service", "install")
+    assert not (home / AGENT).exists()
+
+
+def test_no_name_adds_a_line_to_the_unit(project, home, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", "/plain")
+    project.ok("service", "install")
+    lines = (home / UNIT).read_text().splitlines()
+    name = "/a\rUser=x\nUser=y\x1b\udce9\u2028\\"
+    monkeypatch.setenv("XDG_STATE_HOME", name)
+    monkeypatch.setattr(sys, "executable", name)
+
+    project.ok("service", "install")
+
+    unit = (home / UNIT).read_text("ascii").splitlines()
+    assert [line.partition("=")[0] for line in unit] == [line.partition("=")[0] for line in lines]
