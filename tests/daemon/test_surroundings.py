@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -162,3 +163,14 @@ def test_only_its_own_log_is_rotated(project, daemon, is_ours):
 
     assert (len(daemon.log) < 1000, old.exists()) == (is_ours, is_ours)
     assert "Watching 1 project" in (old if is_ours else daemon.log_file).read_text()
+
+
+def test_the_command_for_a_project_that_is_gone_takes_it_off_the_list(project, other, daemon):
+    gone = moved(other, "bob's app")
+    gone.ok("add")
+    shutil.rmtree(gone.root)
+    [problem] = daemon.start("--all").reaches("broken", gone)
+
+    project.ok(*shlex.split(problem["hint"].split("`")[1])[1:])
+
+    daemon.until(lambda: not daemon.status()["projects"])
