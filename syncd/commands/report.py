@@ -9,6 +9,7 @@ from syncd.explaining.cost import USUAL_DAY, Day
 from syncd.files import paths
 from syncd.files.project import Project, find_repository, find_root
 from syncd.reporting.page import SIGNATURE, page
+from syncd.writing import side_runs
 
 DEFAULT_OUTPUT = "syncd-report.html"
 
@@ -26,8 +27,11 @@ def run(start: str, output: str | None, personal: bool, day: Day = USUAL_DAY) ->
         if personal and _git_would_add(os.path.realpath(target)):
             hint = "Name a file outside the repository with -o, or have git ignore this one."
             raise Refusal("the report would hold personal text, and git would add it", hint, name)
-        report = page(find_root(start), personal, day)
-        target.write_bytes(report.html.encode())
+        root = find_root(start)
+        report = page(root, personal, day)
+        written = [Path(os.path.realpath(target))]
+        with side_runs.recorded(root, "report", written, f"Delete {name} if you do not want it."):
+            target.write_bytes(report.html.encode())
     except OSError as error:
         message = f"the report cannot be written: {error.strerror}"
         raise UsageError(message, "Name another file with -o.", name) from None
@@ -36,7 +40,7 @@ def run(start: str, output: str | None, personal: bool, day: Day = USUAL_DAY) ->
 
 
 def _is_in_the_way(file: Path, named: bool) -> bool:
-    """`-o AGENTS.md` is a slip, and no history would bring that file back."""
+    """`-o AGENTS.md` is a slip."""
     if not named:
         return os.path.lexists(file)
     is_page = os.path.realpath(file).lower().endswith((".html", ".htm"))

@@ -1,15 +1,19 @@
-"""`syncd undo`: reverses the last run that wrote to the project."""
+"""`syncd undo`: reverses the last command that wrote, or says that it cannot."""
 
+import os
+import sys
 from collections.abc import Callable
 
 from syncd import terminal, wording
 from syncd.commands import applying
 from syncd.errors import Refusal
 from syncd.files.project import CONFIG, RULES, find_root
-from syncd.writing import history, journal, state
+from syncd.writing import history, journal, side_runs, spares, state
+from syncd.writing.failures import refusing
 from syncd.writing.reversal import reverse
+from syncd.writing.side_runs import SideRun
 from syncd.writing.state import Run
-from syncd.writing.writer import Writer, readable, writing
+from syncd.writing.writer import Outcome, Writer, readable, writing
 
 
 def run(start: str, dry_run: bool) -> int:
@@ -26,15 +30,18 @@ def undo_last(writer: Writer, dry_run: bool, worded: Callable[[str], str] = str)
     # Any other interrupted run is taken back from where it stopped: it may be unable to end.
     if (finishes or not pending) and not dry_run:
         writer.recover()
-        applying.tell([*map(worded, writer.recovered)])
+    for notice in map(worded, writer.recovered):  # A dry run's stdout is its patch.
+        stream = sys.stderr if dry_run else sys.stdout
+        print(terminal.paint(notice, "note", stream), file=stream)
     if finishes:
         if dry_run:
             terminal.say(worded("Would finish an interrupted `syncd undo`."))
         return 0
     last = pending or history.undoable(state.runs(root))
+    if not pending and (side_run := side_runs.last(root, last)):
+        return _undo_side_run(root, side_run, last, dry_run, worded)
     if last is None:
-        hint = "`syncd undo` reverses an init, render, adopt or eject made in this checkout."
-        raise Refusal("there is nothing to undo", hint)
+        raise Refusal("there is nothing to undo", _beyond_the_history(root))
     with readable(last):
         changes = reverse(last)
     if dry_run:
@@ -49,6 +56,56 @@ def undo_last(writer: Writer, dry_run: bool, worded: Callable[[str], str] = str)
     files = wording.count(len(done), "file") if done else "no file had to change"
     terminal.say(worded(f"Undid `syncd {last.summary.command}`: {files}."), "good")
     return 1 if outcome.raced else 0
+
+
+def _undo_side_run(
+    root: str, side_run: SideRun, last: Run | None, dry_run: bool, worded: Callable[[str], str]
+) -> int:
+    """Reverses it, or refuses once: an `undo` after that refusal goes on to the command before."""
+    command = f"`syncd {side_run.command}`"
+    with refusing(str(side_run.file)):
+        edited = side_run.changed_since(root)
+        if edited or not side_run.edits:
+            why = f": {wording.listing(edited)} changed since" if edited else ""
+            message = f"the last command that wrote was {command}, and it cannot be undone{why}"
+            if dry_run:
+                raise Refusal(message, side_run.way_back)
+            side_run.file.unlink()
+            raise Refusal(message, side_run.way_back + _next_undo(root, last))
+        changes = side_run.reversal(root)
+    if dry_run:  # No patch: `git apply` takes no path in `.git`.
+        files = wording.listing(change.path for change in changes) or "no file"
+        print(terminal.inert(worded(f"Would undo {command}, and change {files}.")), file=sys.stderr)
+        return 0
+    try:
+        side_run.take_back(root)
+        side_run.file.unlink()
+    except OSError as error:
+        message = f"{command} cannot be undone in full: {error.strerror}"
+        raise Refusal(message, "Check its folder and permissions.", error.filename or "") from None
+    applying.list_changes(changes, Outcome())
+    files = wording.count(len(changes), "file") if changes else "no file had to change"
+    terminal.say(worded(f"Undid {command}: {files}."), "good")
+    return 0
+
+
+def _next_undo(root: str, last: Run | None) -> str:
+    if earlier := side_runs.last(root, last):
+        command = earlier.command
+    elif last:
+        with readable(last):
+            command = last.summary.command
+    else:
+        return ""
+    return f" Or leave it, and run `syncd undo` again to go on to the earlier `syncd {command}`."
+
+
+def _beyond_the_history(root: str) -> str:
+    """Gives the hint for an empty history, as `git clean -x` leaves it."""
+    hint = "The history of this checkout holds no earlier command."
+    if (place := spares.folder(root)) and os.path.isdir(place):
+        hint += f" Handwritten text that syncd replaced is in {spares.shown(root, place)}."
+    return hint
 
 
 def _is_undo(run: Run) -> bool:

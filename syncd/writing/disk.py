@@ -48,10 +48,30 @@ def create(path: str, content: Content, mode: int = 0o666) -> None:
         return
     file = os.open(path, _CREATING, mode)  # A file object would double the system calls.
     try:
-        while content:
-            content = content[os.write(file, content) :]
+        rest = memoryview(content)
+        while rest:
+            rest = rest[os.write(file, rest) :]
     finally:
         os.close(file)
+
+
+def is_open_for_writing(path: str) -> bool:
+    """Whether some program can still write to the file. False where the system cannot tell."""
+    if sys.platform != "linux":
+        return False
+    import fcntl
+
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    except OSError:
+        return False
+    try:
+        fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)  # Closing ends the lease.
+    except OSError as error:
+        return error.errno == errno.EAGAIN
+    finally:
+        os.close(descriptor)
+    return False
 
 
 def swap(one: str, other: str) -> bool:

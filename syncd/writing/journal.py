@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from syncd.files import paths
 from syncd.files.change import Change
-from syncd.writing import bounds, disk, state
+from syncd.writing import bounds, disk, record, state
 from syncd.writing.failures import refusal, refusing
-from syncd.writing.record import Record, Summary, encode
+from syncd.writing.record import Record, Summary
 from syncd.writing.state import Run
 
 _BLOCK = 4096
@@ -45,7 +45,9 @@ def begin(run: Run, command: str, changes: Sequence[Change], undoes: Run | None)
             summary = Summary(
                 command, int(time.time()), _size(changes), undoes.name if undoes else ""
             )
-            disk.create(draft.record_file, encode(Record(summary, list(changes), modes, restored)))
+            run.remember(Record(summary, list(changes), modes, restored))
+            with open(draft.record_file, "xb") as file:
+                record.write(run.record, file)
             disk.create(draft.pending_file, _seal(draft))
             disk.flush(draft.folder, [*replacing, draft.record_file, draft.pending_file])
             os.rename(draft.folder, run.folder)

@@ -1,6 +1,5 @@
 """The bounds on the history. The only copy of someone's text outlives them."""
 
-import hashlib
 import os
 import time
 from collections.abc import Sequence
@@ -8,9 +7,9 @@ from contextlib import suppress
 
 from syncd import wording
 from syncd.files import paths
-from syncd.files.git import Git
-from syncd.files.project import SOURCE, find_repository
-from syncd.writing import disk, history, state
+from syncd.files.project import SOURCE
+from syncd.writing import disk, history, late_saves, state
+from syncd.writing.committed import Committed
 from syncd.writing.record import Unreadable
 from syncd.writing.state import Run
 
@@ -41,19 +40,34 @@ def clear_if_unused(root: str, runs: Sequence[Run]) -> list[str]:
     return notices
 
 
+def drop_closed(root: str) -> list[str]:
+    """Drops the runs that stayed only because a program had one of their files open."""
+    notices = []
+    for run in state.runs(root, state.HELD):
+        with suppress(OSError, Unreadable):
+            if not late_saves.may_come(run):
+                notices += [save.notice for save in late_saves.rescue(run)]
+                run.delete()
+    return notices
+
+
 def _drop(root: str, runs: Sequence[Run], start: int) -> list[str]:
     undos = {}
     for run in runs:
         with suppress(Unreadable):
             undos[run.summary.undoes] = run
-    notices, kept = [], []
+    notices, kept, committed = [], [], Committed(root)
     # Oldest first: a run must not outlive the undo which says that it is undone.
     with suppress(OSError):
         for run in reversed(runs[start:]):
             with suppress(Unreadable):
-                notices += [history.late_save(*save) for save in history.rescue_saves(run)]
-                kept += _keep_only_copies(run, undos.get(run.name))
-                run.delete()
+                was_open = late_saves.may_come(run)  # Asked first, so that no last save is missed.
+                notices += [save.notice for save in late_saves.rescue(run)]
+                kept += _keep_only_copies(run, undos.get(run.name), committed)
+                if was_open:
+                    os.rename(run.folder, run.folder + state.HELD)
+                else:
+                    run.delete()
     if kept:
         notices.append(
             f"The history held the only copy of earlier text of {wording.listing(kept)}."
@@ -62,25 +76,20 @@ def _drop(root: str, runs: Sequence[Run], start: int) -> list[str]:
     return notices
 
 
-def _keep_only_copies(run: Run, undo: Run | None) -> list[str]:
-    changes = run.record.changes
+def _keep_only_copies(run: Run, undo: Run | None, committed: Committed) -> list[str]:
+    """Moves out the handwritten files that are neither in place nor in git. Gives their paths."""
     put_back = {undo.record.changes[step].path for step in undo.made()} if undo else set()
-    texts = {
-        step: text
-        for step, change in enumerate(changes)
-        if change.handwritten
-        and isinstance(text := change.before, bytes)
-        and change.path not in put_back
+    blobs = {
+        (step, change.path): committed.name(change.before)
+        for step, change in run.changes(lambda _, c: c.handwritten and c.path not in put_back)
+        if isinstance(change.before, bytes)
         and os.path.lexists(run.displaced(step, change.path))
-        and disk.read(paths.join(run.root, change.path)) != text
+        and disk.read(paths.join(run.root, change.path)) != change.before
     }
-    git = Git(run.root, find_repository(run.root) is not None)
-    copies = git.blobs([_object_name(text) for text in texts.values()])
-    only = [step for step, copy in zip(texts, copies, strict=True) if copy != texts[step]]
-    for step in only:
-        history.keep(run, run.displaced(step, changes[step].path), step, changes[step].path)
-    return [changes[step].path for step in only]
-
-
-def _object_name(text: bytes) -> str:
-    return hashlib.sha1(b"blob %d\0%b" % (len(text), text), usedforsecurity=False).hexdigest()
+    doubtful = {key: blob for key, blob in blobs.items() if blob not in committed.on_this_branch}
+    in_git = committed.on_refs({path for _, path in doubtful})
+    only = [key for key, blob in doubtful.items() if blob not in in_git]
+    for step, path in only:
+        file = run.displaced(step, path)
+        history.keep(run.root, file, f"{run.name}-{paths.name(file)}")
+    return [path for _, path in only]

@@ -5,8 +5,9 @@ The file is a line of JSON for the summary, one for the steps, and then every co
 
 import json
 import os
-from io import BytesIO
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 from syncd.files.change import Change
 from syncd.files.tree import Content, Link
@@ -15,6 +16,7 @@ from syncd.writing.bounds import is_allowed
 VERSION = 1
 
 T = TypeVar("T")
+Wanted = Callable[[int, Change], bool]  # Asked with a step, and its change without the contents.
 
 
 class Unreadable(Exception):
@@ -35,7 +37,8 @@ class Record(NamedTuple):
     restored: dict[str, int]  # For an undo: the `modes` of the run that it reverses.
 
 
-def encode(record: Record) -> bytes:
+def write(record: Record, file: BinaryIO) -> None:
+    """Writes the contents one by one, since they may be large."""
     contents: list[bytes] = []
 
     def describe(content: Content | None) -> int | str | None:
@@ -49,53 +52,81 @@ def encode(record: Record) -> bytes:
     body = {"steps": steps, "modes": record.modes, "restored": record.restored}
     if run_bits := {each.path: each.executable for each in record.changes if each.chmod}:
         body["run_bits"] = run_bits
-    return b"".join([f"{json.dumps(head)}\n{json.dumps(body)}\n".encode(), *contents])
+    file.write(f"{json.dumps(head)}\n{json.dumps(body)}\n".encode())
+    file.writelines(contents)
 
 
-def decode_summary(line: bytes) -> Summary:
-    try:
-        head = json.loads(line)
+def read_summary(file: BinaryIO) -> Summary:
+    with _decoding():
+        head = json.loads(file.readline())
         if head["version"] != VERSION:
             raise Unreadable
         command, undoes = _typed(head["command"], str), _typed(head["undoes"], str)
         return Summary(command, _typed(head["time"], int), _typed(head["size"], int), undoes)
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
-        raise Unreadable from error
 
 
-def decode(data: bytes) -> Record:
-    stream = BytesIO(data)
-
-    def content(description: Any) -> Content | None:
-        if description is None:
-            return None
-        if isinstance(description, str):
-            return Link(_name(description))
-        if len(found := stream.read(description)) != description:
-            raise Unreadable
-        return found
-
-    summary = decode_summary(stream.readline())
-    try:
-        body = json.loads(stream.readline())
+def read(file: BinaryIO) -> Record:
+    """Reads the whole record. A content that several steps have is held once."""
+    summary = read_summary(file)
+    held: dict[Content | None, Content | None] = {}
+    with _decoding():
+        body = json.loads(file.readline())
         changes = [
-            Change(_name(path), content(before), content(after), bool(handwritten))
-            for path, before, after, handwritten in body["steps"]
-        ]
-        bits = _typed(body.get("run_bits", {}), dict)
-        changes = [
-            c._replace(executable=bool(bits[c.path]), chmod=True) if c.path in bits else c
-            for c in changes
+            c._replace(
+                before=held.setdefault(c.before, c.before), after=held.setdefault(c.after, c.after)
+            )
+            for _, c in _changes(file, body, lambda step, change: True)
         ]
         modes, restored = (
             {path: _typed(mode, int) & 0o3777 for path, mode in _typed(body[key], dict).items()}
             for key in ("modes", "restored")
         )
+    return Record(summary, changes, modes, restored)
+
+
+def read_changes(file: BinaryIO, wanted: Wanted) -> Iterator[tuple[int, Change]]:
+    """Yields the wanted steps one at a time, and reads no other content."""
+    read_summary(file)
+    with _decoding():
+        yield from _changes(file, json.loads(file.readline()), wanted)
+
+
+def _changes(file: BinaryIO, body: Any, wanted: Wanted) -> Iterator[tuple[int, Change]]:
+    """`file` stands at the first content."""
+    at, end = file.tell(), os.fstat(file.fileno()).st_size
+    steps, run_bits = body["steps"], _typed(body.get("run_bits", {}), dict)
+    for step, (path, before, after, handwritten) in enumerate(steps):
+        change = Change(_name(path), None, None, bool(handwritten))
+        if path in run_bits:
+            change = change._replace(executable=bool(run_bits[path]), chmod=True)
+        start, at = at, at + _length(before) + _length(after)
+        if at > end or not is_allowed(path):
+            raise Unreadable
+        if wanted(step, change):
+            file.seek(start)
+            yield step, change._replace(before=_content(file, before), after=_content(file, after))
+
+
+def _length(description: Any) -> int:
+    if description is None or isinstance(description, str):
+        return 0
+    if (length := _typed(description, int)) < 0:
+        raise Unreadable
+    return length
+
+
+def _content(file: BinaryIO, description: Any) -> Content | None:
+    if description is None:
+        return None
+    return Link(_name(description)) if isinstance(description, str) else file.read(description)
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
+    try:
+        yield
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         raise Unreadable from error
-    if not all(is_allowed(change.path) for change in changes):
-        raise Unreadable
-    return Record(summary, changes, modes, restored)
 
 
 def _typed(value: Any, kind: type[T]) -> T:

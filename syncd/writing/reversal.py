@@ -25,6 +25,8 @@ def reverse(run: Run) -> list[Change]:
             target = paths.join(run.root, change.path)
             reachable = not bounds.obstacle(run.root, change.path)
             now = disk.read(target) if reachable else None
+            if now == change.after:
+                now = change.after  # A large content is held once.
             if now == change.before and not change.chmod:
                 continue
             if now is None:

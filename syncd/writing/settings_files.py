@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import syncd
+from syncd.files.tree import Content
 from syncd.writing import disk
 
 
@@ -18,12 +19,18 @@ def read(file: Path) -> str:
 
 def write(file: Path, text: str, mode: int = 0o666) -> None:
     """Replaces the file in one step. One that exists keeps its mode."""
+    put(file, text.encode(errors="surrogateescape"), mode)
+
+
+def put(file: Path, content: Content, mode: int) -> None:
+    """As `write`, for bytes or a link."""
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(f".{file.name}.{os.getpid()}.syncd")
     try:
-        disk.create(str(draft), text.encode(errors="surrogateescape"), mode)
-        with suppress(FileNotFoundError):
-            shutil.copymode(file, draft)
+        disk.create(str(draft), content, mode)
+        if isinstance(content, bytes):
+            with suppress(FileNotFoundError):
+                shutil.copymode(file, draft)
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)

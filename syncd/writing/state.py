@@ -1,23 +1,25 @@
 """The layout of `.syncd/.state`. Anything in it may have come with a stranger's commit."""
 
-import json
 import os
 import re
 import shutil
 import stat
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from typing import BinaryIO
 
 from syncd.files import paths
+from syncd.files.change import Change
 from syncd.files.git import Git
 from syncd.files.project import SOURCE, find_repository
-from syncd.writing import bounds, disk
-from syncd.writing.record import Record, Summary, Unreadable, decode, decode_summary
+from syncd.writing import bounds, disk, record
+from syncd.writing.record import Record, Summary, Unreadable, Wanted
 
 STATE = f"{SOURCE}/.state"
 SCRAP = ".tmp"  # Ends the name of a run that is being prepared or deleted.
+HELD = ".open"  # Ends that of one past the bounds, with a file that a program still has open.
 _RUN = re.compile(r"[0-9]{6,12}-[0-9a-f]{8}")
 _IGNORE_ALL = b"*\n"
 
@@ -43,6 +45,11 @@ def folder(root: str) -> str:
 
 def kept(root: str) -> str:
     return f"{folder(root)}/kept"
+
+
+def old_name(path: str) -> str:
+    """Names a copy so that a person can tell the file, and no agent takes it for instructions."""
+    return f"{re.sub(r'[^A-Za-z0-9.-]', '_', path[-80:])}.old"
 
 
 @dataclass(frozen=True)
@@ -78,22 +85,28 @@ class Run:
 
     @cached_property
     def summary(self) -> Summary:
-        return decode_summary(self._read(lines=1))
+        with self._opened() as file:
+            return record.read_summary(file)
 
     @cached_property
     def record(self) -> Record:
-        return decode(self._read())
+        with self._opened() as file:
+            return record.read(file)
 
-    def may_touch(self, path: str) -> bool:
-        """A quick look that spares decoding the record."""
-        return json.dumps(path).encode() in self._read(lines=2)
+    def remember(self, written: Record) -> None:
+        """Spares reading back the record that this process has just written."""
+        vars(self).update(record=written, summary=written.summary)
+
+    def changes(self, wanted: Wanted) -> Iterator[tuple[int, Change]]:
+        """Yields some steps of the record, without holding the contents of the others."""
+        with self._opened() as file:
+            yield from record.read_changes(file, wanted)
 
     def staged(self, step: int) -> str:
         return f"{self.folder}/{step}"
 
     def displaced(self, step: int, path: str) -> str:
-        """Named so that a person can tell the file, and no agent takes it for instructions."""
-        return f"{self.folder}/{step}-{re.sub(r'[^A-Za-z0-9.-]', '_', path[-80:])}.old"
+        return f"{self.folder}/{step}-{old_name(path)}"
 
     def near(self, step: int, path: str) -> str:
         """Where a step stages its file if the target is on another mount."""
@@ -104,8 +117,9 @@ class Run:
         return [step for step in range(len(self.record.changes)) if self._is_made(step)]
 
     def delete(self) -> None:
-        os.rename(self.folder, self.folder + SCRAP)
-        shutil.rmtree(self.folder + SCRAP)
+        scrap = self.folder.removesuffix(HELD) + SCRAP
+        os.rename(self.folder, scrap)
+        shutil.rmtree(scrap)
 
     def _is_made(self, step: int) -> bool:
         change = self.record.changes[step]
@@ -118,12 +132,15 @@ class Run:
                 return True
         return change.after is not None and disk.read(self.staged(step)) != change.after
 
-    def _read(self, lines: int | None = None) -> bytes:
-        with suppress(OSError):
-            if stat.S_ISREG(os.lstat(self.record_file).st_mode):
-                with open(self.record_file, "rb") as file:
-                    return b"".join(islice(file, lines)) if lines else file.read()
-        raise Unreadable
+    @contextmanager
+    def _opened(self) -> Iterator[BinaryIO]:
+        try:
+            if not stat.S_ISREG(os.lstat(self.record_file).st_mode):
+                raise Unreadable
+            with open(self.record_file, "rb") as file:
+                yield file
+        except OSError as error:
+            raise Unreadable from error
 
 
 def folders(root: str, suffix: str = "") -> list[Run]:

@@ -7,14 +7,12 @@ from dataclasses import dataclass, field
 from syncd import wording
 from syncd.errors import Refusal
 from syncd.files.change import Change
-from syncd.writing import history, journal, pruning, state, steps
+from syncd.writing import history, journal, late_saves, pruning, side_runs, spares, state, steps
 from syncd.writing.failures import refusing
 from syncd.writing.lock import locked
 from syncd.writing.record import Unreadable
 from syncd.writing.shield import shielded
 from syncd.writing.state import Run
-
-_WATCHED_RUNS = 5  # How far back each start looks for saves into displaced files.
 
 
 @dataclass(frozen=True)
@@ -59,10 +57,13 @@ class Writer:
         earlier = state.runs(self.root)
         run = state.new_run(self.root, earlier)
         journal.begin(run, command, changes, undoes)
+        if not undoes and not history.undoable(earlier):
+            side_runs.forget(self.root)
         raced, notices = _finish(run, progress, resumed=False)
         with suppress(OSError):  # The work is done, and the next run tidies again.
             tidy = pruning.clear_if_unused if undoes else pruning.prune
-            notices += tidy(self.root, [run, *earlier])
+            if tidied := tidy(self.root, [run, *earlier]):
+                notices += tidied + spares.save(self.root, quietly=True)
         replaced = any(each.before is not None and each.path not in raced for each in changes)
         return Outcome(raced, notices, run.path if replaced and not undoes else None)
 
@@ -75,14 +76,16 @@ class Writer:
             if raced:
                 self.recovered.append(f"It left what has changed since: {wording.listing(raced)}.")
             self.recovered += notices
+        self.rescue()
         state.sweep(self.root)
-        runs = state.runs(self.root)
-        for run in runs[:_WATCHED_RUNS]:
-            with suppress(OSError, Unreadable):
-                saves = history.rescue_saves(run, thorough=False)
-                self.recovered += [history.late_save(*save) for save in saves]
         with suppress(OSError):
-            self.recovered += pruning.clear_if_unused(self.root, runs)
+            self.recovered += pruning.clear_if_unused(self.root, state.runs(self.root))
+
+    def rescue(self) -> None:
+        """Keeps and names what was saved into replaced files, however long ago they were."""
+        notices = [save.notice for save in late_saves.rescue_all(self.root)]
+        if notices := notices + pruning.drop_closed(self.root):
+            self.recovered += notices + spares.save(self.root, quietly=True)
 
 
 @contextmanager
@@ -94,6 +97,8 @@ def writing(root: str, recover: bool = True) -> Iterator[Writer]:
         writer = Writer(root)
         if recover:
             writer.recover()
+        else:
+            writer.rescue()
         yield writer
 
 
@@ -115,10 +120,14 @@ def _finish(run: Run, progress: Callable[[], None], resumed: bool) -> tuple[list
         saves = []
         for undone in state.folders(run.root):
             if undone.name == run.summary.undoes and undone.is_unfinished:
-                saves += history.rescue_saves(undone)
+                saves += late_saves.rescue(undone)
                 journal.end(undone)
         raced = steps.carry_out(run, progress, resumed)
-        saves += history.rescue_saves(run)
+        saves += late_saves.rescue(run)
+        left_alone = set(raced)
+        made = [change for change in run.record.changes if change.path not in left_alone]
+        # `adopt` leaves the text in the source and the outputs, and the daemon runs it unasked.
+        copies = spares.save(run.root, made, quietly=run.summary.command == "adopt")
         journal.end(run)
-    raced = list(dict.fromkeys([*raced, *(path for path, _ in saves)]))
-    return raced, [history.late_save(*save) for save in saves]
+    raced = list(dict.fromkeys([*raced, *(save.path for save in saves)]))
+    return raced, [save.notice for save in saves] + copies

@@ -65,11 +65,12 @@ def test_a_killed_run_is_finished_or_never_began(root, any_system):
         assert_whole(each)
         pending = interrupted(str(each))
 
-        notices = recover(each)
+        notices = [notice for notice in recover(each) if ".git/syncd/kept" not in notice]
 
         assert notices == ["Finished an interrupted `syncd render`."] * pending
         assert snapshot(each, state=False) == new or (not pending and snapshot(each) == old)
         assert not interrupted(str(each))
+        assert not pending or len(list(each.glob(".git/syncd/kept/*.old"))) == 3
         assert not list(each.glob(f"{STATE}/*.tmp"))
 
 

@@ -1,0 +1,169 @@
+"""Commands that write without the writer, such as `hook install`, recorded for `undo`.
+
+Their files may lie anywhere. So the records are kept where no commit can put one: in git's own
+folder, or else in the user's.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+import stat
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from syncd.errors import SyncdError
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.files.git import Git
+from syncd.files.project import find_repository, repository_prefix
+from syncd.files.tree import Content, Link
+from syncd.writing import disk, history, settings_files, state
+from syncd.writing.pruning import MAX_BYTES, MAX_RUNS
+
+
+class Edit(NamedTuple):
+    path: str  # From the project's root, or absolute if it is outside the repository.
+    before: Content | None
+    mode: int  # That of `before`.
+    after: str  # A digest.
+
+
+class SideRun(NamedTuple):
+    file: Path
+    command: str
+    way_back: str  # What a person can do where `undo` cannot.
+    edits: list[Edit]  # None at all if the command cannot be reversed.
+    new_folders: list[str]
+
+    def changed_since(self, root: str) -> list[str]:
+        """Lists the files that are neither as the command left them nor as it found them."""
+        now = ((edit, disk.read(str(Path(root, edit.path)))) for edit in self.edits)
+        return [
+            edit.path
+            for edit, content in now
+            if content not in (None, edit.before) and _digest(content) != edit.after
+        ]
+
+    def reversal(self, root: str) -> list[Change]:
+        changes = (Change(e.path, disk.read(str(Path(root, e.path))), e.before) for e in self.edits)
+        return [change for change in changes if change.alters]
+
+    def take_back(self, root: str) -> None:
+        """Puts the old files back first, since one may have been moved to a new name."""
+        for edit in self.edits:
+            if edit.before is not None:
+                settings_files.put(Path(root, edit.path), edit.before, edit.mode)
+            if isinstance(edit.before, bytes):
+                Path(root, edit.path).chmod(edit.mode)
+        for edit in self.edits:
+            if edit.before is None:
+                Path(root, edit.path).unlink(missing_ok=True)
+        for folder in sorted(self.new_folders, reverse=True):
+            with suppress(OSError):
+                Path(root, folder).rmdir()
+
+
+@contextmanager
+def recorded(root: str, command: str, files: Sequence[Path], way_back: str) -> Iterator[None]:
+    """Records what the block does to the files, if it changes any."""
+    found = {}
+    for file in files:
+        with suppress(OSError):  # The command itself reports a file that it cannot read.
+            status = disk.status(str(file))
+            found[file] = disk.read(str(file)), stat.S_IMODE(status.st_mode) if status else 0
+    absent = {each for file in files for each in file.parents if not os.path.lexists(each)}
+    try:
+        yield
+    finally:
+        edits = [
+            (_stored_path(root, file), _encode(before), mode, _digest(after))
+            for file, (before, mode) in found.items()
+            if (after := disk.read(str(file))) != before
+        ]
+        if edits:
+            folders = [_stored_path(root, each) for each in absent if each.is_dir()]
+            _append(root, command, way_back, edits, folders)
+
+
+def note(root: str, command: str, way_back: str) -> None:
+    """Records a command that `undo` cannot reverse, so that it does not pass over it unsaid."""
+    _append(root, command, way_back, [], [])
+
+
+def last(root: str, undoable: state.Run | None) -> SideRun | None:
+    """Gives the newest record, if it is newer than the run that `undo` would otherwise reverse."""
+    for file in _files(root):
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            values = json.loads(file.read_bytes())
+            if values["follows"] == (undoable.name if undoable else ""):
+                edits = [Edit(p, _decode(b), mode, after) for p, b, mode, after in values["edits"]]
+                return SideRun(file, values["command"], values["way_back"], edits, values["made"])
+    return None
+
+
+def forget(root: str) -> None:
+    """Drops all records. If the history that starts now were deleted, they would seem the last."""
+    with suppress(SyncdError):
+        shutil.rmtree(_folder(root), ignore_errors=True)
+
+
+def _append(
+    root: str, command: str, way_back: str, edits: Sequence[object], made: list[str]
+) -> None:
+    """The command has done its work, so a record that cannot be written does not fail it."""
+    with suppress(OSError, SyncdError):
+        follows = history.undoable(state.runs(root))
+        values = {"command": command, "way_back": way_back, "edits": edits, "made": made}
+        text = json.dumps({**values, "follows": follows.name if follows else ""})
+        folder, size = _folder(root), len(text)
+        for count, file in enumerate(_files(root), 2):
+            size += file.stat().st_size
+            if count > MAX_RUNS or size > MAX_BYTES:
+                file.unlink()
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        settings_files.write(folder / f"{time.time_ns():020}.json", text, 0o600)
+
+
+def _folder(root: str) -> Path:
+    if isinstance(root, state.WholeDisk):
+        return Path(root, root.holder, "undo")
+    if find_repository(root):
+        own = Git(root, True).place("--absolute-git-dir")
+        return Path(own, "syncd/undo", _digest(os.fsencode(repository_prefix(root)))[:16])
+    from platformdirs import user_state_path
+
+    return user_state_path("syncd") / "undo" / _digest(os.fsencode(root))[:16]
+
+
+def _files(root: str) -> list[Path]:
+    """Lists the records, newest first."""
+    return sorted(_folder(root).glob("*.json"), reverse=True)
+
+
+def _stored_path(root: str, file: Path) -> str:
+    """A path inside the repository stays right when that is moved."""
+    path = file.as_posix()
+    is_inside = paths.is_within(path, find_repository(root) or root)
+    return paths.relative(path, root) if is_inside else path
+
+
+def _digest(content: Content | None) -> str:
+    if isinstance(content, bytes):
+        return hashlib.sha256(content).hexdigest()
+    return f"link to {content.target}" if content else ""
+
+
+def _encode(content: Content | None) -> dict[str, str]:
+    if isinstance(content, bytes):
+        return {"text": content.decode(errors="surrogateescape")}
+    return {"link": content.target} if content else {}
+
+
+def _decode(stored: dict[str, str]) -> Content | None:
+    if "text" in stored:
+        return stored["text"].encode(errors="surrogateescape")
+    return Link(stored["link"]) if stored else None
