@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from syncd.agents.hook import Hook, Write
 from syncd.files import paths
@@ -15,6 +14,7 @@ from ..common.settings import lookup
 
 EVENT = "PreToolUse"
 TIMEOUT = 30  # Seconds. After them the write goes ahead.
+_FIELDS = {"Write": ("file_path", "content"), "Edit": ("file_path", "old_string", "new_string")}
 _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
@@ -55,15 +55,18 @@ class PreToolUse(Hook):
 
     def read(self, event: bytes) -> Write | None:
         values = json.loads(event)
-        tool, given = lookup(values, "tool_name"), lookup(values, "tool_input")
-        if tool not in ("Write", "Edit"):
+        tool, given = str(lookup(values, "tool_name")), lookup(values, "tool_input")
+        if tool not in _FIELDS or lookup(values, "hook_event_name") not in (None, EVENT):
             return None
-        cwd = _string(values, "cwd")
-        path = paths.resolve(cwd, _string(given, "file_path"))
+        # Copilot sends the same tool names with other fields.
+        fields = [lookup(values, "cwd"), *(lookup(given, name) for name in _FIELDS[tool])]
+        if len(strings := [each for each in fields if isinstance(each, str)]) < len(fields):
+            return None
+        cwd, file, *texts = strings
+        path = paths.resolve(cwd, file)
         if tool == "Write":
-            content = _string(given, "content")
-            return Write(cwd, path, lambda text: content)
-        old, new = _string(given, "old_string"), _string(given, "new_string")
+            return Write(cwd, path, lambda text: texts[0])
+        old, new = texts
         return Write(cwd, path, partial(_edited, old, new, bool(lookup(given, "replace_all"))))
 
     def answer(self, message: str, deny: bool) -> str:
@@ -71,12 +74,6 @@ class PreToolUse(Hook):
         denial = {"permissionDecision": "deny", "permissionDecisionReason": message}
         said = denial if deny else {"additionalContext": message}
         return json.dumps({"hookSpecificOutput": {"hookEventName": EVENT, **said}})
-
-
-def _string(values: Any, key: str) -> str:
-    if not isinstance(value := lookup(values, key), str):
-        raise ValueError(f"`{key}` is not a string")
-    return value
 
 
 def _edited(old: str, new: str, everywhere: bool, text: str) -> str | None:

@@ -29,7 +29,10 @@ class Hook(ABC):
 
     @abstractmethod
     def read(self, event: bytes) -> Write | None:
-        """None for any other event. Raises ValueError for what is no event at all."""
+        """None for any other event, such as that of another agent which runs these hooks too.
+
+        Raises ValueError for what is no event at all.
+        """
 
     @abstractmethod
     def answer(self, message: str, deny: bool) -> str:

@@ -2,14 +2,18 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
+from types import TracebackType
 
 from syncd import terminal
 from syncd.errors import SyncdError
-from syncd.files.project import SOURCE, Project, find_root, repository_prefix
+from syncd.files.project import SOURCE, Project, find_repository, find_root, repository_prefix
 from syncd.formats import github, json, text
-from syncd.formats.remedy import remedy
+from syncd.hooks import bypass
+
+CRASHED = 70  # Python's own status for a crash is 1, which a commit hook would take for a verdict.
 
 
 def run(
@@ -21,24 +25,20 @@ def run(
     everything: bool = False,
 ) -> int:
     if staged:
-        from syncd.files.staged import staged_project
-
-        project = staged_project(start)
-    else:
-        root = find_root(start)
-        project = Project.open(root, meanwhile=lambda: _load_ahead(root))
+        sys.excepthook = _exit_as_crashed
+    with failing_in(format, find_root(start)):
+        project = _open(start, staged)
     from syncd.checks.verdict import verdict
+    from syncd.formats.remedy import remedy
 
-    prefix = repository_prefix(project.root)
-    try:
+    with failing_in(format, project.root):
         judged = verdict(project, agents)
-    except SyncdError as error:
-        if format == "github" and error.path:
-            print(github.failure(error, prefix))
-        raise
     if not (project.git.in_repository or project.has_source or judged.existing.all_files):
-        note = f"{project.root} is in no git repository, and holds no instruction files."
-        print(terminal.inert(note), file=sys.stderr)
+        _note(f"{project.root} is in no git repository, and holds no instruction files.")
+    if not staged:
+        for reminder in _reminders(project.root):
+            _note(reminder)
+    prefix = repository_prefix(project.root)
     findings = text.worst_first(judged.findings)
     fatal = ("error", "warning") if strict else ("error",)
     failing = [finding for finding in findings if finding.severity in fatal]
@@ -56,6 +56,53 @@ def run(
         for line in remedy(failing, project.root, judged.rules, staged):
             terminal.say(line.replace("\n", "\\n"), "bold")
     return int(bool(failing))
+
+
+@contextmanager
+def failing_in(format: str, root: str) -> Iterator[None]:
+    """Prints a failure of the block in the format too, so that its reader gets a valid document."""
+    try:
+        yield
+    except SyncdError as error:
+        if format == "json":
+            terminal.raw(json.failure(error))
+        elif format == "sarif":
+            from syncd.formats import sarif
+
+            terminal.raw(sarif.failure(error, repository_prefix(root)))
+        elif format == "github":
+            print(github.failure(error, repository_prefix(root)))
+        raise
+
+
+def _open(start: str, staged: bool) -> Project:
+    if staged:
+        from syncd.files.staged import staged_project
+
+        return staged_project(start)
+    root = find_root(start)
+    return Project.open(root, meanwhile=lambda: _load_ahead(root))
+
+
+def _reminders(root: str) -> Iterator[str]:
+    """Yields what concerns only this checkout. It is no finding, and fails nothing."""
+    if os.path.isdir(f"{root}/{SOURCE}/.state"):
+        from syncd.writing import late_saves
+
+        yield from late_saves.reminders(root)
+    if (top := find_repository(root)) and bypass.is_bypassed(top, root):
+        yield "Git no longer runs syncd's commit hook. Run `syncd hook install git`."
+
+
+def _note(line: str) -> None:
+    print(terminal.inert(line).replace("\n", "\\n"), file=sys.stderr)
+
+
+def _exit_as_crashed(
+    kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    sys.__excepthook__(kind, error, trace)
+    os._exit(CRASHED)
 
 
 def _load_ahead(root: str) -> None:

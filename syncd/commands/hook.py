@@ -1,7 +1,7 @@
 """`syncd hook install` and `uninstall`."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from syncd import terminal, wording
 from syncd.adapters import ADAPTERS
@@ -9,50 +9,75 @@ from syncd.errors import Refusal, SyncdError, UsageError
 from syncd.files import paths
 from syncd.files.project import find_repository, find_root
 from syncd.hooks.agent_settings import AgentSettings
-from syncd.hooks.pre_commit import PreCommit
+from syncd.hooks.commit_hooks import CommitHooks
+from syncd.hooks.script import Script
+from syncd.writing import side_runs
 
 GIT = "git"
+
+Target = Script | AgentSettings
 
 
 def run(start: str, install: bool, names: Sequence[str]) -> int:
     """One hook that cannot be changed does not hold up the others."""
     root, status = find_root(start), 0
-    for title, hook in _hooks(root, names):
-        place = paths.relative(hook.file.as_posix(), root)
-        try:
-            changed = _change(hook, install)
-        except SyncdError as error:
-            terminal.show_error(error)
-            status = max(status, error.status)
-            continue
-        if not install:
-            terminal.say(f"{title}: {f'removed from {place}' if changed else 'not installed'}")
-            continue
-        terminal.say(f"{title}: {'' if changed else 'already '}installed in {place}", "good")
-        if not hook.private:
-            missing = "" if shutil.which("syncd") else " It is not on yours."
-            terminal.say(f"  Others may get this file, so it runs syncd from the PATH.{missing}")
+    commit_hooks, settings = _chosen(root, names)
+    scripts: list[Script] = []
+    try:
+        if commit_hooks:
+            scripts = commit_hooks.wanted() if install else commit_hooks.installed()
+    except SyncdError as error:
+        terminal.show_error(error)
+        status = error.status
+    if commit_hooks and not install and not scripts:
+        terminal.say("git pre-commit: not installed")
+    targets: list[tuple[str, Target]] = [(f"git {each.file.stem}", each) for each in scripts]
+    targets += settings.items()
+    command, inverse = ("install", "uninstall") if install else ("uninstall", "install")
+    way_back = f"Run `{' '.join(['syncd hook', inverse, *names])}`."
+    files = [file for _, target in targets for file in target.files]
+    with side_runs.recorded(root, f"hook {command}", files, way_back):
+        for title, target in targets:
+            try:
+                _change(root, title, target, install)
+            except SyncdError as error:
+                terminal.show_error(error)
+                status = max(status, error.status)
+    if commit_hooks and install and scripts:
+        for warning in commit_hooks.warnings(start):
+            terminal.say(warning, "warning")
     return status
 
 
-def _change(hook: PreCommit | AgentSettings, install: bool) -> bool:
+def _change(root: str, title: str, target: Target, install: bool) -> None:
+    """Installs or removes one hook, and says so."""
     try:
-        return hook.install() if install else hook.uninstall()
+        changed = target.install() if install else target.uninstall()
     except OSError as error:
         message = f"this file cannot be changed: {error.strerror}"
-        raise Refusal(message, "Check its folder and permissions.", str(hook.file)) from None
+        raise Refusal(message, "Check its folder and permissions.", str(target.file)) from None
+    place = paths.relative(target.file.as_posix(), root)
+    if not install:
+        terminal.say(f"{title}: {f'removed from {place}' if changed else 'not installed'}")
+        return
+    terminal.say(f"{title}: {'' if changed else 'already '}installed in {place}", "good")
+    if not target.private:
+        missing = "" if shutil.which("syncd") else " It is not on yours."
+        terminal.say(f"  Others may get this file, so it runs syncd from the PATH.{missing}")
 
 
-def _hooks(root: str, names: Sequence[str]) -> Iterator[tuple[str, PreCommit | AgentSettings]]:
+def _chosen(root: str, names: Sequence[str]) -> tuple[CommitHooks | None, dict[str, AgentSettings]]:
+    """Gives git's hooks and each agent's settings, by title, as far as `names` asks for them."""
     hooks = {name: hook for name, adapter in ADAPTERS.items() if (hook := adapter.hook())}
     if unknown := [name for name in names if name not in (GIT, *hooks)]:
         hint = f"The hooks are {wording.listing([GIT, *hooks])}."
         raise UsageError(f"unknown hook `{unknown[0]}`", hint)
     top = find_repository(root)
-    if top and (not names or GIT in names):
-        yield "git pre-commit", PreCommit(top, root)
-    elif GIT in names:
+    if GIT in names and not top:
         raise UsageError(f"{root} is not in a git repository", "Run `git init`.")
-    for name, hook in hooks.items():
-        if not names or name in names:
-            yield ADAPTERS[name].title, AgentSettings(name, hook, root)
+    settings = {
+        ADAPTERS[name].title: AgentSettings(name, hook, root)
+        for name, hook in hooks.items()
+        if not names or name in names
+    }
+    return CommitHooks(top, root) if top and (not names or GIT in names) else None, settings

@@ -20,12 +20,13 @@ def failure(error: SyncdError, prefix: str) -> str:
 
 
 def _command(level: str, title: str, about: Finding | SyncdError, prefix: str) -> str:
-    path = paths.resolve(prefix, about.path)
+    has_place = isinstance(about, Finding) or about.path
+    path = paths.resolve(prefix, about.path) if has_place else ""
     properties = {"title": title, "file": path, "line": str(about.line or "")}
     given = ",".join(f"{k}={v.translate(_IN_PROPERTY)}" for k, v in properties.items() if v)
     # The log shows only the message, so that names the place as well.
     lines = [
-        f"{terminal.place(path, about.line)}: {about.message}",
+        f"{terminal.place(path, about.line)}: {about.message}" if has_place else about.message,
         about.diff if isinstance(about, Finding) else "",
         about.hint and f"Fix: {about.hint}",
     ]

@@ -23,6 +23,11 @@ class AgentSettings:
         self._top = find_repository(path)
         self._path = paths.relative(path, self._top or root)
 
+    @property
+    def files(self) -> list[Path]:
+        """All that `install` and `uninstall` may change."""
+        return [self.file, self._exclude_file(self._top)] if self._top else [self.file]
+
     def install(self) -> bool:
         """Whether anything changed."""
         if self.file.resolve() != self.file:
@@ -31,8 +36,8 @@ class AgentSettings:
         self._configured(None)  # Settings that cannot be read stop us before any change.
         self.private = self._keep_from_git()
         words = [*settings_files.program(self.private), "hook", "run", self._agent]
-        # Any failure is status 1: an agent may take another status for a denial.
-        return self._save(self._configured(settings_files.if_installed(words, " || exit 1")))
+        # Python itself may fail to start, and an agent may take any failure for a denial.
+        return self._save(self._configured(settings_files.if_installed(words, " || true")))
 
     def uninstall(self) -> bool:
         if self.file.resolve() != self.file or not self._save(self._configured(None)):

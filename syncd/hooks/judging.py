@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from syncd import wording
@@ -17,7 +16,7 @@ from syncd.delivery.survey import Survey
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.change import Change
-from syncd.files.project import LOCAL, RULES, Project, find_repository, find_root
+from syncd.files.project import LOCAL, RULES, SOURCE, Project, find_repository, find_root
 from syncd.hooks.generated import redirection
 from syncd.outputs.existing import Existing
 from syncd.outputs.layout import Layout
@@ -44,7 +43,13 @@ def judge(adapter: Adapter, write: Write, real: str) -> tuple[str, bool]:
     text = write.result((project.read(path) or b"").decode(errors="replace"))
     if text is None:
         return "", False
-    plan = _plan(project)
+    try:
+        plan = _plan(project)
+    except InputError as error:  # Without the source, neither a denial nor its advice is sure.
+        if paths.is_within(path, SOURCE):
+            return "", False
+        broken = f"syncd did not check this write, since {error.path} is broken: {error.message}"
+        return f"{broken}. If syncd generates {path}, mend and edit the source instead.", False
     if project.has_source and (reason := redirection(plan, path, text)):
         return reason, True
     change = Change(path, project.content(path), text.encode(errors="replace"))
@@ -65,13 +70,11 @@ def _project(cwd: str, path: str) -> Project | None:
 
 
 def _plan(project: Project) -> Plan:
-    """A source that cannot be read leaves the files that are there to be guarded."""
-    if project.has_source:
-        with suppress(InputError):
-            source = read_source(project)
-            layout = Layout(Existing(project, source.config), source.rules)
-            return whole_plan(layout, discard=lambda path: False)
-    return Plan(Layout(audited(project), []))
+    if not project.has_source:
+        return Plan(Layout(audited(project), []))
+    source = read_source(project)
+    layout = Layout(Existing(project, source.config), source.rules)
+    return whole_plan(layout, discard=lambda path: False)
 
 
 def _losses(before: Project, plan: Plan, change: Change, writer: Adapter) -> Iterator[Loss]:

@@ -47,7 +47,10 @@ def assert_guards(project):
 
 
 def test_install_guards_commits_and_uninstall_leaves_nothing(project):
-    assert project.ok("hook", "install", "git").out == f"git pre-commit: installed in {HOOK}\n"
+    assert project.ok("hook", "install", "git").out == (
+        f"git pre-commit: installed in {HOOK}\n"
+        "git pre-merge-commit: installed in .git/hooks/pre-merge-commit\n"
+    )
     written = project.read(HOOK)
     assert "already" in project.ok("hook", "install", "git").out
     assert project.read(HOOK) == written
@@ -56,7 +59,7 @@ def test_install_guards_commits_and_uninstall_leaves_nothing(project):
     assert_guards(project)
 
     project.ok("hook", "uninstall", "git")
-    assert not project.exists(HOOK)
+    assert not project.exists(HOOK) and not project.exists(".git/hooks/pre-merge-commit")
     assert "not installed" in project.ok("hook", "uninstall", "git").out
 
 
@@ -234,3 +237,153 @@ def test_commits_go_through_once_syncd_is_uninstalled_from_its_python(
 
     done = commit(project, "--all")
     assert done.returncode == 0 and "syncd is not installed" in done.stderr
+
+
+def test_a_merge_of_two_sound_branches_is_checked(project):
+    project.write("api/app.py", "")
+    project.commit()
+    project.ok("hook", "install", "git")
+    project.git("switch", "--quiet", "--create", "topic")
+    project.rule("api", "Validate input.", folder="api")
+    project.ok("render")
+    project.commit()
+    project.git("switch", "--quiet", "main")
+    project.config(agents=("claude", "codex", "gemini"))
+    project.ok("render")
+    project.commit()
+
+    merge = ["git", "merge", "--no-edit", "topic"]
+    stopped = subprocess.run(merge, cwd=project.root, capture_output=True, text=True)
+
+    assert stopped.returncode and "api/GEMINI.md" in stopped.stderr
+    project.ok("render")
+    project.commit()
+    assert len(project.git("log", "-1", "--format=%P").split()) == 2
+
+
+@pytest.mark.parametrize("broken", ["sitecustomize", "pydantic_core", "jinja2", "dataclasses"])
+def test_a_crash_lets_the_commit_through_and_says_so(project, tmp_path, monkeypatch, broken):
+    project.ok("hook", "install", "git")
+    project.rule("style", "Use spaces.")
+    code = "import os; os._exit(1)" if broken == "sitecustomize" else "raise ImportError"
+    project.write(f"../broken/{broken}.py", code)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "broken"))
+
+    done = commit(project, "--all")
+
+    assert done.returncode == 0 and "syncd failed, so this commit is not checked" in done.stderr
+
+
+def test_a_broken_source_stops_the_commit(project):
+    project.ok("hook", "install", "git")
+    project.rule("style", "Use tabs.", pathz=["*.py"])
+
+    done = commit(project, "--all")
+
+    assert done.returncode and "pathz" in done.stderr
+
+
+def test_install_upgrades_the_line_of_the_first_release(project, on_path):
+    old = "if command -v syncd >/dev/null; then syncd check --staged || exit $?; fi"
+    script(project, HOOK, f"#!/bin/sh\n{old} # syncd hook for .\ntouch .git/ran\n")
+    assert_guards(project)
+
+    project.ok("hook", "install", "git")
+
+    assert old not in project.read(HOOK) and project.read(HOOK).count("# syncd hook") == 1
+    assert_guards(project)
+
+
+def test_husky_that_is_set_up_later_still_runs_the_check(project, on_path):
+    project.write("package.json", '{"devDependencies": {"husky": "9"}}')
+    project.write(".husky/pre-commit", "touch .git/ran\n")
+    project.commit()
+
+    assert "not survive" not in project.ok("hook", "install", "git").out
+
+    assert_guards(project)
+    script(project, ".husky/_/pre-commit", '#!/bin/sh\nsh -e "$(dirname "$0")/../pre-commit"\n')
+    project.git("config", "core.hooksPath", ".husky/_")
+    assert_guards(project)
+    assert project.exists(".git/ran") and project.ok("check").err == ""
+    project.ok("hook", "uninstall", "git")
+    assert project.read(".husky/pre-commit") == "touch .git/ran\n" and not project.exists(HOOK)
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "without", "with_check"),
+    [
+        ("lefthook", "lefthook.yml", "# syncd check", "run: syncd check --staged"),
+        ("lefthook", ".config/lefthook.toml", "", 'run = "syncd check --staged"'),
+        ("pre-commit", ".pre-commit-config.yaml", "repos: []", "- id: syncd"),
+        (
+            "simple-git-hooks",
+            "package.json",
+            '{"simple-git-hooks": {}, "scripts": {"lint": "syncd check"}}',
+            '{"simple-git-hooks": {"pre-commit": "syncd check --staged"}}',
+        ),
+        ("husky", "web/.husky/pre-commit", "true", "syncd check --staged"),
+        ("setting up .githooks", ".githooks/pre-commit", "true", "syncd check --staged"),
+    ],
+)
+def test_install_names_a_manager_that_would_drop_the_check(
+    project, name, file, without, with_check
+):
+    project.write(file, without)
+    project.commit()
+
+    said = project.ok("hook", "install", "git").out
+
+    assert f"The check will not survive {name}. " in said and "syncd check --staged`" in said
+    project.write(file, with_check)
+    assert "not survive" not in project.ok("hook", "install", "git").out
+
+
+@pytest.mark.parametrize("how", ["another folder", "overwritten", "renamed"])
+def test_check_says_when_git_no_longer_runs_the_hook(project, on_path, how):
+    project.ok("hook", "install", "git")
+    assert project.ok("check").err == ""
+    if how == "another folder":
+        project.git("config", "core.hooksPath", "tools")
+    else:
+        if how == "renamed":
+            (project.root / HOOK).rename(project.root / f"{HOOK}.old")
+        script(project, HOOK, "#!/bin/sh\n")
+
+    assert "Run `syncd hook install git`" in project.ok("check", "--strict").err
+
+    project.ok("hook", "install", "git")
+    assert project.ok("check").err == ""
+    assert_guards(project)
+
+
+def test_uninstall_finds_the_hook_that_pre_commit_has_renamed(project):
+    project.ok("hook", "install", "git")
+    (project.root / HOOK).rename(project.root / f"{HOOK}.legacy")
+
+    project.ok("hook", "uninstall", "git")
+
+    assert not project.exists(f"{HOOK}.legacy")
+
+
+def test_shared_hooks_reach_other_clones_as_executable_without_file_modes(project, on_path):
+    project.git("config", "core.hooksPath", ".githooks")
+    project.git("config", "core.fileMode", "false")
+
+    command = project.ok("hook", "install", "git").out.rpartition("Run: ")[2]
+
+    subprocess.run(command, shell=True, check=True, cwd=project.root)
+    assert project.git("ls-files", "--stage", ".githooks").count("100755") == 2
+    assert "Run: " not in project.ok("hook", "install", "git").out
+
+
+@pytest.mark.parametrize("value", ["/dev/null", ""])
+def test_hooks_that_are_switched_off_are_named_with_the_way_to_switch_them_on(project, value):
+    project.git("config", "core.hooksPath", value)
+
+    said = project.refused("hook", "install", "git")
+
+    assert "switches git's hooks off" in said
+    project.git(*said.split("`")[1].split()[1:])
+    project.ok("hook", "install", "git")
+    assert_guards(project)

@@ -191,22 +191,63 @@ def test_with_a_source_rules_personal_files_and_taking_an_edit_back_pass(managed
     assert edit(managed, "AGENTS.md", "Be long.", "Be brief.")[0] is None
 
 
-def test_a_broken_source_does_not_switch_the_guard_off(managed):
+def test_a_broken_source_denies_nothing_and_the_model_is_told(managed):
     managed.write(".syncd/config.toml", "not toml")
 
-    assert edit(managed, "AGENTS.md", "Be brief.", "Be long.")[0] == "deny"
-    assert write(managed, "AGENTS.override.md", "Be kind.\n")[0] == "deny"
+    decision, told = edit(managed, "AGENTS.md", "Be brief.", "Be long.")
+
+    assert decision is None and ".syncd/config.toml is broken" in told
+    assert write(managed, ".syncd/config.toml", "version = 1\n") == (None, None)
 
 
-@pytest.mark.parametrize("data", [b"", b"\xff", b'{"tool_name": "Write", "tool_input": []}'])
-def test_an_event_that_makes_no_sense_fails_without_denying(plain, data):
-    plain.ok("hook", "install", "claude")
-    [group] = json.loads(plain.read(".claude/settings.local.json"))["hooks"]["PreToolUse"]
+def installed(project):
+    project.ok("hook", "install", "claude")
+    [group] = json.loads(project.read(".claude/settings.local.json"))["hooks"]["PreToolUse"]
+    return group["hooks"][0]["command"]
 
-    done = subprocess.run(group["hooks"][0]["command"], shell=True, input=data, capture_output=True)
 
-    assert (done.returncode, done.stdout) == (1, b"")
-    assert b"not an event from Claude Code" in done.stderr
+FIRST_RELEASE = f"{sys.executable} -P -m syncd hook run claude || exit 1"
+COPILOT = {"cwd": "/", "tool_name": "Write", "tool_input": {"path": "AGENTS.md", "file_text": ""}}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(b"", b"\xff", b"[]", b'{"tool_name": []}', b'{"tool_name": "Write", "tool_input": []}'),
+        pytest.param(b"[" * 10**5, id="deep"),
+        json.dumps(COPILOT).encode(),
+        json.dumps(COPILOT | {"tool_input": {"file_path": "a\0b", "content": ""}}).encode(),
+    ],
+)
+def test_an_unknown_event_passes_even_with_the_line_of_the_first_release(data):
+    done = subprocess.run(FIRST_RELEASE, shell=True, input=data, capture_output=True)
+
+    assert (done.returncode, done.stdout) == (0, b"")
+    assert b"Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("broken", ["json", "pydantic_core", "sitecustomize", "git"])
+def test_a_broken_installation_lets_the_write_happen(managed, tmp_path, broken):
+    commands = [installed(managed)]
+    if broken == "sitecustomize":  # Python does not start, so only the line of shell can help.
+        managed.write("../broken/sitecustomize.py", "import os; os._exit(2)")
+    else:
+        managed.write(f"../broken/{broken}.py", "raise ImportError")
+        commands.append(FIRST_RELEASE)
+    env = {"PATH": "/none"} if broken == "git" else {"PYTHONPATH": str(tmp_path / "broken")}
+    data = event(managed, "Write", "AGENTS.md", content="Mine.\n")
+
+    for command in commands:
+        done = subprocess.run(command, shell=True, input=data, env=env, capture_output=True)
+        assert (done.returncode, done.stdout) == (0, b"")
+    assert b"deny" in subprocess.check_output(commands[0], shell=True, input=data)
+
+
+def test_install_upgrades_the_line_of_the_first_release(plain):
+    group = {"matcher": "Write|Edit", "hooks": [{"type": "command", "command": FIRST_RELEASE}]}
+    plain.write(".claude/settings.local.json", json.dumps({"hooks": {"PreToolUse": [group]}}))
+
+    assert "exit 1" not in installed(plain)
 
 
 @pytest.mark.parametrize("path", ["src/a.py", "README.md"])
