@@ -1,15 +1,17 @@
 """Finds rules whose marker was deleted, so that their text now ends the block above."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 
 from syncd.agents.output import Block
 from syncd.outputs.document import Document, Marked, key
 from syncd.text import markdown, markers
 
 ALIKE = 0.7  # How close a line must be to a rule's first, to count as that line after an edit.
+# Comparing lines is costly, so only the starts of the first few new paragraphs are compared.
+MOST_OPENINGS, COMPARED = 50, 1000
 
 # The block as it last stood in the file, if a person has taken it out.
 Deleted = Callable[[Block], Marked | None]
@@ -23,7 +25,8 @@ def restored(found: Document, wanted: Sequence[Block], deleted: Deleted) -> Docu
         if (place := places.get(key(block))) is None or block.intact or block.kind == "front":
             blocks.append(block)
         else:
-            blocks += _split(block, wanted[place], wanted[place + 1 :], deleted)
+            below = (wanted[each] for each in range(place + 1, len(wanted)))
+            blocks += _split(block, wanted[place], below, deleted)
     # A path rule's file has no block above: there, the text is left outside the run.
     is_alone = [block.kind for block in blocks] == ["front"] and len(found.loose) == 1
     if is_alone and len(wanted) == 2 and (own := _marker(wanted[1], found.loose[0], deleted)):
@@ -32,12 +35,12 @@ def restored(found: Document, wanted: Sequence[Block], deleted: Deleted) -> Docu
     return found._replace(blocks=tuple(blocks))
 
 
-def _split(block: Marked, own: Block, below: Sequence[Block], deleted: Deleted) -> list[Marked]:
+def _split(block: Marked, own: Block, below: Iterable[Block], deleted: Deleted) -> list[Marked]:
     lines = block.text.split("\n")
-    rules = list(takewhile(lambda each: each.kind == "rule", below))
-    cuts = [*_starts(lines, own, rules), len(lines)]
+    starts = list(_starts(lines, own, takewhile(lambda each: each.kind == "rule", below)))
+    cuts = [*(row for _, row in starts), len(lines)]
     parts = [block._replace(text="\n".join(lines[: cuts[0]]))]
-    for rule, (start, end) in zip(rules, pairwise(cuts), strict=False):
+    for (rule, start), end in zip(starts, cuts[1:], strict=True):
         text = "\n".join(lines[start:end])
         if marked := _marker(rule, text, deleted):
             parts.append(marked._replace(text=text))
@@ -46,21 +49,25 @@ def _split(block: Marked, own: Block, below: Sequence[Block], deleted: Deleted) 
     return [part._replace(text=markdown.trim(part.text)) for part in parts]
 
 
-def _starts(lines: list[str], own: Block, rules: Sequence[Block]) -> Iterator[int]:
-    """The row at which each rule seems to start, as far as they follow one another."""
+def _starts(lines: list[str], own: Block, rules: Iterable[Block]) -> Iterator[tuple[Block, int]]:
+    """Each rule with the row at which it seems to start, as far as they follow one another."""
     at = 0
-    for above, rule in pairwise([own, *rules]):
+    for above, rule in pairwise(chain([own], rules)):
         first, theirs = rule.text.partition("\n")[0], Counter(above.text.split("\n"))
         openings: dict[str, int] = {}
         for row in range(at, len(lines)):
             theirs[lines[row]] -= 1
             if theirs[lines[row]] < 0 and row > at and lines[row] and not lines[row - 1]:
-                openings.setdefault(lines[row], row)
                 if lines[row] == first:
+                    openings = {first[:COMPARED]: row}
                     break
-        if not (close := get_close_matches(first, openings, 1, ALIKE)):
+                openings.setdefault(lines[row][:COMPARED], row)
+                if len(openings) == MOST_OPENINGS:
+                    break
+        if not (close := get_close_matches(first[:COMPARED], openings, 1, ALIKE)):
             return
-        yield (at := openings[close[0]])
+        at = openings[close[0]]
+        yield rule, at
 
 
 def _marker(rule: Block, text: str, deleted: Deleted) -> Marked | None:

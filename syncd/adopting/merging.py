@@ -1,11 +1,11 @@
 """Three-way merges of a rule's text."""
 
 import tempfile
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from syncd.files.git import Git
 from syncd.text import markdown
+from syncd.text.alignment import Alignment
 
 _SIDES = {None: (), "source": ("--ours",), "output": ("--theirs",)}
 
@@ -31,7 +31,7 @@ def widened(excerpt: str, edited: str, whole: str) -> str:
     for _, start, end, low, high in _differences(cut, full):
         after.setdefault(end if start < end else start, []).extend(full[low:high])
     lines = after.pop(0, [])
-    for _, start, end, low, high in SequenceMatcher(None, cut, new, False).get_opcodes():
+    for _, start, end, low, high in Alignment(cut, new).get_opcodes():
         for offset in range(max(end - start, high - low)):
             if start + offset < end:
                 lines += after.pop(start + offset, [])
@@ -48,6 +48,4 @@ def added(base: str, edited: str) -> str:
 
 def _differences(old: list[str], new: list[str]) -> list[tuple[str, int, int, int, int]]:
     old, new = ([line.rstrip() for line in lines] for lines in (old, new))
-    return [
-        step for step in SequenceMatcher(None, old, new, False).get_opcodes() if step[0] != "equal"
-    ]
+    return [step for step in Alignment(old, new).get_opcodes() if step[0] != "equal"]

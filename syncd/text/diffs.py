@@ -2,22 +2,23 @@
 
 import os
 import re
-from difflib import unified_diff
+from collections.abc import Iterator
 
 from syncd.files.change import Change
 from syncd.files.tree import Content, Link
 from syncd.secrets import redact
+from syncd.text.alignment import Alignment
 
 SHORT = 8
 WIDTH = 120
+CONTEXT = 3  # Lines around a change in a patch.
 
 
 def short(old: str, new: str, most: int = SHORT) -> str:
     """The first few lines that differ."""
     old, new = redact(old), redact(new)  # First, since part of a secret cannot be recognised.
     before, after = ([line for line in text.split("\n") if line.strip()] for text in (old, new))
-    diff = list(unified_diff(before, after, n=0, lineterm=""))[2:]
-    lines = [line for line in diff if not line.startswith("@@")]
+    lines = [line for line in _hunks(before, after, 0) if not line.startswith("@@")]
     shown = [line if len(line) <= WIDTH else line[: WIDTH - 3] + "..." for line in lines[:most]]
     return "\n".join(shown + [f"... {len(lines) - most:,} more"] * (len(lines) > most))
 
@@ -43,9 +44,29 @@ def _patch(path: str, before: Content | None, after: Content | None, change: Cha
         header += f"old mode {other}\nnew mode {mode}\n"
     if before != after and _are_binary(before, after):
         return header + _binary(before, after)
-    lines = unified_diff(_lines(before), _lines(after), old, new)
+    if lines := list(_hunks(_lines(before), _lines(after), CONTEXT)):
+        header += f"--- {old}\n+++ {new}\n"
     ending = "\n\\ No newline at end of file\n"
     return header + "".join(line if line.endswith("\n") else line + ending for line in lines)
+
+
+def _hunks(old: list[str], new: list[str], context: int) -> Iterator[str]:
+    """The lines of a unified diff, below the names of its files."""
+    for steps in Alignment(old, new).get_grouped_opcodes(context):
+        first, last = steps[0], steps[-1]
+        yield f"@@ -{_range(first[1], last[2])} +{_range(first[3], last[4])} @@\n"
+        for action, start, end, low, high in steps:
+            if action == "equal":
+                yield from (f" {line}" for line in old[start:end])
+            else:
+                yield from (f"-{line}" for line in old[start:end])
+                yield from (f"+{line}" for line in new[low:high])
+
+
+def _range(start: int, end: int) -> str:
+    if end == start:
+        return f"{start},0"
+    return str(end) if end - start == 1 else f"{start + 1},{end - start}"
 
 
 def _are_binary(*sides: Content | None) -> bool:
