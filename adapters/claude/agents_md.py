@@ -30,9 +30,12 @@ class AgentsFiles:
         self._paths = {file.key for file in loaded}
         self._texts = _texts(loaded)
         walk, files = self._walk(), loaded.copy()
+        place = 0
         for folder in folders:
+            if paths.name(folder) == ".claude":  # Its files counted as its parent's until now.
+                place = 0
             if added := self._new_files(walk, folder, self._hider, self._texts):
-                place = _place(files, folder)
+                place = _place(files, folder, place)
                 files[place:place] = added
         self._texts |= _texts(files) if len(files) > len(loaded) else {}
         return files
@@ -88,10 +91,10 @@ def _texts(files: Iterable[File]) -> dict[str, str]:
     return {file.document.trimmed: file.path for file in files if file.scope in own}
 
 
-def _place(files: list[File], folder: str) -> int:
-    """Before the first project file that belongs to a deeper folder."""
+def _place(files: list[File], folder: str, start: int) -> int:
+    """Before the first project file from `start` on that belongs to a deeper folder."""
     below = paths.join(folder, ".")[:-1]
-    for index, file in enumerate(files):
+    for index, file in enumerate(files[start:], start):
         if file.scope in (Scope.PROJECT, Scope.LOCAL) and not file.importer:
             rest = file.key.removeprefix(below)
             if rest != file.key and "/" in rest and not rest.startswith(".claude/"):

@@ -3,7 +3,10 @@
 import json
 import re
 
+from ..common.yaml_head import MAX_NESTING
 from .patterns import spread
+
+MAX_ALIASES = 100  # Ours, not the program's: each one copies a list.
 
 # The closing `---` need not start a line, and what is between need not be YAML.
 _BLOCK = re.compile(r"\ufeff?---[^\S\n]*\n(.*?)---\s*", re.DOTALL)
@@ -50,24 +53,27 @@ def _quoted(entry: re.Match[str]) -> str:
 
 
 def _parse(head: str) -> dict[str, list[str]] | None:
-    """Works on the parser's events, so that no nesting or alias can make it costly."""
+    """Works on the parser's events, and gives up on nesting or aliases that would be costly."""
     import yaml
 
     found: dict[str, list[str]] = {}
     anchors: dict[str | None, list[str]] = {}
     mappings: list[bool] = []  # For each open collection, whether it is a mapping.
     key: str | None = None
+    aliases = 0
     try:
         for event in yaml.parse(head, Loader=yaml.CBaseLoader):
             texts: list[str] = []
             if isinstance(event, yaml.CollectionStartEvent):
                 mappings.append(isinstance(event, yaml.MappingStartEvent))
+                if len(mappings) > MAX_NESTING:
+                    return None
                 anchors[event.anchor] = found[key] if key is not None else []
                 continue
             if isinstance(event, yaml.CollectionEndEvent):
                 mappings.pop()
             elif isinstance(event, yaml.AliasEvent):
-                if event.anchor not in anchors:
+                if event.anchor not in anchors or (aliases := aliases + 1) > MAX_ALIASES:
                     return None
                 texts = list(dict.fromkeys(anchors[event.anchor]))
             elif isinstance(event, yaml.ScalarEvent):

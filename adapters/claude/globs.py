@@ -8,7 +8,7 @@ from .patterns import TOKEN, spread
 
 _PLAIN_CLASS = re.compile(r"\[(?:[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]|[A-Za-z0-9_.])+\]")
 _NEEDLESS_STARS = re.compile(r"(?<![^/])(?:\*\*/)+(?=\*\*(?:/|$))")
-_BELOW_ANY_FOLDER = re.compile(r"[*?\]][^/]*/\*\*$")
+_BELOW_ANY_FOLDER = re.compile(r"[*?\]][^/*?\]]*+/\*\*$")
 
 
 def translate(glob: str) -> list[str]:

@@ -21,6 +21,7 @@ class File(NamedTuple):
     document: Document
     scope: Scope
     importer: str | None = None
+    spelling: str | None = None  # Its path through a linked folder, if a read led to it that way.
 
     def piece(self, trigger: str | None = None) -> Piece:
         text = self.document.text

@@ -40,8 +40,10 @@ class _Run:
         self.rules = Rules()
         self.agents = AgentsFiles(tree, session, self.settings, self.result)
         self.skills = Skills(tree, session, self.settings)
-        self.known: set[str] = set()  # The keys of files that were sent, or that the agent read.
+        self.known: set[str] = set()  # The keys of files that were sent.
+        self.opened: set[str] = set()  # The files that the agent read, as it spelled them.
         self.above = paths.lineage(session.cwd)
+        self.with_rules = [folder for folder in self.above if self.has_rules(folder)]
 
     def launch(self) -> None:
         settings = self.settings
@@ -92,7 +94,7 @@ class _Run:
 
     def read(self, path: str) -> None:
         self.result.pieces += read_pieces(self.tree, path)
-        self.known.add(path)
+        self.opened.add(path)
         cwd = self.session.cwd
         if not paths.is_within(path, cwd):
             return
@@ -101,7 +103,8 @@ class _Run:
             limit = SMALL_WINDOW_LIMIT if self.settings.has_small_window else LIMIT
             itself = paths.join(self.tree.real(paths.parent(path)), paths.name(path))
             for file in self.on_demand(path, below):
-                if file.key not in self.known and file.key != itself:
+                is_opened = (file.spelling or file.key) in self.opened
+                if file.key not in self.known and file.key != itself and not is_opened:
                     self.known.add(file.key)
                     self.send([_within(file, path, limit)])
         claude = {folder: self.walk([]).named(folder, *SHARED, LOCAL) for folder in below}
@@ -117,14 +120,15 @@ class _Run:
             if "/.claude/worktrees/" in "/" + paths.relative(folder, self.session.cwd):
                 break
             real = self.tree.real(folder)
-            files += walk.named(real, *SHARED) + walk.named(real, LOCAL, scope=Scope.LOCAL)
+            own = walk.named(real, *SHARED) + walk.named(real, LOCAL, scope=Scope.LOCAL)
+            files += own if real == folder else [_through(folder, real, file) for file in own]
             if not self.has_rules(folder):
                 continue
             aside = replace(walk, seen=walk.seen.copy(), passed=walk.passed.copy())
             files += rules.plain(aside, paths.join(real, RULES))
             files += rules.matching(walk, paths.join(real, RULES), paths.relative(path, folder))
             walk.seen |= aside.seen
-        for folder in filter(self.has_rules, self.above):
+        for folder in self.with_rules:
             files += rules.matching(walk, paths.join(folder, RULES), paths.relative(path, folder))
         return files
 
@@ -133,7 +137,7 @@ class _Run:
         pieces = self.result.pieces
         loaded = {piece.path for piece in pieces}
         skips = [skip for skip in dict.fromkeys(self.result.skips) if skip.path not in loaded]
-        return Load(pieces, skips + self.rules.skips(self.known))
+        return Load(pieces, skips + self.rules.skips(self.known | self.opened))
 
     def walk(self, skips: list[Skip], at_launch: bool = False) -> Walk:
         """The user's approval of outside imports does not hold on demand."""
@@ -153,7 +157,9 @@ class _Run:
         return () if self.is_around_worktree(folder) else SHARED
 
     def has_rules(self, folder: str) -> bool:
-        return folder != self.settings.former_home and not self.is_around_worktree(folder)
+        if folder == self.settings.former_home or self.is_around_worktree(folder):
+            return False
+        return self.tree.is_folder(paths.join(folder, RULES))
 
     def is_around_worktree(self, folder: str) -> bool:
         """Whether the session is in a worktree, and `folder` in the main checkout around it."""
@@ -161,6 +167,13 @@ class _Run:
         if root is None or root == main:
             return False
         return paths.is_within(folder, main) and not paths.is_within(folder, root)
+
+
+def _through(link: str, real: str, file: File) -> File:
+    """A file of the folder `real`, as it is spelled by way of a link to that folder."""
+    if file.importer:
+        return file
+    return file._replace(spelling=paths.join(link, paths.relative(file.key, real)))
 
 
 def _within(file: File, trigger: str, limit: int) -> Piece:

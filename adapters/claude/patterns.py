@@ -5,31 +5,35 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from syncd.files import paths
-from syncd.text.globs import MAX_EXPANSIONS
+from syncd.text.globs import MAX_EXPANSIONS, MAX_LENGTH, matcher
 
 # An escaped character, a class, a run of stars, or one character.
-TOKEN = re.compile(r"\\.|\[[!^]?\]?[^\]/]*\]|\*+|.", re.DOTALL)
+TOKEN = re.compile(r"\\.|\[[!^]?\]?[^\]/]{0,255}+\]|\*+|.", re.DOTALL)
 
 _BRACES = re.compile(r"\{([^{}]+)\}")
 _WILDCARD = re.compile(r"[*?\[\\]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
-_BROKEN_CLASS = re.compile(r"\[.*(?:[*?]|\[:).*\]")
+_BROKEN_CLASS = re.compile(r"\[(?>.*?(?:[*?]|\[:)).*\]")
 
 
 def spread(value: str) -> list[str]:
     """The patterns in one value. A backslash protects neither a comma nor a brace."""
-    parts, depth = [""], 0
+    parts: list[list[str]] = [[]]
+    depth = 0
     for token in re.findall(r"[{},]|[^{},]+", value):
         depth += (token == "{") - (token == "}")
         if token == "," and not depth:
-            parts.append("")
+            parts.append([])
         else:
-            parts[-1] += token
-    return [each for part in parts if part.strip() for each in _expand(part.strip())]
+            parts[-1].append(token)
+    trimmed = ("".join(part).strip() for part in parts)
+    return [each for part in trimmed if part for each in _expand(part)]
 
 
 def _expand(pattern: str) -> list[str]:
     """Unlike a shell, Claude Code expands `{a}` and no `{1..3}`, and trims each choice."""
+    if len(pattern) > MAX_LENGTH:
+        return [pattern]
     done: dict[str, None] = {}
     waiting = [pattern]
     for _ in range(MAX_EXPANSIONS * 10):
@@ -105,13 +109,10 @@ def _as_glob(pattern: str) -> str:
 
 @lru_cache(maxsize=2**16)
 def _compiled(glob: str) -> Callable[[str], bool]:
-    from wcmatch import glob as globbing
-
     tokens = TOKEN.findall(glob)
     is_dead = any(token in ("[", "\\?") or _BROKEN_CLASS.fullmatch(token) for token in tokens)
     if is_dead or "" in glob.split("/"):
         return lambda path: False
-    flags = globbing.GLOBSTAR | globbing.DOTGLOB | globbing.FORCEUNIX
     # In a class, a leading `!` or `^` is one more member.
     spelled = "".join(re.sub(r"^\[(?=[!^])", r"[\\", token) for token in tokens)
-    return globbing.compile(spelled, flags=flags).match
+    return matcher([spelled])

@@ -10,7 +10,7 @@ from functools import cached_property
 from syncd.agents.loading import Session
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
-from syncd.text.globs import escape, expand_braces
+from syncd.text.globs import escape, expand_braces, matcher
 
 from ..common.git import git_root, main_checkout
 from ..common.settings import lookup, read_json, strings
@@ -59,7 +59,8 @@ class Settings:
         return None, None
 
     def variable(self, name: str) -> str:
-        return str(self.get("env", name)[0] or self.env.get(name, "")).strip().lower()
+        value = self.get("env", name)[0] or self.env.get(name, "")
+        return str(value).strip().lower() if isinstance(value, str | int | float) else ""
 
     @cached_property
     def is_off(self) -> bool:
@@ -143,16 +144,11 @@ def _read(tree: Tree, path: str) -> Mapping[str, object]:
 @per_tree
 def _matcher(tree: Tree, pattern: str) -> Callable[[str], bool]:
     """A pattern that starts with `!` names every file that the rest of it does not."""
-    from wcmatch import glob
-
     choices = []
     with suppress(ValueError):
         choices = expand_braces(pattern.removeprefix("!"))
     for each in choices.copy():  # The folders that it spells out count with links resolved too.
         if fixed := _FIXED_FOLDERS.match(each):
             choices.append(paths.join(escape(tree.real(fixed[0])), each[fixed.end() :]))
-    # A leading `**/` must also span the slash at the top of the file system.
-    rooted = [f"/{each}" if each.startswith("**") else each for each in choices]
-    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.EXTGLOB | glob.FORCEUNIX
-    matches = glob.compile(rooted, flags=flags, limit=0).match
+    matches = matcher(choices, extended=True)
     return (lambda path: not matches(path)) if pattern.startswith("!") else matches

@@ -18,7 +18,10 @@ class Link:
 
     @property
     def chain(self) -> "list[Link]":
-        return [*(self.parent.chain if self.parent else []), self]
+        links = [self]
+        while (parent := links[-1].parent) is not None:
+            links.append(parent)
+        return links[::-1]
 
     @property
     def longest(self) -> int:

@@ -64,11 +64,11 @@ def read_toml(tree: Tree, path: str) -> dict[str, Any]:
     text = read_text(tree, path)
     if not text:
         return {}
-    import tomllib
+    from syncd.text import toml
 
     try:
-        return tomllib.loads(text.removeprefix("\ufeff"))
-    except (ValueError, RecursionError):
+        return toml.loads(text.removeprefix("\ufeff"))
+    except ValueError:
         return {}
 
 

@@ -14,10 +14,16 @@ def git_root(tree: Tree, folder: str) -> str | None:
 @per_tree
 def marked_root(tree: Tree, folder: str, markers: tuple[str, ...]) -> str | None:
     """The nearest folder at or above `folder` that holds one of the markers."""
-    if any(tree.exists(paths.join(folder, marker)) for marker in markers):
-        return folder
-    above = paths.parent(folder)
-    return None if above == folder else marked_root(tree, above, markers)
+    while not _is_marked(tree, folder, markers):
+        if paths.parent(folder) == folder:
+            return None
+        folder = paths.parent(folder)
+    return folder
+
+
+@per_tree
+def _is_marked(tree: Tree, folder: str, markers: tuple[str, ...]) -> bool:
+    return any(tree.exists(paths.join(folder, marker)) for marker in markers)
 
 
 @per_tree
@@ -36,4 +42,9 @@ def main_checkout(tree: Tree, root: str) -> str:
 
 def folders_between(top: str, folder: str) -> list[str]:
     """Every folder from `top` down to `folder`, both included."""
-    return [each for each in paths.lineage(folder) if paths.is_within(each, top)]
+    if not paths.is_within(folder, top):
+        return []
+    folders = [folder]
+    while len(above := paths.parent(folders[-1])) >= len(top) and above != folders[-1]:
+        folders.append(above)
+    return folders[::-1]

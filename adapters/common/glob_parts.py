@@ -3,11 +3,10 @@
 import re
 from typing import NamedTuple
 
+from syncd.text.glob_steps import CLASS
 from syncd.text.globs import expand_braces
 
-_PART = re.compile(
-    r"(?P<wild>\*+|\?|\[[!^]?+\]?+(?:\[:\w+:\]|\\[^/]|[^\]/\\])*+\])|\\?(?P<plain>.)", re.DOTALL
-)
+_PART = re.compile(rf"(?P<wild>\*+|\?|{CLASS})|\\?(?P<plain>.)", re.DOTALL)
 _PLAIN_CLASS = re.compile(r"\[[!^]?(?:[\w.]-[\w.]|[\w.])+-?\]", re.ASCII)
 
 

@@ -1,6 +1,7 @@
 """Finds the path rules that a file matches without trying every rule."""
 
 from collections.abc import Iterable
+from itertools import product
 
 from syncd.files import paths
 from syncd.text.globs import plain_folder
@@ -15,14 +16,14 @@ class RuleIndex:
             for glob in globs:
                 key = plain_folder(glob), _extension(glob)
                 self._positions.setdefault(key, []).append(position)
+        self._longest = max((len(folder) for folder, _ in self._positions), default=0)
 
     def candidates(self, path: str) -> list[int]:
         """In order, the rules that could match a project path."""
-        keys = (
-            (folder, extension)
-            for folder in paths.lineage(paths.parent(path))
-            for extension in ("", _extension(path))
-        )
+        if not self._positions:
+            return []
+        folders = paths.lineage(paths.parent(path)[: self._longest + 1])
+        keys = product(folders, ("", _extension(path)))
         return sorted({position for key in keys for position in self._positions.get(key, ())})
 
 

@@ -3,12 +3,14 @@
 import re
 from typing import Any
 
+MAX_NESTING = 100
+
 # Values that are strings to every YAML parser. Most heads hold no others, and need no parser.
 _QUOTED = r'"[ !#-\[\]-~]*"'
 _WORDS = r"(?!(?i:true|false|null)$)[A-Za-z][\w.,/()'-]*(?: [\w.,/()'-]+)*"
 _SIMPLE = re.compile(rf"([A-Za-z][\w-]*):(?: ({_QUOTED}|{_WORDS})$|((?:\n  - {_QUOTED})+)$)", re.M)
 _CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
-_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|0x[\da-fA-F]+")
+_NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d+)(?:[eE][-+]?\d+)?|0x[\da-fA-F]+")
 
 
 def parse(head: str) -> dict[str, Any] | None:
@@ -32,14 +34,27 @@ def _simple(head: str) -> dict[str, Any] | None:
     return keys
 
 
+def is_too_deep(head: str) -> bool:
+    """Whether it nests past the limit: the parser slows with each level, and then overflows."""
+    import yaml
+
+    depth = 0
+    for event in yaml.parse(head, yaml.CBaseLoader) if len(head) > MAX_NESTING else ():
+        if isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
+        elif isinstance(event, yaml.CollectionStartEvent) and (depth := depth + 1) > MAX_NESTING:
+            return True
+    return False
+
+
 def _parsed(head: str) -> dict[str, Any] | None:
     import yaml
 
-    # The C parser recurses without a limit, so it gets only heads too short to nest deeply.
-    fast = len(head) < 2000 and yaml.__with_libyaml__
     try:
-        root = yaml.compose(head, yaml.CBaseLoader if fast else yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError, UnicodeError):
+        if is_too_deep(head):
+            return None
+        root = yaml.compose(head, yaml.CBaseLoader)
+    except (yaml.YAMLError, UnicodeError):
         return None
     if not isinstance(root, yaml.MappingNode):
         return {}

@@ -10,6 +10,8 @@ from syncd.files.tree import Tree, per_tree
 MAX_DEPTH = 8
 MAX_IMPORTS = 64  # For one folder file, at all depths.
 MAX_SIZE = 512 * 1024
+# Ours, not the program's: words may overlap, so each `@` in a file can cost a long one.
+MAX_SIGNS = 5000
 
 # A code span, which if left open runs to the end of the line, or the start of an import.
 _TOKEN = re.compile(
@@ -58,13 +60,15 @@ def _imports(text: str) -> Iterator[tuple[str, int]]:
     """Each word that looks like a path after an `@`, and where it ends."""
     if "@" not in text:
         return
-    fence, offset = None, 0
+    fence, offset, signs = None, 0, 0
     for line in text.split("\n"):
         start = line.lstrip()[:3]
         if start in ("```", "~~~") and fence in (None, start):
             fence = None if fence else start
         elif not fence and "@" in line:
             for token in _TOKEN.finditer(line):
+                if token[2] and (signs := signs + 1) > MAX_SIGNS:
+                    return
                 word = (token[2] or "").rstrip(_CLOSING)
                 if "." in word or "/" in word:
                     yield word, offset + token.end() + len(word)

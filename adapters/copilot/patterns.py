@@ -3,24 +3,26 @@
 import re
 from functools import lru_cache
 
-_CLASS = r"\[[!^]?+\]?+[^\]]*\]"
+from syncd.text import matching
+from syncd.text.globs import split_outside_braces
+from syncd.text.matching import MAX_NESTING, Step
+
+_CLASS = r"\[[!^]?+\]?+[^\]]{0,255}+\]"
 _LIST_TOKEN = re.compile(rf"\\.|{_CLASS}|.", re.DOTALL)
-_TOKEN = re.compile(rf"\\.|{_CLASS}|(?<![^/{{,])\*\*(?:/|(?![^}},]))|.", re.DOTALL)
-_WILD = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+_TOKEN = re.compile(rf"\\.|{_CLASS}|(?<![^/{{,])\*\*(?:/|(?![^}},]))|[\w.-]+|.", re.DOTALL)
+_WILD = {
+    "**/": matching.any_folders,
+    "**": matching.anything,
+    "*": matching.within_name,
+    "?": matching.one_character,
+}
 
 
 def split(value: str) -> list[str]:
     """The patterns in a comma-separated list. Braces, brackets and a backslash protect a comma."""
     if "," not in value:
         return [value.strip()] if value.strip() else []
-    found, depth = [""], 0
-    for token in _LIST_TOKEN.findall(value):
-        depth = max(0, depth + (token == "{") - (token == "}"))
-        if token == "," and not depth:
-            found.append("")
-        else:
-            found[-1] += token
-    return [each.strip() for each in found if each.strip()]
+    return split_outside_braces(_LIST_TOKEN.findall(value))
 
 
 def outline(pattern: str) -> str:
@@ -31,12 +33,12 @@ def outline(pattern: str) -> str:
 def matches(pattern: str, path: str) -> bool:
     """Tries the path, then the name alone. After `!`, either one failing to match is a match."""
     positive = pattern.lstrip("!")
-    regex = _compiled(positive.removeprefix("./"))
-    if regex is None:
+    step = _compiled(positive.removeprefix("./"))
+    if step is None:
         return False
     path = _bytewise(path)
     negated = (len(pattern) - len(positive)) % 2 == 1
-    return any(bool(regex.fullmatch(each)) != negated for each in (path, path.rpartition("/")[2]))
+    return any(matching.matches(step, each) != negated for each in (path, path.rpartition("/")[2]))
 
 
 def _bytewise(text: str) -> str:
@@ -44,24 +46,33 @@ def _bytewise(text: str) -> str:
 
 
 @lru_cache(maxsize=2**16)
-def _compiled(pattern: str) -> re.Pattern[str] | None:
+def _compiled(pattern: str) -> Step | None:
     """None for a malformed pattern, which matches nothing."""
-    regex: list[str] = []
-    depth = 0
+    groups: list[list[list[Step]]] = [[[]]]  # The pattern and each open brace, with their choices.
     for token in _TOKEN.findall("**" if pattern == "**/" else _bytewise(pattern)):
-        depth += (token == "{") - (token == "}")
-        if depth < 0 or token in ("[", "\\"):
-            return None
-        if token in _WILD:
-            if token == "?" or regex[-1:] != [_WILD[token]]:
-                regex.append(_WILD[token])
-        elif token in "{}" or (token == "," and depth):
-            regex.append({"{": "(?:", ",": "|", "}": ")"}[token])
+        in_braces = len(groups) > 1
+        if token == "{" and len(groups) <= MAX_NESTING:
+            groups.append([[]])
+        elif token == "," and in_braces:
+            groups[-1].append([])
+        elif token == "}" and in_braces:
+            choices = [matching.in_turn(each) for each in groups.pop()]
+            groups[-1][-1].append(matching.either(choices))
+        elif step := _step(token):
+            groups[-1][-1].append(step)
         else:
-            regex.append(_class(token[1:-1]) if token[0] == "[" else re.escape(token[-1]))
+            return None
+    return matching.in_turn(groups[0][0]) if len(groups) == 1 else None
+
+
+def _step(token: str) -> Step | None:
+    if token in ("[", "\\", "{", "}"):
+        return None
+    if token[0] != "[":
+        return _WILD.get(token) or matching.literal(token.removeprefix("\\"))
     try:
-        return re.compile("".join(regex), re.DOTALL)
-    except (re.error, RecursionError):
+        return matching.one_of(_class(token[1:-1]))
+    except re.error:
         return None
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from syncd.agents.loading import Load, Piece, Reason, Role, Scope, Skip
 from syncd.files import paths
-from syncd.files.tree import Kind, Tree, per_tree
+from syncd.files.tree import MAX_DEPTH, Kind, Tree, per_tree
 
 from ..common import yaml_head
 from ..common.rule_index import RuleIndex
@@ -118,6 +118,8 @@ def _read_place(tree: Tree, place: Place) -> Rules:
 
 def _files(tree: Tree, folder: str) -> Iterator[str]:
     """Dot names and linked folders are left out."""
+    if folder.count("/") > MAX_DEPTH:
+        return
     for name in tree.children(folder):
         path = paths.join(folder, name)
         if name.startswith("."):

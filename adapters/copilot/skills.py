@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from syncd.agents.loading import Load, Reason, Scope, Session, Skip
 from syncd.files import paths
-from syncd.files.tree import Tree, per_tree
+from syncd.files.tree import MAX_DEPTH, Tree, per_tree
 
 from ..common import yaml_head
 from ..common.choices import holding, one_per_name
@@ -56,7 +56,7 @@ def _listed(tree: Tree, groups: tuple[Group, ...], commands: tuple[str, ...]) ->
 
 def _files(tree: Tree, folder: str, seen: set[str]) -> Iterator[str]:
     """Skills at any depth, but none inside another."""
-    if (real := tree.real(folder)) in seen:
+    if (real := tree.real(folder)) in seen or folder.count("/") > MAX_DEPTH:
         return
     seen.add(real)
     if tree.is_file(own := paths.join(folder, SKILL_FILE)):

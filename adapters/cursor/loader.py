@@ -56,6 +56,8 @@ def _folder(tree: Tree, folder: str, is_root: bool) -> Load:
 def _path_rules(tree: Tree, root: str, folder: str, path: str, sent: set[int]) -> list[Piece]:
     """A nested folder's patterns are tried from that folder and from the root."""
     rules = read_rules(tree, folder)
+    if len(sent) == len(rules.by_path):
+        return []
     new = {
         position
         for spelled in {paths.relative(path, root), paths.relative(path, folder)}

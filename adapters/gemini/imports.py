@@ -8,6 +8,7 @@ from typing import NamedTuple
 from syncd.agents.loading import Piece, Reason, Scope, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.text.markdown import between_backticks
 
 from ..common.text import read_text
 from .settings import project_root
@@ -17,7 +18,6 @@ MAX_DEPTH = 5
 MAX_IMPORTS = 20_000
 
 _IMPORT = re.compile(r"(?<![^ \t\r\n])@([A-Za-z./][^ \t\r\n]*)")
-_CODE = re.compile(r"(`+).*?\1", re.DOTALL)
 _URL = re.compile(r"(?:file|https?)://")
 
 
@@ -57,7 +57,7 @@ def _imports(tree: Tree, path: str) -> tuple[str, list[re.Match[str]]]:
     """A file's text, and its imports outside backticks."""
     text = read_text(tree, path) or ""
     found = list(_IMPORT.finditer(text))
-    edges = [edge for code in _CODE.finditer(text) for edge in code.span()] if found else []
+    edges = [edge for span in between_backticks(text) for edge in span] if found else []
     return text, [each for each in found if bisect_right(edges, each.start()) % 2 == 0]
 
 

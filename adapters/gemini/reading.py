@@ -105,4 +105,4 @@ def _size(text: str) -> int:
 
 
 def _start(text: str, size: int) -> str:
-    return text.encode()[: max(size, 0)].decode(errors="ignore")
+    return text[: max(size, 0)].encode()[: max(size, 0)].decode(errors="ignore")

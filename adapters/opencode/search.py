@@ -1,22 +1,25 @@
 """Finds the files that a glob of OpenCode's names, entering only the folders that it can match."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from syncd.files import paths
 from syncd.files.tree import Kind, Tree, per_tree
-from syncd.text.globs import expand_braces
+from syncd.text.globs import expand_braces, matcher
+
+# Ours, not the program's: links that lead back up give a folder ever more paths.
+MAX_SPELLINGS = 16
 
 _MAGIC = re.compile(r"[*?\[\\]|[+@!]\(")
+_STARTS_WITH_DOT = re.compile(r"(?:[@+?*]\((?:[^()]*\|)?)?\\?\.")
 
 
 @per_tree
 def search(tree: Tree, folder: str, pattern: str, dots: bool = True) -> tuple[str, ...]:
     """The matches below `folder`, in name order. The program's own order is the file system's."""
-    found = (
-        path for names in _choices(pattern) for path in _search(tree, folder, names, dots, True)
-    )
+    found = (path for names in _choices(pattern) for path in _search(tree, folder, names, dots))
     return tuple(dict.fromkeys(found))
 
 
@@ -31,39 +34,45 @@ def _choices(pattern: str) -> tuple[tuple[str, ...], ...]:
     )
 
 
-@per_tree
-def _search(
-    tree: Tree, path: str, names: tuple[str, ...], dots: bool, leading: bool = False
-) -> tuple[str, ...]:
+def _search(tree: Tree, folder: str, names: tuple[str, ...], dots: bool) -> Iterator[str]:
+    if names[-1] == "**":
+        names += ("*",)
+    waiting = [(folder, 0)]  # Each path, with the number of names that it has matched.
+    seen: set[tuple[str, int]] = set()
+    spellings: Counter[tuple[str, int]] = Counter()
+    while waiting:
+        path, done = place = waiting.pop()
+        if done == len(names):
+            if tree.is_file(path):
+                yield path
+        elif place not in seen and tree.is_folder(path):
+            seen.add(place)
+            spellings[tree.real(path), done] += 1
+            if spellings[tree.real(path), done] <= MAX_SPELLINGS:
+                waiting += reversed(list(_onward(tree, path, names[done], done, dots)))
+
+
+def _onward(tree: Tree, folder: str, name: str, done: int, dots: bool) -> Iterator[tuple[str, int]]:
     """`**` may end on a linked folder but not pass through one. A leading `**` does neither."""
-    if not names:
-        return (path,) if tree.is_file(path) else ()
-    name, rest = names[0], names[1:]
-    if not tree.is_folder(path):
-        return ()
     if not _MAGIC.search(name):
-        return _search(tree, paths.resolve(path, name), rest, dots)
-    children = tree.children(path)
-    if name != "**":
-        chosen = filter(_name_matcher(name, dots), children)
-        return tuple(
-            f for each in chosen for f in _search(tree, paths.join(path, each), rest, dots)
-        )
-    rest = rest or ("*",)
-    found = list(_search(tree, path, rest, dots))
-    real = tree.real(path)
-    for each in children:
-        kind = tree.kind(paths.join(real, each)) if dots or each[0] != "." else None
-        if kind is Kind.FOLDER:
-            found += _search(tree, paths.join(path, each), names, dots, leading)
-        elif kind is Kind.LINK and not leading:
-            found += _search(tree, paths.join(path, each), rest, dots)
-    return tuple(found)
+        yield paths.resolve(folder, name), done + 1
+    elif name != "**":
+        for child in filter(_name_matcher(name, dots), tree.children(folder)):
+            yield paths.join(folder, child), done + 1
+    else:
+        yield folder, done + 1
+        real = tree.real(folder)
+        for child in tree.children(folder):
+            kind = tree.kind(paths.join(real, child)) if dots or child[0] != "." else None
+            if kind is Kind.FOLDER:
+                yield paths.join(folder, child), done
+            elif kind is Kind.LINK and done:
+                yield paths.join(folder, child), done + 1
 
 
 @lru_cache(maxsize=1024)
 def _name_matcher(pattern: str, dots: bool) -> Callable[[str], bool]:
-    from wcmatch import fnmatch
-
-    flags = fnmatch.EXTMATCH | fnmatch.FORCEUNIX | (fnmatch.DOTMATCH if dots else 0)
-    return fnmatch.compile(pattern, flags=flags).match
+    matches = matcher([pattern], extended=True)
+    if dots or _STARTS_WITH_DOT.match(pattern):
+        return matches
+    return lambda name: name[0] != "." and matches(name)

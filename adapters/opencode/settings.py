@@ -69,7 +69,7 @@ def read_settings(tree: Tree, session: Session) -> Settings:
         if not (config := read_json(tree, path)):
             continue
         for text in strings(config.get("instructions")):
-            text = re.sub(r"\{env:([^}]+)\}", lambda name: _variable(session, name[1]), text)
+            text = re.sub(r"\{env:([^{}]+)\}", lambda name: _variable(session, name[1]), text)
             entries.setdefault(text, Entry(text, path, scope))
         if (named := lookup(config, "skills", "paths")) is not None:
             skill_paths = strings(named)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from syncd.agents.loading import Load, Reason, Scope, Session, Skip
 from syncd.files import paths
-from syncd.files.tree import Tree, per_tree
+from syncd.files.tree import MAX_DEPTH, Tree, per_tree
 from syncd.text.globs import matcher
 
 from ..common import yaml_head
@@ -62,7 +62,7 @@ def _candidates(
 
 def _files(tree: Tree, top: str, folder: str, seen: set[str], *, loose: bool) -> Iterator[str]:
     """Skills at any depth, but none inside another. With `loose`, any Markdown file at the top."""
-    if (real := tree.real(folder)) in seen:
+    if (real := tree.real(folder)) in seen or folder.count("/") > MAX_DEPTH:
         return
     seen.add(real)
     own = paths.join(folder, SKILL_FILE)

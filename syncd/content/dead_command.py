@@ -31,6 +31,8 @@ _FORMS = (
     (JUST, rf"just {_NAME}"),
 )
 _PROGRAMS = ("npm ", "pnpm ", "yarn ", "bun ", "make ", "just ")
+LONGEST_NAME = 80
+MOST_GUESSES = 100_000  # Pairs of names that are compared to suggest one, in all.
 _LEAD = re.compile(r"\s*(?:\$ )?(?:[A-Z_]+=\S* )*")
 _NO_CALL = re.compile(
     r" (?:-[Cf]|--(?:prefix|cwd|dir|directory|file|justfile|if-present))\b"
@@ -41,6 +43,7 @@ _NO_CALL = re.compile(
 def check(subject: Subject) -> Iterator[Finding]:
     lookup = subject.lookup
     everywhere = cache(lambda runner: _defined(lookup, runner))
+    guesses = 0
     for text in subject.instructions:
         for row, start, runner, call in _calls(lookup, text):
             name, folders = call[1], reversed(paths.lineage(start))
@@ -54,7 +57,9 @@ def check(subject: Subject) -> Iterator[Finding]:
                 continue
             if not is_placeholder(name) and claims_command(text, row, call[0]):
                 message = f"`{call[0]}` fails: {home} has no such {runner.noun}"
-                close = get_close_matches(name, sorted(names), 1, 0.75)
+                guesses += len(names)
+                may_guess = guesses <= MOST_GUESSES and len(name) <= LONGEST_NAME
+                close = get_close_matches(name, names, 1, 0.75) if may_guess else []
                 hint = f"Did you mean `{close[0]}`?" if close else "Correct it, or remove it."
                 yield text.finding("dead-command", row, message, hint)
 

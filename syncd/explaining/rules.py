@@ -15,9 +15,10 @@ from syncd.files.tree import Tree
 from syncd.source.rule import Rule
 from syncd.text import globs, markers
 
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_COMMENT = re.compile(r"<!--.*?(?:(-->)|\Z)", re.DOTALL)
 _REWRITTEN = re.compile(r"@|\]\(|\]:")  # Imports and links change with the place they land in.
-_CODE_SPAN = re.compile(r"(`+) ?(.+?) ?\1(?!`)")  # Pointers give their paths as code.
+# Pointers give their paths as code.
+_CODE_SPAN = re.compile(r"(?<!`)(`{1,32}+)(?!`) ?(.{1,4096}?) ?\1(?!`)")
 
 
 class _Received(NamedTuple):
@@ -141,5 +142,6 @@ class Tracer:
 @cache
 def _steady_lines(text: str) -> frozenset[str]:
     """The lines that neither rendering nor an agent changes."""
-    lines = (line.strip() for line in _COMMENT.sub("", text).split("\n"))
+    text = _COMMENT.sub(lambda comment: "" if comment[1] else comment[0], text)
+    lines = (line.strip() for line in text.split("\n"))
     return frozenset(line for line in lines if line and not _REWRITTEN.search(line))

@@ -1,7 +1,6 @@
 """`.syncd/config.toml`."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,7 +17,7 @@ from syncd.findings import CODES, Level
 from syncd.source.pin import PINS, Pin
 from syncd.source.tables import AGENTS, TEXT, Key, checked, key, keys_of, not_empty, table
 from syncd.source.validation import Unknown, readable_glob, validate
-from syncd.text import globs
+from syncd.text import globs, toml
 
 VERSION = 1
 
@@ -47,7 +46,7 @@ def _choice(about: str, default: str, other: str) -> Any:
 @dataclass(frozen=True)
 class Config:
     version: int = key(
-        checked(core_schema.int_schema(), _readable, const=VERSION),
+        checked(core_schema.int_schema(strict=True), _readable, const=VERSION),
         "The version of the source's format.",
         VERSION,
     )
@@ -101,7 +100,7 @@ class Config:
 
 
 def _options(adapter: Adapter) -> Key:
-    switch, size = core_schema.bool_schema(strict=True), core_schema.int_schema(gt=0)
+    switch, size = core_schema.bool_schema(strict=True), core_schema.int_schema(gt=0, strict=True)
     keys = {
         name: Key(
             switch if isinstance(value, bool) else size, adapter.option_help.get(name, ""), value
@@ -130,8 +129,8 @@ def _misplaced(values: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
 
 def parse_config(text: str) -> Config:
     try:
-        values = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        values = toml.loads(text)
+    except ValueError as error:
         cause, _, place = str(error).partition(" (at ")
         at = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.count("\n")
         hint = 'Write each setting as in agents = ["claude", "codex"].'

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pydantic_core import SchemaValidator, core_schema
+from pydantic_core import CoreSchema, SchemaValidator, core_schema
 
 from syncd.files import paths as project_paths
 from syncd.files.project import SOURCE
@@ -12,12 +12,16 @@ from syncd.source.tables import AGENTS, TEXT, checked, key, keys_of, not_empty, 
 from syncd.source.validation import readable_glob
 from syncd.text import globs
 
+_TOO_DEEP = f"is more than {globs.MAX_FOLDERS} folders deep, the limit"
+
 
 def _inside(path: str) -> str:
     resolved = project_paths.resolve("", path.strip().replace("\\", "/"))
     hint = "Give a path from the project's root, such as packages/api."
     if project_paths.escapes(resolved) or re.match(r"~/|~$|[a-zA-Z]:", resolved):
         raise ValueError(f"is `{path}`, which is outside the project", hint)
+    if resolved.count("/") > globs.MAX_FOLDERS:
+        raise ValueError(_TOO_DEEP, hint)
     if not resolved.isprintable():
         raise ValueError("holds a control character", hint)
     if ".git" in (name.rstrip(". ") for name in resolved.lower().split("/")):
@@ -28,6 +32,8 @@ def _inside(path: str) -> str:
 def _folder(path: str) -> str:
     if SOURCE in (folder := _inside(path)).lower().split("/"):
         raise ValueError(f"is inside {SOURCE}", "Use `paths` for a rule about the source.")
+    if folder.count("/") >= globs.MAX_FOLDERS:
+        raise ValueError(_TOO_DEEP, "Give a folder nearer to the project's root.")
     return folder
 
 
@@ -35,6 +41,21 @@ def _glob(glob: str) -> str:
     return readable_glob(glob, 'List the files that the rule is for, as in "src/**/*.py".')
 
 
+def _spelled(schema: CoreSchema, form: str, hint: str) -> CoreSchema:
+    """A value that front matter gives as text. Left alone, pydantic would take `1.0` or `t`."""
+
+    def check(value: object) -> object:
+        if not re.fullmatch(form, str(value).strip(), re.ASCII | re.IGNORECASE):
+            raise ValueError(f"cannot be {value!r:.60}", hint)
+        return value
+
+    return core_schema.no_info_before_validator_function(check, schema)
+
+
+_NUMBER = _spelled(core_schema.int_schema(), r"[-+]?[\d_]+", "It should be a valid integer.")
+_SWITCH = _spelled(
+    core_schema.bool_schema(), "true|false|yes|no|on|off", "It should be a valid boolean."
+)
 _FILL_IT = "Fill it in, or remove the key to mean all."
 _GLOBS = not_empty(one_or_many(checked(TEXT, _glob), globs.split_commas), _FILL_IT)
 _LINE = checked(TEXT, lambda text: " ".join(text.split()))
@@ -48,8 +69,8 @@ class Keys:
     agents: Sequence[str] = key(not_empty(AGENTS, _FILL_IT), "Only these agents get the rule.", ())
     include: str = key(checked(TEXT, _inside), "A tracked file whose text is the rule's body.", "")
     description: str = key(_LINE, "A short label, used in pointers.", "")
-    priority: int = key(core_schema.int_schema(), "Low priority moves behind a pointer first.", 0)
-    pin: bool = key(core_schema.bool_schema(), "A pinned rule never moves behind a pointer.", False)
+    priority: int = key(_NUMBER, "Low priority moves behind a pointer first.", 0)
+    pin: bool = key(_SWITCH, "A pinned rule never moves behind a pointer.", False)
 
 
 SCHEMA = table(keys_of(Keys), Keys)

@@ -6,11 +6,10 @@ from syncd.text import markdown
 
 _START = re.compile(r"<{7}(?: |$)")
 _END = re.compile(r">{7} \S")
-_CONFLICT = re.compile(
-    r"^<{7}(?: [^\n]*)?\n(?P<ours>.*?)(?:^\|{7}(?: [^\n]*)?\n.*?)?^={7}\n"
-    r"(?P<theirs>.*?)^>{7}(?: [^\n]*)?$\n?",
-    re.MULTILINE | re.DOTALL,
-)
+_OPENING = re.compile(r"^<{7}(?: .*)?\n", re.MULTILINE)
+_BASE = re.compile(r"^\|{7}(?: .*)?\n", re.MULTILINE)
+_DIVIDER = re.compile(r"^={7}\n", re.MULTILINE)
+_CLOSING = re.compile(r"^>{7}(?: .*)?$\n?", re.MULTILINE)
 
 
 def first_marker(text: str, unmerged: bool = False) -> int | None:
@@ -30,4 +29,14 @@ def first_marker(text: str, unmerged: bool = False) -> int | None:
 
 def sides(text: str) -> tuple[str, str]:
     """The text with every conflict settled our way, and with every one settled their way."""
-    return _CONFLICT.sub(r"\g<ours>", text), _CONFLICT.sub(r"\g<theirs>", text)
+    ours, theirs, at = [], [], 0
+    while (
+        (opening := _OPENING.search(text, at))
+        and (divider := _DIVIDER.search(text, opening.end()))
+        and (closing := _CLOSING.search(text, divider.end()))
+    ):
+        base = _BASE.search(text, opening.end(), divider.start())
+        ours += [text[at : opening.start()], text[opening.end() : (base or divider).start()]]
+        theirs += [text[at : opening.start()], text[divider.end() : closing.start()]]
+        at = closing.end()
+    return "".join([*ours, text[at:]]), "".join([*theirs, text[at:]])

@@ -4,8 +4,13 @@ Checksums in committed outputs are computed from this, so a change here is a cha
 """
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 from syncd.text import markdown
+
+MAX_NESTING = 500  # Of Markdown in fences. What lies deeper is taken for plain code.
+_MARKDOWN = ("md", "markdown", "mdx")
 
 # Prettier reformats code in these languages inside fences too.
 _REFORMATTED = re.compile(
@@ -25,13 +30,39 @@ def gist(text: str) -> str:
         return _tokens(text)
     if "```" not in text and "~~~" not in text:
         return _prose(text)
-    lines, parts, at = text.split("\n"), [], 0
+    parts = []
+    waiting: list[tuple[str, int | None]] = [(text, 0)]
+    while waiting:
+        part, depth = waiting.pop()
+        if depth is None:
+            parts.append(part)
+        else:
+            waiting += reversed(list(_parts(part.split("\n"), depth)))
+    return "\n".join(parts)
+
+
+def _parts(lines: list[str], depth: int) -> Iterator[tuple[str, int | None]]:
+    """Each part's gist with None, or the Markdown in a fence, still to be read, with its depth."""
+    at = 0
     for start, end, language in markdown.fences(lines):
-        indent = len(lines[start]) - len(lines[start].lstrip("> \t-*+.)0123456789"))
-        parts += [_prose("\n".join(lines[at:start])), f"```{language}"]
-        parts.append(_code(lines[start + 1 : end], language.lower(), indent))
+        yield _prose("\n".join(lines[at:start])), None
+        yield f"```{language}", None
+        inside = lines[start + 1 : end]
+        if language.lower() in _MARKDOWN and not _is_too_deep(inside, depth):
+            yield "\n".join(inside).strip("-\n"), depth + 1
+        else:
+            indent = len(lines[start]) - len(lines[start].lstrip("> \t-*+.)0123456789"))
+            yield _code(inside, language.lower(), indent), None
         at = end + 1
-    return "\n".join([*parts, _prose("\n".join(lines[at:]))])
+    yield _prose("\n".join(lines[at:])), None
+
+
+def _is_too_deep(lines: list[str], depth: int) -> bool:
+    """Whether these lines lie at the limit, or open enough fences in a row to pass it."""
+    room = MAX_NESTING - depth
+    marked = (line for line in lines if "```" in line or "~~~" in line)
+    fences = map(markdown.FENCE.match, islice(marked, room))
+    return sum(bool(fence and fence[2].lower() in _MARKDOWN) for fence in fences) == room
 
 
 def _prose(text: str) -> str:
@@ -60,8 +91,6 @@ def _inline(text: str) -> str:
 
 
 def _code(lines: list[str], language: str, indent: int) -> str:
-    if language in ("md", "markdown", "mdx"):
-        return gist("\n".join(lines).strip("-\n"))
     lines = [line[:indent].lstrip("> \t") + line[indent:] for line in lines if line.strip("> \t")]
     if language in ("yaml", "yml"):
         return _outline(lines)

@@ -7,10 +7,15 @@ literal. There is no negation. Adapters get globs from the project's root, with 
 
 import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import accumulate
+
+from syncd.text.matching import MAX_NESTING
 
 MAX_EXPANSIONS = 1000
+MAX_LENGTH = 4096  # Characters.
+MAX_FOLDERS = 150
 
 _SPECIAL = re.compile(r"[*?\[\]{}\\]")
 _WILD = re.compile(r"[*?\[\\]")
@@ -30,15 +35,25 @@ def escape(path: str) -> str:
 
 
 def expand_braces(glob: str) -> list[str]:
-    """One glob for each choice in the braces. Raises ValueError past the limit."""
-    if "{" not in glob:
+    """One glob for each choice in the braces. Raises ValueError past a limit."""
+    braces = re.findall(r"\\.|[{}]", glob, re.DOTALL) if "{" in glob else []
+    if "{" not in braces:
         return [glob]
+    _require_short(glob)
+    changes = ({"{": 1, "}": -1}.get(each, 0) for each in braces)
+    if max(accumulate(changes, lambda depth, change: max(depth + change, 0))) > MAX_NESTING:
+        raise ValueError(f"nests braces more than {MAX_NESTING} deep, the limit")
     import bracex
 
     try:
         return bracex.expand(glob, keep_escapes=True, limit=MAX_EXPANSIONS)
     except bracex.ExpansionLimitException:
         raise ValueError(f"has more than {MAX_EXPANSIONS:,} expansions, the limit") from None
+
+
+def _require_short(glob: str) -> None:
+    if len(glob) > MAX_LENGTH:
+        raise ValueError(f"is longer than {MAX_LENGTH:,} characters, the limit")
 
 
 def expand(glob: str, folder: str = "") -> list[str]:
@@ -49,6 +64,7 @@ def expand(glob: str, folder: str = "") -> list[str]:
 
 @lru_cache(maxsize=2**12)
 def _from_folder(glob: str) -> tuple[str, ...]:
+    _require_short(glob)
     expanded = []
     for choice in expand_braces(glob.strip()):
         names = [name for name in choice.split("/") if name not in ("", ".")]
@@ -58,6 +74,8 @@ def _from_folder(glob: str) -> tuple[str, ...]:
             raise ValueError("leaves the rule's folder")
         if not names or not choice.isprintable():
             raise ValueError("is empty or holds a control character")
+        if len(names) > MAX_FOLDERS + 1:
+            raise ValueError(f"is more than {MAX_FOLDERS} folders deep, the limit")
         if choice.endswith("/") and names[-1] != "**":
             names.append("**")
         plain = "/".join(names)
@@ -84,20 +102,25 @@ def common_folder(globs: Sequence[str]) -> str:
 
 def split_commas(text: str) -> list[str]:
     """The globs of a comma-separated list. Commas inside braces do not separate."""
-    globs, depth = [""], 0
-    for token in re.findall(r"\\.|.", text, re.DOTALL):
+    return split_outside_braces(re.findall(r"\\.|.", text, re.DOTALL))
+
+
+def split_outside_braces(tokens: Iterable[str]) -> list[str]:
+    """The trimmed texts between those commas among `tokens` that no braces enclose."""
+    globs: list[list[str]] = [[]]
+    depth = 0
+    for token in tokens:
         depth = max(0, depth + (token == "{") - (token == "}"))
         if token == "," and not depth:
-            globs.append("")
+            globs.append([])
         else:
-            globs[-1] += token
-    return [glob.strip() for glob in globs if glob.strip()]
+            globs[-1].append(token)
+    return [text for glob in globs if (text := "".join(glob).strip())]
 
 
-def matcher(globs: Sequence[str]) -> Callable[[str], bool]:
-    """Tests a project path against brace-free globs."""
-    from wcmatch import glob
+def matcher(globs: Sequence[str], extended: bool = False) -> Callable[[str], bool]:
+    """Tests a path against brace-free globs. With `extended`, `+(a|b)` and its like are groups."""
+    from syncd.text.glob_steps import compiled
 
-    if not globs:
-        return lambda path: False
-    return glob.compile(globs, flags=glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX, limit=0).match
+    tests = [compiled(glob, extended) for glob in dict.fromkeys(globs)]
+    return tests[0] if len(tests) == 1 else lambda path: any(test(path) for test in tests)

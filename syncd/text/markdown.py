@@ -4,12 +4,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Any, NamedTuple
 
 import pyromark
 
 FENCE = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+(?=[^`]*$)|~{3,})[ \t]*(\S*)")
+_COMMENTS_ONE_BY_ONE = 10
+_COMMENT_OPENING = re.compile(r"^( {0,3})(?=<!--)")
 _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES)
 
 
@@ -97,6 +99,21 @@ def fences(lines: list[str]) -> Iterator[tuple[int, int, str]]:
         yield start, len(lines), opening[2]
 
 
+def between_backticks(text: str) -> Iterator[tuple[int, int]]:
+    """The spans of the pattern (`+).*?\\1, which some agents take for code, found in one pass."""
+    runs = [run.span() for run in re.finditer("`+", text)]
+    lengths = [end - start for start, end in runs]
+    longest_after = list(accumulate(reversed(lengths), max, initial=0))[-2::-1]
+    at = 0
+    for (start, end), longest in zip(runs, longest_after, strict=True):
+        while (start := max(start, at)) < end:
+            # The longest opener that is closed again, by a later run or within its own.
+            if not (length := max(min(end - start, longest), (end - start) // 2)):
+                break
+            at = text.index("`" * length, start + length) + length
+            yield start, at
+
+
 def fenced_lines(lines: list[str]) -> set[int]:
     return {number for start, end, _ in fences(lines) for number in range(start, end + 1)}
 
@@ -106,14 +123,27 @@ def self_contained(text: str) -> str:
     """`text`, changed so that a fence or comment left open cannot swallow what follows it."""
     if "```" not in text and "~~~" not in text and "<!--" not in text:
         return text
-    last = chunks(f"{text}\n\n# end")[-1]
-    if last.tag == "CodeBlock" and (fence := FENCE.match(last.text.lstrip("\n"))):
-        return f"{text}\n{fence[1]}"
-    if last.tag == "HtmlBlock" and last.text.lstrip().startswith("<!--"):
-        lines = text.split("\n")
-        lines[last.line] = lines[last.line].replace("<!--", "\\<!--", 1)
-        return self_contained("\n".join(lines)) if "\n".join(lines) != text else text
+    for attempt in count():
+        last = chunks(f"{text}\n\n# end")[-1]
+        if last.tag == "CodeBlock" and (fence := FENCE.match(last.text.lstrip("\n"))):
+            return f"{text}\n{fence[1]}"
+        if last.tag != "HtmlBlock" or not last.text.lstrip().startswith("<!--"):
+            break
+        if (escaped := _escape_open_comments(text, last.line, attempt)) == text:
+            break
+        text = escaped
     return text
+
+
+def _escape_open_comments(text: str, row: int, attempt: int) -> str:
+    """Escapes the comment in `row`. An attempt costs a parse, so late ones do all below it."""
+    lines = text.split("\n")
+    lines[row] = lines[row].replace("<!--", "\\<!--", 1)
+    if attempt >= _COMMENTS_ONE_BY_ONE:
+        examples = fenced_lines(lines) if attempt == _COMMENTS_ONE_BY_ONE else set()
+        for below in set(range(row + 1, len(lines))) - examples:
+            lines[below] = _COMMENT_OPENING.sub(r"\1\\", lines[below])
+    return "\n".join(lines)
 
 
 def trim(text: str) -> str:

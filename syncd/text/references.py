@@ -11,6 +11,10 @@ from syncd.text import markdown
 
 _NOT_RELATIVE = re.compile(r"[a-zA-Z][\w+.-]*:|[/#?~{$]|$")
 _IMPORT = re.compile(rb"(?:(?<=[\s*\[(])|^)@((?:\\ |[^\s*#`<>\"'])+)")
+_GAP = re.compile(rb"\s*<?")
+# Bounds that keep words and links inside one another from being read again for each.
+_LONG_WORD = 100  # Bytes. An `@` inside a longer import starts no other.
+_OPENERS_TRIED = 16
 _ATTRIBUTE = re.compile(rb"""\b(?:src|href)=["']([^"'#?]+)""")
 
 
@@ -58,11 +62,17 @@ def _all(text: str) -> Sequence[Reference]:
 def _spellings(text: str, data: bytes) -> Iterator[tuple[int, bytes, bool]]:
     def link(destination: str, opener: bytes, start: int, end: int) -> list[tuple[int, bytes]]:
         spelling = re.split("[#?]", destination)[0].encode()
-        found = re.finditer(re.escape(opener) + rb"\s*<?" + re.escape(spelling), data[start:end])
-        return [(start + match.end() - len(spelling), spelling) for match in found][-1:]
+        for _ in range(_OPENERS_TRIED):
+            if (at := data.rfind(opener, start, end)) < 0:
+                break
+            gap = _GAP.match(data, at + len(opener))
+            if gap and data.startswith(spelling, gap.end()):
+                return [(gap.end(), spelling)]
+            end = at
+        return []
 
     links = [p for d, start, end in markdown.definitions(text) for p in link(d, b"]:", start, end)]
-    in_code = False
+    in_code, passed = False, 0
     for event in markdown.events(text):
         if event.tag == "CodeBlock":
             in_code = event.action == "Start"
@@ -74,7 +84,10 @@ def _spellings(text: str, data: bytes) -> Iterator[tuple[int, bytes, bool]]:
             links += [(match.start(1), match[1]) for match in attributes]
         elif event.action == "Text" and not in_code and "@" in event.value:
             for sign in re.finditer(b"@", data[event.start : event.end]):
-                if match := _IMPORT.match(data, event.start + sign.start()):
+                at = event.start + sign.start()
+                if at >= passed and (match := _IMPORT.match(data, at)):
+                    if len(match[1]) > _LONG_WORD:
+                        passed = match.end()
                     yield match.start(1), match[1].rstrip(b".,:;!?)]"), True
     yield from ((start, spelling, False) for start, spelling in links)
 
