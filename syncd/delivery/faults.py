@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from syncd.agents.adapter import Adapter
@@ -23,7 +23,7 @@ _LOSSES = {
     Reason.NAME: "hidden",
     Reason.NO_ROOM: "truncated",
 }
-_COMMENT = re.compile(r"^ {0,3}<!--.*?-->", re.DOTALL | re.MULTILINE)
+_COMMENT = re.compile(r"^ {0,3}<!--.*?(?:(-->)|\Z)", re.DOTALL | re.MULTILINE)
 _IMPORT_LINE = re.compile(r"@\S+")
 DOUBLE = 40  # Bytes. Less is a shared heading or a stock phrase.
 
@@ -148,9 +148,11 @@ def _are_one(path: str, other: str) -> bool:
     return not one or not two or paths.is_within(one.folder, two.folder)
 
 
+@lru_cache(maxsize=2**10)
 def spoken(text: str) -> frozenset[str]:
     """The lines that every agent would pass on: no front matter, comments or bare imports."""
-    body = _COMMENT.sub("", front_matter.split(text.lstrip("\ufeff")).body)
+    body = front_matter.split(text.lstrip("\ufeff")).body
+    body = _COMMENT.sub(lambda comment: "" if comment[1] else comment[0], body)
     return frozenset(line for line in lines(body) if not _IMPORT_LINE.fullmatch(line))
 
 

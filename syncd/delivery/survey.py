@@ -17,6 +17,9 @@ T = TypeVar("T")
 
 NO_HOME = "/nonexistent"  # A verdict is about the project, and the same for everyone.
 PROBE = "any-file"
+# How many nested folders with instructions a session reads down, unless it starts in the root.
+# Without a bound, the work would grow with the cube of a chain's depth.
+REACH = 6
 
 
 @lru_cache(maxsize=2**14)
@@ -37,7 +40,7 @@ def arrived(load: Load) -> frozenset[str]:
 
 
 class Survey:
-    """Sessions over one project: each starts in a folder and reads a file in each one below."""
+    """Sessions over one project: each starts in a folder and reads a file in those below."""
 
     def __init__(
         self,
@@ -93,8 +96,12 @@ class Survey:
     def _below(self) -> dict[str, list[str]]:
         below = defaultdict(list)
         for folder in sorted(self.files):
-            for above in paths.lineage(folder)[:-1]:
-                below[above].append(folder)
+            between = 0
+            for above in reversed(paths.lineage(folder)[:-1]):
+                if between < REACH or not above:
+                    below[above].append(folder)
+                if above in self.files:
+                    between += 1
         return below
 
     @cached_property
