@@ -87,6 +87,13 @@ def test_many_folder_wildcards_are_matched():
     assert not matches("a/" * 140 + "c/c")
 
 
+def test_a_dead_glob_with_many_folder_wildcards_is_found(project):
+    project.rule("deep", "Use tabs.", paths=["**/a/" * 30 + "*.py"])
+    project.write("a/" * 70 + "b.txt", "Text.\n")
+
+    assert ("dead-glob", ".syncd/rules/deep.md") in project.codes()
+
+
 def test_the_matcher_agrees_with_wcmatch():
     glob = pytest.importorskip("wcmatch.glob")
     flags = glob.GLOBSTAR | glob.DOTGLOB | glob.EXTGLOB | glob.FORCEUNIX

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from syncd.files import paths
 from syncd.text.globs import MAX_EXPANSIONS, MAX_LENGTH, matcher
+from syncd.text.matching import LONGEST
 
 # An escaped character, a class, a run of stars, or one character.
 TOKEN = re.compile(r"\\.|\[[!^]?\]?[^\]/]{0,255}+\]|\*+|.", re.DOTALL)
@@ -109,6 +110,8 @@ def _as_glob(pattern: str) -> str:
 
 @lru_cache(maxsize=2**16)
 def _compiled(glob: str) -> Callable[[str], bool]:
+    if len(glob) > LONGEST:
+        return lambda path: False
     tokens = TOKEN.findall(glob)
     is_dead = any(token in ("[", "\\?") or _BROKEN_CLASS.fullmatch(token) for token in tokens)
     if is_dead or "" in glob.split("/"):

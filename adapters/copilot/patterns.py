@@ -48,6 +48,8 @@ def _bytewise(text: str) -> str:
 @lru_cache(maxsize=2**16)
 def _compiled(pattern: str) -> Step | None:
     """None for a malformed pattern, which matches nothing."""
+    if len(pattern) > matching.LONGEST:
+        return None
     groups: list[list[list[Step]]] = [[[]]]  # The pattern and each open brace, with their choices.
     for token in _TOKEN.findall("**" if pattern == "**/" else _bytewise(pattern)):
         in_braces = len(groups) > 1

@@ -67,7 +67,9 @@ class Lookup:
         return bool(folder) and self._real(folder) is None
 
     def _matches_below(self, prefix: str, rest: str) -> bool:
-        if named := _IN_ANY_FOLDER_NAMED.fullmatch(rest):
+        named = _IN_ANY_FOLDER_NAMED.fullmatch(rest)
+        # A second such name would be tried below each folder of the first, and so on.
+        if named and not _IN_ANY_FOLDER_NAMED.fullmatch(named[2]):
             folders = (each for each in self._folders.get(named[1], ()) if each.startswith(prefix))
             return any(self._matches_below(f"{each}/", named[2]) for each in folders)
         test = _matcher(rest)

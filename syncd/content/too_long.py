@@ -5,6 +5,7 @@ They are paid for in every request, and a model follows each rule less well amon
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 from syncd import wording
 from syncd.content.subject import Subject
@@ -18,15 +19,21 @@ HINT = "Cut it, or move parts into rules that load only for some files or tasks.
 
 def check(subject: Subject) -> Iterator[Finding]:
     by_path = {text.path: text for text in subject.texts}
+
+    @cache
+    def with_imports(text: Text) -> tuple[set[Text], int]:
+        texts = {text, *_imported(subject.project, [text], by_path)}
+        return texts, sum(map(_length, texts))
+
     for group in _files(subject):
         imported = _imported(subject.project, group, by_path)
         own, more = sum(map(_length, group)), sum(map(_length, imported))
+        if own + more <= LIMIT:
+            continue
         # A shim is long only because of a file that has a finding of its own.
-        inner = ([t, *_imported(subject.project, [t], by_path)] for t in imported if t.always)
-        is_shim = own <= LIMIT and any(
-            group[0] not in texts and sum(map(_length, texts)) > LIMIT for texts in inner
-        )
-        if own + more > LIMIT and not is_shim:
+        inner = (with_imports(text) for text in imported if text.always)
+        is_shim = own <= LIMIT and any(group[0] not in texts and n > LIMIT for texts, n in inner)
+        if not is_shim:
             longest = max(group, key=_length)
             size = f"{own + more:,} lines" + f", {more:,} of them imported" * bool(more)
             if group[1:]:

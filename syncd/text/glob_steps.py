@@ -37,6 +37,8 @@ _NOTHING = matching.in_turn([])
 
 def compiled(glob: str, extended: bool = False) -> Callable[[str], bool]:
     """Tests a whole path. With `extended`, the glob may have groups such as `+(a|b)`."""
+    if len(glob) > matching.LONGEST:
+        return lambda path: False
     step = matching.in_turn(list(_steps(glob, _EXTENDED if extended else _PLAIN)))
     # These two turn most paths away at little cost.
     start, end = _LITERAL_START.findall(glob)[0], _LITERAL_END.findall(glob[::-1])[0][::-1]

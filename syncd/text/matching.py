@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 MAX_NESTING = 32  # Of braces or brackets, one inside another.
+LONGEST = 2**14  # Characters. A longer glob in an agent's own file matches nothing.
 
 Step = Callable[[str, int], int]
 
