@@ -10,6 +10,9 @@ from syncd.files.paths import from_system
 
 def main() -> None:
     arguments = sys.argv[1:]
+    if sys.getfilesystemencoding() != "utf-8":
+        # A name must mean the same file, and give the same marker, under every locale.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "syncd", *arguments])
     if "watch" not in arguments:
         gc.set_threshold(200_000)  # A command makes many objects, and little garbage.
     try:
@@ -43,8 +46,7 @@ def _finish(command: Callable[[], int]) -> None:
 
     with reporting_errors():
         status = command()
-        for stream in filter(None, (sys.stdout, sys.stderr)):  # One that was closed is None.
-            stream.flush()
+        sys.stderr.flush()
     os._exit(status)  # Every file is closed, and freeing the objects one by one only takes time.
 
 

@@ -6,21 +6,21 @@ from functools import cached_property
 
 from syncd.agents.inventory import instruction_files
 from syncd.agents.skill_places import are_in_use
-from syncd.content import leak
+from syncd.content import leak, private_sending
 from syncd.content.silencing import unsilenced
 from syncd.delivery import causes
 from syncd.delivery.survey import Survey
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import Project
-from syncd.findings import Finding, graded
+from syncd.findings import Finding, graded, without_private_diffs
 from syncd.outputs.existing import Existing
 from syncd.outputs.layout import Layout
 from syncd.outputs.privacy import is_in_use
-from syncd.planning import idle
+from syncd.planning import idle, letter_case
 from syncd.planning.guard import Guard
 from syncd.planning.plan import Plan
-from syncd.planning.planner import ignored_outputs, make_plan
+from syncd.planning.planner import ignored_outputs, make_plan, oversized_outputs
 from syncd.source.reader import Source, read_source
 
 
@@ -45,6 +45,7 @@ class Decision:
 
     def graded(self, *groups: Sequence[Finding]) -> list[Finding]:
         found = unsilenced(self.after, (each for group in groups for each in group))
+        found = without_private_diffs(found, self.before.is_private)
         return graded(found, self.source.config.findings)
 
 
@@ -77,7 +78,9 @@ def team_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool 
         from syncd.skills.planning import add_skills
 
         add_skills(plan, discard)
-    plan.standing += [*ignored_outputs(plan), *idle.findings(layout)]
+    leaving = {change.path for change in plan.changes if change.after is None}
+    plan.standing += letter_case.findings(layout.project, plan.outputs, leaving)
+    plan.standing += [*ignored_outputs(plan), *idle.findings(layout), *oversized_outputs(plan)]
     return plan
 
 
@@ -106,6 +109,8 @@ def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan)
             from syncd.skills.delivery import findings
 
             losses += findings(project, after, plan)
+        if source.config.findings.get(private_sending.CODE) != "off":
+            losses += private_sending.findings(project, survey, plan.outputs)
         guarded = {(finding.code, finding.path) for finding in losses}
         faults = causes.findings(survey, layout.existing, plan.outputs)
         standing += [*losses, *(each for each in faults if (each.code, each.path) not in guarded)]

@@ -1,6 +1,6 @@
 """One shape for everything that syncd has to say about a project."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from syncd.secrets import redact
@@ -19,6 +19,7 @@ _TABLE: dict[Severity, dict[str, str]] = {
         "truncated": "An agent stops reading before the end of its instructions.",
         "secret": "Instructions hold a credential.",
         "exposed": "Git tracks personal text, or would add it.",
+        "private-file": "An import, link or setting sends an ignored or outside file to a model.",
         "conflict-markers": "A file holds an unresolved merge conflict.",
     },
     "warning": {
@@ -62,6 +63,7 @@ class Finding(NamedTuple):
     ceiling: Severity = "error"  # Lowered where the fault is not the team's, or has no cure.
     level: Severity | None = None  # The config's choice for this code.
     blocks: bool = False  # Nothing is written while it stands, whatever the config says.
+    command: tuple[str, ...] = ()  # What mends it, with `path` as one more word, if not syncd.
     lost: int = 0  # Bytes that an agent does not get, to put the worst finding first.
 
     @property
@@ -81,3 +83,10 @@ def graded(findings: Iterable[Finding], levels: Mapping[str, Level]) -> list[Fin
             level = level or finding.level
             kept.append(finding._replace(message=message, hint=hint, diff=diff, level=level))
     return sorted(kept, key=lambda f: (SEVERITIES.index(f.severity), f.path, f.line or 0))
+
+
+def without_private_diffs(
+    findings: Iterable[Finding], is_private: Callable[[str], bool]
+) -> list[Finding]:
+    """Return the findings with no line of a file that git ignores: logs get passed around."""
+    return [f._replace(diff="") if f.diff and is_private(f.path) else f for f in findings]

@@ -480,3 +480,13 @@ def test_an_output_rewritten_without_markers_may_have_meant_to_replace_a_rule(pr
     project.write("CLAUDE.md", "Write no tests.\n")
 
     assert "Remove any that it replaces" in project.ok("adopt").err
+
+
+def test_an_added_line_is_kept_though_a_longer_line_has_its_words(project):
+    project.rule("python", "In old code only: use mocks.", paths=["**/*.py"])
+    project.ok("render")
+    project.append(".claude/rules/python.md", "\nuse mocks.\n")
+
+    project.ok("adopt")
+
+    assert project.read(".syncd/rules/python.md").endswith("use mocks.\n\nuse mocks.\n")

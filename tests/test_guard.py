@@ -127,3 +127,13 @@ def test_a_stray_override_is_reported_as_hiding_the_rules(project, text):
     project.write("AGENTS.override.md", text)
 
     assert ("hidden", "AGENTS.md") in project.codes()
+
+
+def test_a_link_to_a_handwritten_file_is_not_replaced(project):
+    project.write("AGENTS.md", "Run the tests.\n")
+    project.link("CLAUDE.md", "AGENTS.md")
+    project.rule("style", "Use tabs.")
+
+    assert "`syncd adopt AGENTS.md`" in project.refused("render")
+    project.ok("adopt", "AGENTS.md")
+    assert "Run the tests." in project.loaded("claude")

@@ -427,3 +427,17 @@ def test_a_personal_file_in_a_skill_is_not_copied(rendered):
 
     assert rendered.git("status", "--porcelain") == f"?? {SOURCE}/CLAUDE.local.md\n"
     assert not rendered.exists(f"{CLAUDE}/CLAUDE.local.md")
+
+
+@pytest.mark.parametrize(
+    "name", ["#SKILL.md#", ".SKILL.md.swx", ".SKILL.md.kate-swp", "a___jb_tmp___", "d/a.crswap"]
+)
+def test_an_editors_scratch_file_is_not_copied(project, name):
+    project.rule("basics", "Use tabs.")
+    project.write(".syncd/skills/ship/SKILL.md", "---\nname: ship\ndescription: Ships.\n---\n")
+    project.write(f".syncd/skills/ship/{name}", "Unsaved.")
+
+    project.ok("render")
+
+    assert not project.exists(f".claude/skills/ship/{name}")
+    assert project.exists(".claude/skills/ship/SKILL.md")

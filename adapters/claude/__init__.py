@@ -21,11 +21,10 @@ if TYPE_CHECKING:
     from syncd.source.rule import Rule
 
 TWIN = "CLAUDE.md"
-PERSONAL = "CLAUDE.local.md"
 RULES = ".claude/rules"
 OWN = f"{RULES}/claude-only.md"  # One file, since the files of that folder load in no set order.
 # Copilot reads this folder too, and would get each rule twice, or one that is not meant for it.
-_NOT_FOR_COPILOT = {"excludeAgent": "cloud-agent"}
+NOT_FOR_COPILOT = {"excludeAgent": "cloud-agent"}
 
 
 class Claude(Adapter):
@@ -40,7 +39,7 @@ class Claude(Adapter):
         Slot(TWIN, twin=True),
         Slot(".claude/CLAUDE.md"),
         Slot(".claude/AGENTS.md"),
-        Slot(PERSONAL, personal=True),
+        Slot("CLAUDE.local.md", personal=True, bare=True),
         Slot(f"{RULES}/{PERSONAL_NAME}", ".md", personal=True),
         Slot(RULES, ".md"),
     )
@@ -52,9 +51,9 @@ class Claude(Adapter):
         return load(tree, session)
 
     def personal(self) -> "Personal":
-        from .personal import LocalFiles
+        from .personal import RuleFiles
 
-        return LocalFiles(self)
+        return RuleFiles(self)
 
     def user_files(self, tree: Tree, session: Session) -> "UserFiles":
         from .user import user_files
@@ -68,7 +67,7 @@ class Claude(Adapter):
         own, pages = layout.own_blocks(self, OWN)
         yield from pages
         for folder, blocks in own.items():
-            yield Output(paths.join(folder, OWN), blocks, compose(_NOT_FOR_COPILOT))
+            yield Output(paths.join(folder, OWN), blocks, compose(NOT_FOR_COPILOT))
 
     def hook(self) -> "Hook":
         from .hook import PreToolUse
@@ -98,4 +97,5 @@ def path_rule(layout: "Layout", rule: "Rule") -> Output:
 
     path = f"{RULES}/{rule.file_name}.md"
     scope = {"paths": [each for glob in rule.globs for each in translate(glob)]}
-    return Output(path, (layout.block(rule, path),), compose(scope | _NOT_FOR_COPILOT))
+    front = compose(scope | NOT_FOR_COPILOT)
+    return Output(path, (layout.block(rule, path),), front, named_by_rule=True)

@@ -27,11 +27,6 @@ def cost(text: str) -> int:
     return len(text.encode()) + text.count("\n")
 
 
-def _block_cost(block: Block) -> int:
-    marker = markers.opening(block.kind, block.name, "0" * 12)
-    return cost(f"{marker}\n\n{markers.escape(block.text)}\n\n")
-
-
 def _rank(block: Block) -> float:
     if block.rule:
         return inf if block.rule.pin else block.rule.priority
@@ -54,6 +49,8 @@ class Fitting:
         self._room_for_titles = max(24, min(int(budget * TITLES), cost(every_title) + 16))
         pointer = self._pointer("-" * self._room_for_titles)
         least = cost(layout.text_of(full._replace(blocks=(*self._kept.values(), pointer))))
+        self._sign = markers.sign_for(block.text for block in full.blocks)
+        least += (len(self._kept) + 2) * (len(self._sign) - len(markers.OPENING))
         self.whole = self._whole_size <= least
         link.resize(min(least, self._whole_size))
 
@@ -77,17 +74,21 @@ class Fitting:
     def _room(self) -> int:
         return self._budget - self.link.longest
 
+    def _cost(self, block: Block) -> int:
+        marker = markers.opening(block.kind, block.name, "0" * 12, self._sign)
+        return cost(f"{marker}\n\n{block.text}\n\n")
+
     def _add_block(self, number: int, block: Block) -> None:
-        if _block_cost(block) <= self._room:
+        if self._cost(block) <= self._room:
             self._keep(number, self._rest.pop(number))
             return
         excerpt = block._replace(kind="excerpt" if block.rule else "part", text="")
-        room = self._room - _block_cost(excerpt)
+        room = self._room - self._cost(excerpt)
         chunks, taken = markdown.chunks(block.text), []
-        for chunk in chunks if block.name != "index" else ():
-            if cost(markers.escape(chunk.text)) <= room:
+        for chunk in chunks if block.rule or block.name != "index" else ():
+            if cost(chunk.text) <= room:
                 taken.append(chunk)
-                room -= cost(markers.escape(chunk.text))
+                room -= cost(chunk.text)
             elif room <= self._budget * WASTE:
                 break
         while taken and (taken[-1].level or taken[-1].text.rstrip().endswith(":")):
@@ -99,7 +100,7 @@ class Fitting:
 
     def _keep(self, number: int, block: Block) -> None:
         self._kept[number] = block
-        self.link.resize(self.link.size + _block_cost(block))
+        self.link.resize(self.link.size + self._cost(block))
 
     def _pointer(self, sections: str) -> Block:
         homes = (self._page if _is_own(b) else self._full.replaces for b in self._rest.values())

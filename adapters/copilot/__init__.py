@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 ROOT_FILE = ".github/copilot-instructions.md"
 RULES = ".github/instructions"
 _SUFFIX = ".instructions.md"
-PERSONAL = f"{RULES}/{PERSONAL_NAME}{_SUFFIX}"
+PERSONAL = f"{RULES}/{PERSONAL_NAME}/personal{_SUFFIX}"
 _EVERYTHING = {"**", "**/*", "*"}
 
 
@@ -37,7 +37,7 @@ class Copilot(Adapter):
     slots = (
         Slot(ROOT_FILE, twin=True, option="root_file"),
         Slot(RULES, _SUFFIX),
-        Slot(PERSONAL, personal=True),
+        Slot(f"{RULES}/{PERSONAL_NAME}{_SUFFIX}", personal=True, bare=True),
         Slot(f"{RULES}/{PERSONAL_NAME}", _SUFFIX, personal=True),
     )
     defaults = MappingProxyType({"root_file": False})
@@ -92,7 +92,7 @@ def rule_file(layout: "Layout", rule: "Rule") -> Output:
     path = f"{RULES}/{rule.file_name}{_SUFFIX}"
     patterns = ",".join(each for glob in rule.scope for each in translate(glob))
     front = compose({"description": rule.description, "applyTo": patterns or "**"})
-    return Output(path, (layout.block(rule, path),), front)
+    return Output(path, (layout.block(rule, path),), front, named_by_rule=True)
 
 
 def _root_file(layout: "Layout", own: Sequence["Rule"]) -> Output:

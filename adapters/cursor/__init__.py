@@ -58,7 +58,7 @@ class Cursor(Adapter):
                 f"alwaysApply: {str(rule.always and not rule.folder).lower()}",
             ]
             front = "\n".join(["---", *filter(None, lines), "---"])
-            yield Output(path, (layout.block(rule, path),), front)
+            yield Output(path, (layout.block(rule, path),), front, named_by_rule=True)
 
     def read_rule(self, text: str) -> Reading:
         from .globs import to_source

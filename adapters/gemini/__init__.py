@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from syncd.agents.adapter import Adapter, Slot
 from syncd.agents.loading import Load, Session
-from syncd.agents.output import SHARED, Block, Output
+from syncd.agents.output import PERSONAL_NAME, SHARED, Block, Output
 from syncd.files import paths
 from syncd.files.tree import Tree
 
@@ -18,6 +18,7 @@ SHIM = "GEMINI.md"
 # Copilot reads GEMINI.md but not its imports, so Gemini's own rules stand in another file.
 OWN = ".gemini/rules.md"
 PERSONAL = "GEMINI.personal.md"  # Gemini sorts by path, and this name comes after the shim.
+PERSONAL_TEXT = f".gemini/{PERSONAL_NAME}/personal.md"  # That file only imports this one.
 SETTINGS = ".gemini/settings.json"
 
 
@@ -28,7 +29,12 @@ class Gemini(Adapter):
     measured = "0.72.0"
     home_variables = ("GEMINI_CLI_HOME",)
     skill_folders = (".gemini/skills", ".agents/skills")
-    slots = (Slot(SHIM), Slot(OWN), Slot(PERSONAL, personal=True))
+    slots = (
+        Slot(SHIM),
+        Slot(OWN),
+        Slot(PERSONAL, personal=True, bare=True),
+        Slot(PERSONAL_TEXT, personal=True),
+    )
     signs = (SETTINGS,)
 
     def load(self, tree: Tree, session: Session) -> Load:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from syncd.agents.output import Output
+from syncd.agents.output import Block, Output
 from syncd.agents.personal import Personal
 from syncd.files import paths
 from syncd.findings import Finding
 
-from . import PERSONAL, SETTINGS, SHIM
+from . import PERSONAL, PERSONAL_TEXT, SETTINGS, SHIM
 
 if TYPE_CHECKING:
     from syncd.personal.layout import PersonalLayout
@@ -25,7 +25,10 @@ class ContextFile(Personal):
         from .settings import home_folder, read_settings
 
         # Gemini refuses to read a file that git ignores, so a pointer would lead nowhere.
-        yield from layout.files(PERSONAL, layout.own(self.adapter), pointers=False)
+        for output in layout.files(PERSONAL_TEXT, layout.own(self.adapter), pointers=False):
+            yield output
+            importer = output.path.removesuffix(PERSONAL_TEXT) + PERSONAL
+            yield Output(importer, (Block("part", "imports", f"@{PERSONAL_TEXT}"),))
         session = layout.session
         user = read_settings(layout.machine, session._replace(cwd=home_folder(session)))
         is_free = layout.is_free(SETTINGS, _NAMES_IT)

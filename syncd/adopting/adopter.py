@@ -1,6 +1,6 @@
 """Takes edits and handwritten files into rules, or finds the conflicts that stop that."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from syncd import wording
@@ -11,7 +11,7 @@ from syncd.adopting.rule_files import RuleFiles
 from syncd.agents.inventory import InstructionFile, misnamed_files
 from syncd.files import paths
 from syncd.files.change import Change
-from syncd.files.project import RULES
+from syncd.files.project import RULES, Project
 from syncd.findings import Finding
 from syncd.importing import originals, sections
 from syncd.importing.draft import Draft, name_all, slug
@@ -31,6 +31,13 @@ class Adoption:
     conflicts: list[Finding] = field(default_factory=list)
     done: list[str] = field(default_factory=list)  # For people.
     remarks: list[tuple[str, str]] = field(default_factory=list)
+
+    def is_settled(self, project: Project) -> Callable[[str], bool]:
+        """Return the test for `settled`, which git may spell in another letter case than we do."""
+        spellings = {paths.folded(path): path for path in self.settled}
+        return lambda path: (
+            path in self.settled or project.is_same(path, spellings.get(paths.folded(path), ""))
+        )
 
 
 class Adopter:
@@ -120,7 +127,8 @@ class Adopter:
                 if self.keep == "source":
                     return None
                 cause = f"`{rule.name}` was changed one way here and another in {first.path}"
-                hint = f"Run `syncd adopt --keep output {edit.path}`, or name the other file."
+                command = wording.command("syncd", "adopt", "--keep", "output", edit.path)
+                hint = f"Run {command}, or name the other file."
                 return self._conflict(edit, body, cause, hint, first.path)
             body = both
         if body != rule.body:
@@ -192,7 +200,13 @@ class Adopter:
         if file.slot.suffix and len(rules) == 1 and not rules[0].include:
             text = originals.moved(self.existing, new.text, paths.parent(new.path), rules[0].base)
             body = self.bodies.get(rules[0].name, rules[0].body)
-            if text not in body:
+            # The source, or another agent's copy, may have had the same addition.
+            at_its_edge = (
+                f"{body}\n\n".startswith(f"{text}\n\n")
+                if new.on_top
+                else (f"\n\n{body}".endswith(f"\n\n{text}"))
+            )
+            if not at_its_edge:
                 self.bodies[rules[0].name] = "\n\n".join(
                     [text, body] if new.on_top else [body, text]
                 )

@@ -144,6 +144,8 @@ class Finder:
     def _base(self, path: str, block: Marked, wanted: Block | None) -> str | None:
         if wanted and markers.is_sum_of(block.checksum, wanted.text):
             return wanted.text
+        if not wanted and (rule := self._by_checksum.get(block.checksum, {}).get(block.name)):
+            return self._layout.block(rule, path).text  # It has only moved to another file.
         others = [each for each in self._holders.get(block.name, ()) if each != path]
         for other in others:
             for copy in self._existing.document(other).blocks:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise, tee
 
+from syncd.errors import UsageError
 from syncd.files.project import SOURCE, Project
 from syncd.outputs.document import Document, Key, Marked, key, parse_stored
 from syncd.text import markers, sums
@@ -14,7 +15,7 @@ class Past:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._kept = cache(self._read_history)
-        self._committed = cache(self._read_commits)
+        self._commits: dict[str, Iterator[tuple[str, Document]]] = {}
 
     def base(self, block: Marked, files: list[str]) -> str | None:
         """The text that the block's marker has the checksum of, from any of these files."""
@@ -32,7 +33,7 @@ class Past:
         In doubt it is only missing, and goes back in: `render` removes blocks too, and so does
         git when it restores an older output. `in_twin` tells that the file's twin still has it.
         """
-        versions, written = self._committed(path), self._kept(path)[:1]
+        versions, written = list(islice(self._committed(path), 1)), self._kept(path)[:1]
         last = _find(written[0], name) if written else None
         if versions and (block := _find(versions[0][1], name)):
             return last or (block if in_twin or not written else None)
@@ -42,7 +43,7 @@ class Past:
             return last
         if last and in_twin and now.text != versions[0][1].text:
             return last
-        for (commit, _), (_, earlier) in pairwise(versions):
+        for (commit, _), (_, earlier) in pairwise(self._committed(path)):
             if block := _find(earlier, name):
                 return block if self._is_by_hand(commit, path, name, rule) else None
         return None
@@ -52,12 +53,16 @@ class Past:
         git = self._project.git
         first, second = (f"{commit}^", f"{commit}^2") if commit else ("HEAD", "MERGE_HEAD")
         asked = [f"{first}:./{path}", f"{second}:./{path}", f"{commit}:./{rule}"]
-        before, merged, source = git.blobs(asked)
+        try:
+            before, merged, source = git.blobs(asked)
+        except UsageError:  # A partial clone that cannot fetch.
+            return False
         if not before or not source or (merged and not _find(parse_stored(merged), name)):
             return False
         is_same = sums.with_lf(source) == sums.with_lf(self._project.read(rule) or b"")
         compared = (first, commit) if commit else ("--cached", first)
-        changed = git.run("diff", "--name-only", "--relative", *compared, "--", SOURCE).split()
+        options = ("--name-only", "--no-renames", "--relative")
+        changed = git.run("diff", *options, *compared, "--", SOURCE).split()
         return is_same and not changed and _find(parse_stored(before), name) is not None
 
     def _versions(self, files: list[str]) -> Iterator[Document]:
@@ -68,8 +73,13 @@ class Past:
     def _read_history(self, path: str) -> list[Document]:
         return [parse_stored(data) for data in history.versions(self._project.root, path)]
 
-    def _read_commits(self, path: str) -> list[tuple[str, Document]]:
-        return [(commit, parse_stored(blob)) for commit, blob in self._project.git.versions(path)]
+    def _committed(self, path: str) -> Iterator[tuple[str, Document]]:
+        """Yield the file's versions in git. Each is fetched once, when it is first reached."""
+        if path not in self._commits:
+            versions = self._project.git.versions(path)
+            self._commits[path] = ((commit, parse_stored(blob)) for commit, blob in versions)
+        self._commits[path], unread = tee(self._commits[path])
+        return unread
 
 
 def _keys(document: Document) -> list[Key]:

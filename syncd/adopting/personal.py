@@ -68,7 +68,7 @@ class PersonalAdopter(Adopter):
             return "it is a symlink"
         if fault := self.existing.document(file.path).fault:
             return fault.cause
-        barred = exposure.barred(self.real, [file.path])
+        barred = exposure.barred(self.real, [file.path]) if file.path in BORROWED else {}
         return barred[file.path][0] if barred else ""
 
     def _learn_rules(self) -> None:

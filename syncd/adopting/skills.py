@@ -1,6 +1,7 @@
 """Takes edits to a copy back into the source, and takes in a skill that the user names."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 
 from syncd import wording
 from syncd.adapters import read_json
@@ -13,6 +14,7 @@ from syncd.files.change import Change
 from syncd.files.project import SKILLS, Project
 from syncd.files.tree import Kind
 from syncd.findings import Finding
+from syncd.planning import letter_case
 from syncd.planning.plan import Plan
 from syncd.skills import record
 from syncd.skills.copy import Copy
@@ -165,9 +167,13 @@ class SkillAdopter:
         differing = [each for each, found in shared.items() if not _alike(found, files)]
         is_decided = self.keep and (winner == source or not set(chosen) & set(differing))
         if differing and not is_decided:
-            hint = (
-                KEEP if known else f"Run `syncd adopt --keep output {winner}`, or name the other."
-            )
+            adopt = partial(wording.command, "syncd", "adopt", "--keep")
+            hint = f"Run {adopt('output', winner)}, or name the other."
+            if known:
+                hint = (
+                    f"Run {adopt('source', chosen[0])} or {adopt('output', chosen[0])}. "
+                    "The other side stays in the history."
+                )
             cause = f"this skill differs from {winner}"
             self.result.conflicts += (Finding("edited", each, cause, hint) for each in differing)
             return
@@ -206,7 +212,8 @@ class SkillAdopter:
             hint = f"Run `git check-ignore -v {path}` to find the line, and remove it."
             message = "git would ignore this file, so clones would lack it"
             self.result.conflicts.append(Finding("missing", path, message, hint))
-        for path in sorted(self.old.keys() - self.new.keys()):
+        gone = letter_case.without_other_spellings(project, self.old, self.new)
+        for path in sorted(gone):
             yield Change(path, project.content(path), None, handwritten=True)
         for path, file in self.new.items():
             if file != (old := self.old.get(path)):

@@ -23,6 +23,7 @@ class Slot(NamedTuple):
     suffix: str = ""  # If given, `path` is a folder, and each such file below it is a rule.
     twin: bool = False  # syncd fills it with the same text as the shared file beside it.
     personal: bool = False  # Its text is one person's, even where git would add the file.
+    bare: bool = False  # A personal file among the team's, where syncd puts none of that text.
     replaces: bool = False  # The agent reads it instead of the shared file beside it.
     common: bool = False  # Written for no agent in particular: its text is everyone's.
     option: str = ""  # An option that `init` turns on where the root has this file.

@@ -59,6 +59,8 @@ def instruction_files(project: Project) -> list[InstructionFile]:
     """Those that exist, as files or links, in path order. Agents load ignored ones too."""
     listed = dict.fromkeys([*project.ending_in(_endings()), *_unlisted(project)])
     found = list(filter(None, map(classify, sorted(listed))))
+    for file in found:
+        paths.require_shallow(file.path)
     for folder in {paths.parent(file.path) for file in found if file.slot.suffix}:
         project.tree.names(project.absolute(folder))  # Tells the kinds of all its files at once.
     return [file for file in found if is_there(project, file.path)]
@@ -71,6 +73,7 @@ def misnamed_files(project: Project) -> list[InstructionFile]:
     for path in sorted(p for p in project.ending_in(_endings()) if p.lower().endswith(endings)):
         folder, name = paths.parent(path), paths.name(path)
         if name.lower() in names and not classify(path) and SOURCE not in folder:
+            paths.require_shallow(path)
             proper = names[name.lower()]
             if name != proper and is_there(project, path) and not is_page(project, path):
                 found.append(InstructionFile(path, folder, *slots()[proper]))

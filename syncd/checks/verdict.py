@@ -6,14 +6,16 @@ from typing import NamedTuple
 from syncd.adapters import ADAPTERS
 from syncd.agents.adapter import Adapter
 from syncd.checks import reach
+from syncd.content import private_sending
 from syncd.content.review import reviewed
 from syncd.decision import decide
 from syncd.delivery import causes
 from syncd.delivery.survey import Survey
 from syncd.files.project import Project
-from syncd.findings import Finding, graded
+from syncd.findings import Finding, graded, without_private_diffs
 from syncd.outputs.existing import Existing
 from syncd.source.rule import Rule
+from syncd.writing import personal_copy
 
 
 class Verdict(NamedTuple):
@@ -38,7 +40,8 @@ def verdict(project: Project, agents: Sequence[str] | None = None) -> Verdict:
         standing += causes.findings(survey, existing, plan.outputs)
     rules = [*decision.source.rules, *(plan.personal.layout.rules if plan.personal else ())]
     found = [*plan.mended, *standing, *reach.findings(existing, adapters, rules)]
-    found = reviewed(found, existing, survey, rules)
+    found += [] if project.team_only else personal_copy.findings(project.root)
+    found = reviewed(without_private_diffs(found, project.is_private), existing, survey, rules)
     return Verdict(graded(found, config.findings), adapters, existing, decision.source.rules)
 
 
@@ -49,4 +52,6 @@ def _audit(project: Project, agents: Sequence[str] | None) -> Verdict:
     config = existing.config
     survey = Survey(project, existing.all_files, config.adapters)
     found = [*causes.findings(survey, existing, {}), *reach.findings(existing, config.adapters)]
-    return Verdict(graded(reviewed(found, existing, survey), {}), config.adapters, existing, None)
+    found += private_sending.findings(project, survey, {})
+    found = reviewed(without_private_diffs(found, project.is_private), existing, survey)
+    return Verdict(graded(found, {}), config.adapters, existing, None)

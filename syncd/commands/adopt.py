@@ -1,7 +1,6 @@
 """`syncd adopt`: takes edits and handwritten files into the source, then renders."""
 
 import os
-import sys
 from collections.abc import Sequence
 
 from syncd import terminal
@@ -14,6 +13,7 @@ from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.project import find_root
 from syncd.files.tree import Kind
+from syncd.findings import without_private_diffs
 from syncd.outputs.existing import Existing
 from syncd.outputs.privacy import BORROWED
 
@@ -26,13 +26,13 @@ def run(start: str, files: Sequence[str], keep: str | None, dry_run: bool) -> in
         only = {_named(now.plan.layout.existing, start, typed) for typed in files}
         taken = adoption(now.plan, only, keep)
         if taken.conflicts:
-            return applying.refuse(taken.conflicts)
-        decision = decide(project, taken.edits, taken.settled.__contains__)
+            return applying.refuse(without_private_diffs(taken.conflicts, project.is_private))
+        decision = decide(project, taken.edits, taken.is_settled(project))
         if decision.refusals:
             return applying.refuse(decision.refusals)
         outcome = apply(decision.changes)
     for path, remark in taken.remarks:
-        print(terminal.inert(f"{path} {remark}."), file=sys.stderr)
+        terminal.remark(f"{path} {remark}.")
     if not dry_run:
         for line in taken.done:
             terminal.say(f"{line}.")
@@ -47,7 +47,9 @@ def run(start: str, files: Sequence[str], keep: str | None, dry_run: bool) -> in
 
 def _named(existing: Existing, start: str, typed: str) -> str:
     """A link is named for itself, unless it is an output's twin."""
-    folder, name = os.path.split(paths.resolve(start, typed))
+    # Messages give paths from the root, wherever the command was started.
+    spellings = [paths.resolve(base, typed) for base in (start, existing.project.root)]
+    folder, name = os.path.split(next(filter(os.path.lexists, spellings), spellings[0]))
     path = existing.project.relative(paths.join(os.path.realpath(folder), name))
     if skill := named(existing.project, path, typed):
         return skill

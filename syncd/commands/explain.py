@@ -69,4 +69,4 @@ def _reads(tree: Tree, start: str, files: Sequence[str]) -> tuple[str, ...]:
 
 
 def _note(message: str) -> None:
-    print(terminal.paint("note:", "note", sys.stderr), terminal.inert(message), file=sys.stderr)
+    print(terminal.paint("note:", "note", sys.stderr), terminal.one_line(message), file=sys.stderr)

@@ -118,6 +118,7 @@ def _next_steps(begun: Start) -> Iterator[str]:
 def _section(title: str, lines: Iterable[str]) -> None:
     items = list(lines)
     if items:
-        terminal.say(f"\n{title}:", "bold")
+        terminal.say()
+        terminal.say(f"{title}:", "bold")
         for item in items:
             terminal.say(f"  {item}")

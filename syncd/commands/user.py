@@ -1,7 +1,6 @@
 """`init`, `render`, `check`, `adopt`, `undo` and `eject`, with `--user`."""
 
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
@@ -37,7 +36,7 @@ class _Run:
 
     def remark(self, remarks: Sequence[tuple[str, str]]) -> None:
         for path, remark in remarks:
-            print(terminal.inert(self.teller.text(f"{path} {remark}.")), file=sys.stderr)
+            terminal.remark(self.teller.text(f"{path} {remark}."))
 
     def refuse(self, refusals: Sequence[Finding]) -> int:
         return applying.refuse(self.teller.findings(refusals))

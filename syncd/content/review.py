@@ -14,6 +14,7 @@ from syncd.content import (
     folder_tree,
     invisible_text,
     leak,
+    private_file,
     repeated,
     should_be_hook,
     should_be_scoped,
@@ -32,6 +33,7 @@ from syncd.source.rule import Rule
 
 CHECKS = {
     "secret": leak.check,
+    "private-file": private_file.check,
     "invisible-text": invisible_text.check,
     "dead-glob": dead_glob.check,
     "dead-import": dead_import.check,
@@ -58,10 +60,13 @@ def reviewed(
     written = [*map(texts.of_rule, rules)]
     included = {rule.include for rule in rules}
     written += (text for text in texts.handwritten(existing) if text.path not in included)
-    subject = Subject(project, texts.with_imported(existing, written), Lookup(project), survey)
+    written, files = texts.with_imported(existing, written), list(existing.files.values())
+    subject = Subject(project, written, Lookup(project), survey, files)
     wanted = (run for code, run in CHECKS.items() if existing.config.findings.get(code) != "off")
     content = unsilenced(project, (finding for run in wanted for finding in run(subject)))
-    return [*unsilenced(project, found), *_folded(content)]
+    found = unsilenced(project, found)
+    known = {(each.code, each.path, each.line) for each in found if each.code == "private-file"}
+    return [*found, *_folded(f for f in content if (f.code, f.path, f.line) not in known)]
 
 
 def _folded(findings: Iterable[Finding]) -> Iterator[Finding]:

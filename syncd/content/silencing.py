@@ -12,16 +12,23 @@ from syncd.text.decoding import lenient
 
 _COMMENT = re.compile(r"(?<!`)<!-- ?syncd-ignore(-file)? ([a-z, -]{1,200}?) ?(?::[^>]{0,200})?-->")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
+# A comment in a file that differs from the plan may be the very edit.
+_DRIFT = ("stale", "edited", "missing", "orphaned", "exposed", "conflict-markers")
 EVERYWHERE = -1
 GAP = 10  # Blank lines and other such comments that may stand before the block.
 
 
 def unsilenced(project: Project, findings: Iterable[Finding]) -> list[Finding]:
-    """A refusal cannot be silenced here: what causes one decides about its own way out."""
+    """Return the findings that no comment switches off.
+
+    A refusal cannot be silenced here: what causes one decides about its own way out.
+    """
     return [each for each in findings if each.blocks or not is_silenced(project, each)]
 
 
 def is_silenced(project: Project, finding: Finding) -> bool:
+    if finding.code in _DRIFT:
+        return False
     lines = _covered(project.read(finding.path) or b"").get(finding.code, ())
     return EVERYWHERE in lines or (finding.line or 0) in lines
 

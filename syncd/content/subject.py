@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from syncd.agents.inventory import InstructionFile
 from syncd.content.lookup import Lookup
 from syncd.content.texts import Text
 from syncd.delivery.survey import Survey
@@ -13,6 +14,7 @@ class Subject(NamedTuple):
     texts: list[Text]
     lookup: Lookup
     survey: Survey  # Of the project as it would be after `render`.
+    files: list[InstructionFile]  # The instruction files that are this project's to manage.
 
     @property
     def instructions(self) -> list[Text]:

@@ -11,7 +11,7 @@ from syncd.delivery.faults import Fault, faults, in_rule_folder
 from syncd.delivery.survey import Survey
 from syncd.files import paths
 from syncd.findings import Finding, Severity
-from syncd.outputs.existing import Existing
+from syncd.outputs.existing import Existing, cure_before_adopting
 from syncd.text import diffs, markdown
 
 
@@ -56,7 +56,8 @@ class _Writer:
         worst = max(group, key=lambda fault: (fault.size, -len(fault.start)))
         chunks = markdown.chunks(self._project.text(worst.path))
         titles = [c.title for c in chunks if c.level and c.line + 1 >= (worst.line or 1)]
-        sections = f" ({wording.listing(titles)})" if titles else ""
+        is_named = titles and not self._project.is_private(worst.path)
+        sections = f" ({wording.listing(titles)})" if is_named else ""
         what = f"the last {wording.size(worst.size)}" if worst.line else "all"
         cause = worst.cause.replace("{by}", worst.by)
         message = f"{_who(group)} loses {what} of this file{sections}: {cause}"
@@ -67,6 +68,8 @@ class _Writer:
     def diverged(self, group: list[Fault]) -> Finding:
         first = group[0]
         diff = diffs.short(self._project.text(first.path), self._project.text(first.by))
+        if self._project.is_private(first.path):
+            diff = ""
         message = f"{first.agent.title} reads this instead of {first.path}, and the two differ"
         hint = f"Make them the same, or {self._take_in()}."
         return Finding("diverged", first.by, message, hint, diff=diff)
@@ -88,6 +91,8 @@ class _Writer:
         return "run `syncd adopt`" if self._project.has_source else "run `syncd init`"
 
     def _cure(self, fault: Fault) -> str:
+        if cure := cure_before_adopting(self._project, fault.path):
+            return cure
         if fault.reason is Reason.NAME and not classify(fault.path):
             return "Rename it." if _is_stray(fault) else f"Rename it, or {self._take_in()}."
         if self._project.real(paths.parent(fault.path)) != paths.parent(fault.path):

@@ -10,7 +10,7 @@ from syncd.explaining.account import Account
 from syncd.explaining.cost import Day, dollars
 from syncd.explaining.explanation import Explanation
 from syncd.explaining.grid import MEANINGS, Grid, Reach
-from syncd.terminal import inert, paint
+from syncd.terminal import one_line, paint
 
 WIDTH = 80
 BAR = 30
@@ -118,4 +118,4 @@ def _wrapped(text: str, indent: str = "", style: str | None = None) -> Iterator[
 
 def _flat(text: str) -> str:
     """A line break in a file's name must not start a line of its own."""
-    return inert(text).replace("\n", "\\n").replace("\t", "\\t")
+    return one_line(text).replace("\t", "\\t")

@@ -126,7 +126,7 @@ class Tracer:
     def _carried_by(self, path: str) -> set[str]:
         """Goes by the file on disk, since some agents strip the markers."""
         if path not in self._carried:
-            found = map(markers.FORM.fullmatch, markers.LINE.findall(self._text_of(path)))
+            found = (markers.FORM.fullmatch(m[0]) for m in markers.own_lines(self._text_of(path)))
             openings = (each for each in found if each and each["kind"] in ("rule", "excerpt"))
             names = (unquote(each["name"] or "") for each in openings)
             self._carried[path] = {name for name in names if name in self._lines}

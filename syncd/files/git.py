@@ -5,13 +5,21 @@ import re
 import subprocess
 import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from syncd.errors import UsageError
 
 COMMITS = 200  # How far back the versions of a file are looked for.
+PARTIAL_COMMITS = 10  # The same in a partial clone, where each may take a fetch.
+OLDEST = (2, 26)  # The first git with `config --show-scope`.
+# A hook in a worktree inherits the first two, with which git takes any folder for the top.
+# The others change what a path means, and some editors set them.
+MISLEADING_VARIABLES = frozenset(
+    ["GIT_DIR", "GIT_WORK_TREE"]
+    + [f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")]
+)
 
 
 class Listing(NamedTuple):
@@ -56,13 +64,21 @@ class Git:
 
     def ignored_folders(self, folders: Collection[str]) -> set[str]:
         """Those of the folders that git would not enter. They need not exist."""
-        asked = os.fsencode("".join(f"./{folder}/\0" for folder in folders))
-        arguments = ("check-ignore", "-z", "--stdin", "--no-index", "--verbose")
-        found = _names(self.run(*arguments, stdin=asked, fine=(0, 1))) if asked else []
+        found = self.ignore_lines([f"{folder}/" for folder in folders])
         # Asked about `a/`, git also answers with `a/*`, which leaves the folder itself open.
-        matches = zip(found[2::4], found[3::4], strict=True)
-        shut = {name[2:-1] for pattern, name in matches if re.fullmatch("[^!].*/", pattern)}
+        shut = {name[:-1] for name, line in found.items() if re.fullmatch("[^!].*/", line[2])}
         return shut | self.ignored(folders)
+
+    def ignore_lines(self, paths: Collection[str]) -> dict[str, tuple[str, str, str]]:
+        """Return, for each path, the ignore file, line and pattern that decide it, if any."""
+        asked = os.fsencode("".join(f"./{path}\0" for path in paths))
+        options = ("-z", "--stdin", "--no-index", "--verbose", "--non-matching")
+        answer = self.run("check-ignore", *options, stdin=asked, fine=(0, 1)) if paths else b""
+        fields = iter(_names(answer))
+        rows = zip(fields, fields, fields, fields, strict=True)
+        return {
+            name.removeprefix("./"): (file, line, pattern) for file, line, pattern, name in rows
+        }
 
     def blobs(self, names: Sequence[str]) -> list[bytes | None]:
         """The contents of objects such as `HEAD:./path`; None for each that is not a blob."""
@@ -73,14 +89,34 @@ class Git:
             self.run("cat-file", "--batch", "--buffer", stdin=os.fsencode(asked)), len(names)
         )
 
-    def versions(self, path: str) -> list[tuple[str, bytes]]:
-        """The file in the index (""), then in each of the latest commits that changed it."""
+    def versions(self, path: str) -> Iterator[tuple[str, bytes]]:
+        """Yield the file in the index (""), then in each of the latest commits that changed it.
+
+        A partial clone fetches an old version only when it is reached, and may be offline.
+        """
         if not self.in_repository:
-            return []
-        log = ("rev-list", f"--max-count={COMMITS}", "--full-history", "--ignore-missing", "HEAD")
-        commits = ["", *self.run("--literal-pathspecs", *log, "--", path).decode().split()]
+            return
+        if not self.setting(r"^(remote\..*\.promisor|extensions\.partialclone)$"):
+            yield from self._in_commits(path, ["", *self._commits_of(path, COMMITS)])
+            return
+        with suppress(UsageError):
+            yield from self._in_commits(path, [""])
+            yield from self._in_commits(path, ["HEAD"])  # It is there even with no old trees.
+            for commit in self._commits_of(path, PARTIAL_COMMITS):
+                yield from self._in_commits(path, [commit])
+
+    def _commits_of(self, path: str, most: int) -> list[str]:
+        log = ("rev-list", f"--max-count={most}", "--full-history", "--ignore-missing", "HEAD")
+        return self.run("--literal-pathspecs", *log, "--", path).decode().split()
+
+    def _in_commits(self, path: str, commits: Sequence[str]) -> list[tuple[str, bytes]]:
         blobs = self.blobs([f"{commit}:./{path}" for commit in commits])
         return [(commit, blob) for commit, blob in zip(commits, blobs, strict=True) if blob]
+
+    def setting(self, pattern: str, *options: str) -> str:
+        """Return the value of the last setting whose lower-case name matches, or ""."""
+        found = self.run("config", *options, "--get-regexp", pattern, fine=(0, 1))
+        return os.fsdecode(found).rstrip("\n").rpartition("\n")[2].partition(" ")[2]
 
     def commit(self, name: str) -> str:
         """The commit of a name such as HEAD. Empty without a repository or such a commit."""
@@ -140,8 +176,7 @@ def anchored(path: str) -> str:
 
 def _start(folder: str, arguments: Sequence[str]) -> "subprocess.Popen[bytes]":
     pipe = subprocess.PIPE
-    # A hook in a worktree inherits GIT_DIR, with which git takes any folder for the top.
-    env = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
+    env = {k: v for k, v in os.environ.items() if k not in MISLEADING_VARIABLES}
     try:
         return subprocess.Popen(
             ["git", *arguments], cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=pipe
@@ -155,8 +190,18 @@ def _finish(
 ) -> bytes:
     output, errors = process.communicate(stdin)
     if process.returncode not in fine:
-        raise UsageError(f"git failed: {os.fsdecode(errors).strip()}")
+        _require_recent_git()
+        raise UsageError(f"git failed: {' '.join(os.fsdecode(errors).split())}")
     return output
+
+
+def _require_recent_git() -> None:
+    """Name an old git as the cause of a failure. Asking beforehand would slow every command."""
+    said = _start(os.sep, ["--version"]).communicate()[0].decode(errors="replace")
+    version = re.search(r"(\d+)\.(\d+)", said)
+    if version and (int(version[1]), int(version[2])) < OLDEST:
+        message = f"syncd needs git {OLDEST[0]}.{OLDEST[1]} or newer, and this is {version[0]}"
+        raise UsageError(message, "Upgrade git.")
 
 
 def _names(output: bytes) -> list[str]:

@@ -7,10 +7,35 @@ import os
 import posixpath
 from bisect import bisect_left
 
+from syncd.errors import InputError, UsageError
+
+MAX_FOLDERS = 150  # How deep an instruction file, a rule or a skill's file may lie.
+
 
 def from_system(path: str) -> str:
     """The real, absolute path of one that a person or a program has given."""
-    return os.path.realpath(path).replace(os.sep, "/")
+    try:
+        return os.path.realpath(path).replace(os.sep, "/")
+    except FileNotFoundError:
+        hint = "Change to a folder that exists."
+        raise UsageError("the working folder has been deleted", hint) from None
+
+
+def folded(path: str) -> str:
+    """Return the form in which two spellings are equal on a disk that ignores letter case."""
+    if path.isascii():
+        return path.lower()
+    import unicodedata
+
+    return unicodedata.normalize("NFD", path).casefold()
+
+
+def require_shallow(path: str, top: str = "") -> None:
+    """Refuse a path that lies more than `MAX_FOLDERS` below `top`."""
+    if path.count("/") - top.count("/") > MAX_FOLDERS:
+        message = f"this leads more than {MAX_FOLDERS} folders down, the limit"
+        start = "/".join(path.split("/")[: top.count("/") + 4])
+        raise InputError(message, "Move what lies there nearer the top, or delete it.", start)
 
 
 def join(folder: str, name: str) -> str:

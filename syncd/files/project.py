@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Self
 
-from syncd.errors import Refusal, UsageError
+from syncd.errors import InputError, Refusal, UsageError
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.git import Git, Listing, ordered_set
@@ -31,13 +31,29 @@ def _is_git(path: str) -> bool:
     return os.path.isfile(path) or os.path.lexists(f"{path}/HEAD")
 
 
+def git_folder(top: str) -> str:
+    """Return the folder in which git keeps a checkout's own data, without running git."""
+    marker = paths.join(top, ".git")
+    pointer = os.fsdecode(Disk().read(marker) or b"").removeprefix("gitdir:").strip()
+    return paths.resolve(top, pointer) if pointer else marker
+
+
 def find_root(start: str, marks: Sequence[str] = (CONFIG, RULES)) -> str:
     """The nearest folder with a source, within the repository; else its top; else `start`."""
     top = find_repository(start)
     for folder in reversed(paths.lineage(start)):
-        if folder == top or any(os.path.lexists(paths.join(folder, p)) for p in marks):
+        if folder == top or any(may_exist(paths.join(folder, p)) for p in marks):
             return folder
     return start
+
+
+def may_exist(path: str) -> bool:
+    """Whether something is at `path`, or could be, in a folder that cannot be read."""
+    try:
+        os.lstat(path)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True
 
 
 def no_source(root: str) -> UsageError:
@@ -113,7 +129,8 @@ class Project:
 
     @property
     def has_source(self) -> bool:
-        return any(self.tree.kind(self.absolute(path)) for path in (CONFIG, RULES))
+        """A source that cannot be read is still one."""
+        return any(self.kind(p) or self.tree.failure(self.absolute(p)) for p in (CONFIG, RULES))
 
     def absolute(self, path: str) -> str:
         return paths.join(self.root, path)
@@ -157,6 +174,38 @@ class Project:
     def is_shared(self, path: str) -> bool:
         """Whether the team has this file too, so that its text is safe to publish."""
         return path in (self.listing.tracked if self.git.in_repository else self.files)
+
+    def is_private(self, path: str) -> bool:
+        """Whether the file's text may be a secret: git ignores it, or it lies outside."""
+        return self.real(path) not in self.files
+
+    def is_same(self, path: str, other: str) -> bool:
+        """Whether two spellings name one file, as on a disk that ignores letter case."""
+        return self.tree.is_same(self.absolute(path), self.absolute(other))
+
+    def require_readable(self, path: str) -> None:
+        """Refuse a file or folder that could not be read, and so would pass for absent."""
+        if self.kind(path) is Kind.FOLDER:
+            self.tree.names(self.absolute(path))
+        else:
+            self.content(path)
+        if error := self.tree.failure(self.absolute(path)):
+            message = f"this cannot be read: {(error.strerror or 'unknown cause').lower()}"
+            raise InputError(message, "Check its owner and permissions, and its folder's.", path)
+
+    def require_all_readable(self, folder: str) -> None:
+        """Refuse a folder if git could not list all of it, or read an ignore file for it."""
+        for above in paths.lineage(folder)[:-1]:
+            self.require_readable(paths.join(above, ".gitignore"))
+        waiting, ignored = [folder], set(self.listing.ignored)
+        while waiting:
+            paths.require_shallow(path := waiting.pop(), folder)
+            self.require_readable(path)
+            for name in self.tree.names(self.absolute(path)) if self.kind(path) else ():
+                child = f"{path}/{name}"
+                is_entered = self.kind(child) in (None, Kind.FOLDER) and name != ".git"
+                if name == ".gitignore" or (is_entered and f"{child}/" not in ignored):
+                    waiting.append(child)
 
     def require_checked_out(self, changes: Iterable[Change]) -> None:
         if absent := sorted(self.listing.sparse.intersection(each.path for each in changes)):

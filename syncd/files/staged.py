@@ -1,10 +1,7 @@
 """A project as the next commit would hold it. The working tree plays no part."""
 
 import os
-import tempfile
-from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Set
 
 from syncd import wording
 from syncd.errors import UsageError
@@ -12,6 +9,7 @@ from syncd.files import paths
 from syncd.files.git import Git, Listing, ordered_set
 from syncd.files.index import Staged
 from syncd.files.project import CONFIG, RULES, Project, find_repository
+from syncd.files.supposing import SupposingGit
 from syncd.files.tree import Confined, Disk, Overlay, Tree
 
 
@@ -36,7 +34,7 @@ def staged_project(start: str) -> Project:
     ignore_files = (path for path in files if f"/{path}".endswith("/.gitignore"))
     ignores = {path: tree.content(paths.join(top, path)) for path in ignore_files}
     texts = {path: text for path, text in ignores.items() if isinstance(text, bytes)}
-    return Project(root, tree, _StagedGit(root, True, prefix, texts), listing, team_only=True)
+    return Project(root, tree, SupposingGit(root, True, prefix, texts), listing, team_only=True)
 
 
 def _to_be_committed(git: Git) -> Set[str]:
@@ -56,25 +54,3 @@ def _only_git(top: str) -> Tree:
     disk, marker = Disk(), paths.join(top, ".git")
     file = disk.read(marker)
     return Overlay(Confined(disk, marker), {} if file is None else {marker: file})
-
-
-@dataclass(frozen=True)
-class _StagedGit(Git):
-    """Asks git what is ignored in a scratch folder that holds only the staged ignore files."""
-
-    prefix: str
-    ignores: Mapping[str, bytes] = field(compare=False)
-
-    def run(self, *arguments: str, stdin: bytes = b"", fine: Sequence[int] = (0,)) -> bytes:
-        if arguments[0] != "check-ignore":
-            return super().run(*arguments, stdin=stdin, fine=fine)
-        own = self.place("--absolute-git-dir")
-        with tempfile.TemporaryDirectory() as scratch:
-            for path, text in self.ignores.items():
-                if not paths.escapes(paths.resolve("", path)):
-                    Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
-                    Path(scratch, path).write_bytes(text)
-            folder = paths.join(scratch, self.prefix)
-            os.makedirs(folder, exist_ok=True)
-            places = (f"--git-dir={own}", f"--work-tree={scratch}")
-            return Git(folder, True).run(*places, *arguments, stdin=stdin, fine=fine)

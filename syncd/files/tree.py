@@ -4,6 +4,7 @@ It remembers what it has seen, so each file is read once and every reader gets t
 To see the disk again, make a new tree.
 """
 
+import errno
 import os
 import stat
 from abc import ABC, abstractmethod
@@ -18,6 +19,7 @@ MAX_LINKS = 40  # Where Linux gives up on a chain of symlinks.
 MAX_DEPTH = 200  # A path from someone's text may be of any depth, and no real one is this deep.
 MAX_READ = 16 * 2**20  # Past every limit of ours and of the agents, so a longer file shows as such.
 _SMALL = 32 * 2**10  # Nearly every file comes whole with one read of this size.
+_ABSENT = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 P = ParamSpec("P")
@@ -60,6 +62,20 @@ class Tree(ABC):
         """Whether the file at a real path has the run bit that git records."""
         return False
 
+    def failure(self, path: str) -> OSError | None:
+        """Why an earlier look at a real path found nothing, if something may well be there."""
+        return None
+
+    def is_same(self, path: str, other: str) -> bool:
+        """Whether two spellings name one entry, as on a disk that ignores letter case."""
+        if path == other:
+            return True
+        if paths.folded(path) != paths.folded(other) or not (self.kind(path) and self.kind(other)):
+            return False
+        folder, names = paths.parent(path), {paths.name(path), paths.name(other)}
+        are_both_listed = len(names) == 2 and names.issubset(self.names(folder))
+        return not are_both_listed and self.is_same(folder, paths.parent(other))
+
     def real(self, path: str, hops: int = 0) -> str:
         """`path` with every link resolved. It need not exist; a loop is left as a link."""
         if (known := self._real.get(path)) is not None:
@@ -98,17 +114,20 @@ class Tree(ABC):
 
     def walk(self, folder: str, seen: set[str] | None = None) -> Iterator[str]:
         """Every file below `folder`, spelled from it. Each real folder is entered once."""
-        seen = set() if seen is None else seen
+        return self._walk(folder, set() if seen is None else seen, folder)
+
+    def _walk(self, folder: str, seen: set[str], top: str) -> Iterator[str]:
         if (real := self.real(folder)) in seen:
             return
         seen.add(real)
+        paths.require_shallow(folder, top)
         for name in self.children(folder):
             path = paths.join(folder, name)
             kind = self.kind(self.real(path))
             if kind is Kind.FILE:
                 yield path
             elif kind is Kind.FOLDER:
-                yield from self.walk(path, seen)
+                yield from self._walk(path, seen, top)
 
 
 def per_tree(
@@ -133,12 +152,22 @@ class Disk(Tree):
         self._kinds: dict[str, Kind | None] = {}
         self._contents: dict[str, Content | None] = {}
         self._names: dict[str, list[str]] = {}
+        self._failures: dict[str, OSError] = {}
+        self._large: dict[bytes, bytes] = {}  # A file and its copies share their memory.
+
+    def failure(self, path: str) -> OSError | None:
+        return self._failures.get(path)
+
+    def _note_failure(self, path: str, error: Exception) -> None:
+        if isinstance(error, OSError) and error.errno not in _ABSENT:
+            self._failures[path] = error
 
     def kind(self, path: str) -> Kind | None:
         if path not in self._kinds:
             try:
                 self._kinds[path] = _KINDS.get(stat.S_IFMT(os.lstat(path).st_mode), Kind.SPECIAL)
-            except (OSError, ValueError):  # ValueError: a NUL in a path taken from someone's text.
+            except (OSError, ValueError) as error:  # ValueError: a NUL in someone's text.
+                self._note_failure(path, error)
                 self._kinds[path] = None
         return self._kinds[path]
 
@@ -146,7 +175,8 @@ class Disk(Tree):
         if path not in self._contents:
             try:
                 self._contents[path] = self._fetch(path)
-            except OSError:
+            except OSError as error:
+                self._note_failure(path, error)
                 self._contents[path] = None
         return self._contents[path]
 
@@ -165,7 +195,10 @@ class Disk(Tree):
         file = os.open(path, _READING)  # A file object would cost a third more.
         try:
             data = os.read(file, _SMALL)
-            return data if len(data) < _SMALL else data + os.read(file, MAX_READ - _SMALL)
+            if len(data) < _SMALL:
+                return data
+            data += os.read(file, MAX_READ - _SMALL)
+            return self._large.setdefault(data, data)
         finally:
             os.close(file)
 
@@ -174,7 +207,8 @@ class Disk(Tree):
             try:
                 with os.scandir(folder) as found:
                     entries = list(found)
-            except (OSError, ValueError):
+            except (OSError, ValueError) as error:
+                self._note_failure(folder, error)
                 entries = []
             self._names[folder] = sorted(entry.name for entry in entries)
             # The listing tells this for free, which saves a call a file.
@@ -225,6 +259,9 @@ class Overlay(Tree):
     def is_executable(self, path: str) -> bool:
         return self._run_bits[path] if path in self._run_bits else self._base.is_executable(path)
 
+    def failure(self, path: str) -> OSError | None:
+        return self._base.failure(path)
+
     def names(self, folder: str) -> list[str]:
         if folder not in self._added and folder not in self._deleted:
             return self._base.names(folder)
@@ -253,6 +290,9 @@ class Confined(Tree):
 
     def is_executable(self, path: str) -> bool:
         return path.startswith(self._inside) and self._base.is_executable(path)
+
+    def failure(self, path: str) -> OSError | None:
+        return self._base.failure(path)
 
     def names(self, folder: str) -> list[str]:
         if folder in self._way_in:

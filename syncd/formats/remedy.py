@@ -22,19 +22,23 @@ def remedy(
     cures = {finding: cure for finding in failing if (cure := _cure(finding))}
     # `init` and `adopt` render too.
     name = next((each for each in ("init", "adopt", "render") if each in cures.values()), None)
-    if not name:
-        return
     # Git runs a hook at the top, and says in GIT_PREFIX where its user is.
     here = paths.from_system(os.environ.get("GIT_PREFIX") or ".")
+    if not name:
+        if first := next((each.command for each in failing if each.command), None):
+            files = [_way(paths.resolve(root, f.path), here) for f in failing if f.command == first]
+            what = "this" if len(files) == len(failing) else f"{len(files):,} of these"
+            yield f"To mend {what}, run: {shlex.join([*first, '--', *files])}"
+        return
     elsewhere = [] if find_root(here) == root else ["-C", _way(root, here)]
     command, verb = shlex.join(["syncd", *elsewhere, name]), "run"
     if name != "init":
         yield f"For a teammate without syncd, `{command} --dry-run` prints a patch for `git apply`."
     if staged:
         included = (rule.include for rule in rules or () if rule.include)
-        files = dict.fromkeys([SOURCE, *included, *(finding.path for finding in cures)])
-        if name == "render" and len(files) <= MOST_PATHS:
-            ways = (_way(paths.resolve(root, path), here) for path in files)
+        changed = dict.fromkeys([SOURCE, *included, *(finding.path for finding in cures)])
+        if name == "render" and len(changed) <= MOST_PATHS:
+            ways = (_way(paths.resolve(root, path), here) for path in changed)
             command += f" && {shlex.join(['git', 'add', '--', *ways])}"
         else:
             verb = f"stage {SOURCE} and the outputs after you run"

@@ -53,7 +53,7 @@ def _show_some(
             amount = f"{len(rest):,} more" if limit else wording.count(len(rest), "finding")
             files = list(dict.fromkeys(each.path for each in rest))
             others = f" and {wording.count(len(files) - 1, 'other file')}" if files[1:] else ""
-            print(label, terminal.inert(f"{amount}, in {files[0]}{others}"), file=stream)
+            print(label, terminal.one_line(f"{amount}, in {files[0]}{others}"), file=stream)
 
 
 def _rows(findings: Sequence[Finding], limits: Sequence[int] | None) -> int:

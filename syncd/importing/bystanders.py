@@ -43,7 +43,7 @@ def bystanders(existing: Existing) -> dict[str, str]:
     for path in (file.path for file in files if "/" in file.path and file.path in project.files):
         if not mine.isdisjoint(paths.lineage(path)):
             found[globs.escape(path)] = "your instructions for every project"
-    return found
+    return {globs.printable(glob): kind for glob, kind in found.items()}
 
 
 def _user_level(project: Project) -> Iterator[str]:

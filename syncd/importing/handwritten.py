@@ -37,7 +37,11 @@ class Importer:
     def read(self, files: Iterable[InstructionFile]) -> list[Original]:
         found = []
         for file in files:
-            if original := originals.read(self.existing, file):
+            self.existing.project.require_readable(file.path)
+            if not file.path.isprintable():
+                remark = "is left alone: its name is not printable UTF-8. Rename it"
+                self.intake.remarks.append((file.path, remark))
+            elif original := originals.read(self.existing, file):
                 found.append(original)
             else:
                 remark = "is left alone: it links to something that the team does not share"

@@ -90,20 +90,23 @@ def wanted_blocks(output: Output) -> tuple[Block, ...]:
 def compose(document: Document) -> str:
     head: list[str] = []
     run: list[str] = []
+    sign = markers.sign_for(block.text for block in document.blocks)
     for block in document.blocks:
-        marker = markers.opening(block.kind, block.name, block.checksum)
+        marker = markers.opening(block.kind, block.name, block.checksum, sign)
         if block.kind == "front":
             head += [block.text, marker]
         else:
-            run += [marker, markers.escape(block.text)]
+            run += [marker, block.text]
     if document.blocks:
-        run.append(markers.closing(document.records))
+        run.append(markers.closing(document.records, sign))
     parts = [*head, foreign.joined(document.before), *run, foreign.joined(document.after)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def rendered(output: Output) -> str:
     """`compose(Document.of(output))`, with each block marked once for all files that hold it."""
+    if any(markers.OPENING in block.text for block in output.blocks):
+        return compose(Document.of(output))
     run = [_marked(each.kind, each.name, each.text) for each in output.blocks]
     if output.front:
         run[:0] = [output.front, markers.opening("front", "", markers.checksum(output.front))]
@@ -113,12 +116,13 @@ def rendered(output: Output) -> str:
 @lru_cache(maxsize=2**15)
 def _marked(kind: str, name: str, text: str) -> str:
     marker = markers.opening(kind, name, markers.checksum(text))
-    return f"{marker}\n\n{markers.escape(text)}" if text else marker
+    return f"{marker}\n\n{text}" if text else marker
 
 
 def without_markers(document: Document, at_root: bool) -> bytes:
     """At the root, the header only says where to edit, and goes too."""
-    blocks = [b for b in document.blocks if not (at_root and b.name == "header" and b.intact)]
+    header = ("part", "header")
+    blocks = [b for b in document.blocks if not (at_root and key(b) == header and b.intact)]
     front = [block.text for block in blocks if block.kind == "front"]
     body = [block.text for block in blocks if block.kind != "front"]
     parts = [*front, foreign.joined(document.before), *body, foreign.joined(document.after)]
@@ -131,7 +135,7 @@ def without_markers(document: Document, at_root: bool) -> bytes:
 def parse(text: str) -> Document:
     if not markers.has_run(text):
         return Document(before=foreign.segments(text), text=text)
-    lines = list(markers.LINE.finditer(text))
+    lines = markers.own_lines(text)
     blocks: list[Marked] = []
     before, flaw = text[: lines[0].start()], ""
     number, at = 1, 0
@@ -148,7 +152,9 @@ def parse(text: str) -> Document:
             blocks.append(Marked("front", "", head, form["sum"], number))
             before = parts.body + below
         elif form["kind"]:
-            kind, body = cast(BlockKind, form["kind"]), markers.unescape(markdown.trim(below))
+            kind, body = cast(BlockKind, form["kind"]), markdown.trim(below)
+            if line[1] == markers.OPENING:
+                body = markers.unescape(body)
             blocks.append(Marked(kind, unquote(form["name"] or ""), body, form["sum"], number))
         elif following:
             return _broken("more markers follow this end marker", number)
@@ -157,7 +163,8 @@ def parse(text: str) -> Document:
             outside = foreign.segments(before), foreign.segments(below)
             document = Document(tuple(blocks), *outside, records, True, None, flaw, text)
             return _without_guests(document)
-    return _broken(f"the `{markers.closing({})}` line after this block is gone", number)
+    end = markers.closing({}, lines[0][1])
+    return _broken(f"the `{end}` line after this block is gone", number)
 
 
 def parse_stored(data: bytes) -> Document:

@@ -8,13 +8,14 @@ from syncd.agents.skill_places import holder, is_copy
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.project import CONFIG, Project
-from syncd.outputs.document import Document, Fault, parse
+from syncd.files.tree import MAX_READ, Kind
+from syncd.outputs.document import Document, Fault, key, parse
 from syncd.outputs.merged import settle
 from syncd.source.config import Config
 from syncd.text import conflicts, markers
-from syncd.text.decoding import decode
+from syncd.text.decoding import MAX_FILE, decode
 
-_USER_MARK = f"{markers.OPENING}part {USER_HEADER} ".encode()
+_USER_MARK = f":part {USER_HEADER} ".encode()
 _BARE_END = f"\n{markers.closing({})}\n".encode()
 
 
@@ -58,7 +59,7 @@ class Existing:
 
     def _has_user_header(self, path: str) -> bool:
         found = self.document(path)
-        return bool(found.fault) or any(block.name == USER_HEADER for block in found.blocks)
+        return bool(found.fault) or ("part", USER_HEADER) in map(key, found.blocks)
 
     def is_the_teams(self, path: str) -> bool:
         """Whether a fault that involves this file is one that the team can mend."""
@@ -104,7 +105,8 @@ class Existing:
         if not isinstance(data, bytes):
             return Document()
         try:
-            text = decode(data, path)
+            # Many rules add up to an output that is larger than any one of them may be.
+            text = decode(data, path, MAX_READ - 1 if markers.occur_in(data) else MAX_FILE)
         except InputError as error:
             fault = Fault(error.message, error.line)
             return Document(marked=markers.occur_in(data), fault=fault)
@@ -118,3 +120,12 @@ class Existing:
         if document.marked and b"\0" in data:
             return document._replace(flaw="it is saved as UTF-16, which agents cannot read")
         return document
+
+
+def cure_before_adopting(project: Project, path: str) -> str:
+    """Return what to do about a file that `init` and `adopt` leave alone, or "" if they take it."""
+    if not path.isprintable():
+        return "Give it a name that is printable UTF-8, or list it under `exclude` in the config."
+    if project.kind(path) is Kind.LINK and project.is_private(path):
+        return "Delete the link: it leads to nothing that the team shares."
+    return ""

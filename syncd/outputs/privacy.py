@@ -8,6 +8,7 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import LOCAL, Project, find_repository
 from syncd.files.tree import Content, Disk, Kind
+from syncd.outputs.shelters import is_shelter
 from syncd.text import markers
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ def holds_personal(path: str, content: Content | None) -> bool:
     """A borrowed file is personal only while it holds our markers."""
     if path in BORROWED:
         return markers.occur_in(content)
-    if paths.is_within(path, LOCAL):
+    if paths.is_within(path, LOCAL) or is_shelter(path, content):
         return content is not None
     return content is not None and bool((file := classify(path)) and file.slot.personal)
 
@@ -37,7 +38,8 @@ def main_root(project: Project) -> str | None:
     if not top or (main := main_checkout(disk, top)) == top:
         return None
     root = paths.join(main, paths.relative(project.root, top))
-    return root if disk.kind(paths.join(root, LOCAL)) is Kind.FOLDER else None
+    local = paths.join(root, LOCAL)
+    return root if disk.kind(local) is Kind.FOLDER or disk.failure(local) else None
 
 
 def written_files(existing: "Existing") -> list[str]:

@@ -13,7 +13,7 @@ from syncd.agents.output import SHARED
 from syncd.agents.skill_places import inside_skills
 from syncd.errors import InputError, UsageError
 from syncd.files import paths
-from syncd.files.git import split_batch
+from syncd.files.git import MISLEADING_VARIABLES, split_batch
 from syncd.files.project import RULES, SKILLS
 from syncd.packs.address import Address
 from syncd.source import pack_files
@@ -151,6 +151,7 @@ class _Clone:
 
     def _git(self, *arguments: str, stdin: bytes = b"") -> "subprocess.CompletedProcess[bytes]":
         env = {key: text for key, text in os.environ.items() if not _OF_ONE_REPOSITORY.match(key)}
+        env = {key: text for key, text in env.items() if key not in MISLEADING_VARIABLES}
         env["LC_ALL"] = "C"
         if unattended := not is_attended():
             env["GIT_TERMINAL_PROMPT"] = "0"

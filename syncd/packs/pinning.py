@@ -6,8 +6,10 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable
 
+from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, Project
+from syncd.files.tree import Content
 from syncd.source import pack_files
 from syncd.source.pack_files import Files
 from syncd.text import sums
@@ -17,8 +19,15 @@ from syncd.text.decoding import decode
 def copied(project: Project, name: str, files: Files) -> list[Change]:
     """Makes the pack's folder hold just `files`. What goes is removed first, to free its name."""
     old, top = pack_files.installed(project, name), pack_files.folder_of(name)
+    gone = {paths.folded(path) for path in old.keys() - files.keys()}
+
+    def before(path: str) -> Content | None:
+        """A disk that ignores letter case shows a removed file under its new spelling too."""
+        is_respelled = path not in old and paths.folded(path) in gone
+        return None if is_respelled else project.content(f"{top}/{path}")
+
     return [
-        Change(f"{top}/{path}", project.content(f"{top}/{path}"), files.get(path))
+        Change(f"{top}/{path}", before(path), files.get(path))
         for path in (*sorted(old.keys() - files.keys()), *sorted(files))
         if path not in old or files.get(path) != sums.with_lf(old[path])
     ]

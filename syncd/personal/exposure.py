@@ -1,13 +1,16 @@
 """`exposed`: git tracks personal text, or would add it."""
 
-import os
 from collections.abc import Collection, Iterator
 
+from syncd import wording
+from syncd.agents.inventory import classify
 from syncd.files import paths
+from syncd.files.git import anchored
 from syncd.files.project import LOCAL, Project
 from syncd.findings import Finding
+from syncd.outputs import shelters
 from syncd.outputs.existing import Existing
-from syncd.outputs.privacy import written_files
+from syncd.outputs.privacy import BORROWED, written_files
 from syncd.personal.source import IGNORE_FILE
 
 
@@ -22,23 +25,38 @@ def tracked(existing: Existing) -> Iterator[Finding]:
         message = f"git tracks this personal file, so {outcome}"
         now = project.content(path)
         if committed is None or (isinstance(now, bytes) and now.split() != committed.split()):
-            yield Finding("exposed", path, message, f"Run `git rm --cached {path}`.")
+            yield Finding("exposed", path, message, f"Run {_untrack(path)}.")
         else:
-            hint = f"Run `git rm --cached {path}`, and commit. Its text stays in the history."
+            hint = f"Run {_untrack(path)}, and commit. Its text stays in the history."
             yield Finding("exposed", path, message, hint, ceiling="warning")
 
 
+def needs_shelter(path: str) -> bool:
+    """Whether syncd puts personal text in this file, and so an ignore file beside it."""
+    file = classify(path)
+    return path in BORROWED or bool(file and file.slot.personal and not file.slot.bare)
+
+
+def is_ours_to_write(project: Project, shelter: str) -> bool:
+    """Whether the ignore file is absent or syncd's own, with no link on the way to it."""
+    if shelter in project.listing.tracked or project.real(shelter) != shelter:
+        return False
+    return not project.kind(shelter) or shelters.is_shelter(shelter, project.content(shelter))
+
+
 def barred(project: Project, files: Collection[str]) -> dict[str, tuple[str, str]]:
-    """Those that the exclude file cannot keep from git, each with the cause and the cure."""
-    asked = os.fsencode("".join(f"./{path}\0" for path in files))
-    options = ("-z", "--stdin", "--no-index", "--verbose", "--non-matching")
-    answer = project.git.run("check-ignore", *options, stdin=asked, fine=(0, 1)) if files else b""
-    fields, found = iter(os.fsdecode(answer).split("\0")), {}
-    for source, line, pattern, name in zip(fields, fields, fields, fields, strict=False):
-        path = name.removeprefix("./")
+    """Return the files that git cannot be kept from adding, each with the cause and the cure."""
+    found = {}
+    for path, (source, line, pattern) in project.git.ignore_lines(files).items():
+        shelter = shelters.shelter_of(path)
         if path in project.listing.tracked:
-            hint = f"Unless the team needs the file, run `git rm --cached {path}`."
+            hint = f"Unless the team needs the file, run {_untrack(path)}."
             found[path] = "git tracks this file", hint
+        elif needs_shelter(path):
+            if not is_ours_to_write(project, shelter) and not _ignores(project, shelter, path):
+                cause = f"{shelter} is not syncd's, and does not keep this file from git"
+                line = anchored(paths.relative(path, paths.parent(shelter)))
+                found[path] = cause, f"Add this line at its end: {line}"
         elif pattern.startswith("!"):
             cause = f"`{pattern}` in line {line} of {source} makes git add this file"
             found[path] = cause, f"Below that line, add: {paths.name(path)}"
@@ -46,3 +64,15 @@ def barred(project: Project, files: Collection[str]) -> dict[str, tuple[str, str
             cause = "there is no repository whose exclude file could keep this file from git"
             found[path] = cause, "Run `git init`, or list the file in .gitignore."
     return found
+
+
+def _ignores(project: Project, ignore_file: str, path: str) -> bool:
+    """Whether this one ignore file keeps git from the path, whatever the others say."""
+    from pathspec import GitIgnoreSpec
+
+    patterns = GitIgnoreSpec.from_lines(project.text(ignore_file).split("\n"))
+    return patterns.match_file(paths.relative(path, paths.parent(ignore_file)))
+
+
+def _untrack(path: str) -> str:
+    return wording.command("git", "rm", "--cached", path)

@@ -16,13 +16,14 @@ from syncd.files.change import Change
 from syncd.files.project import LOCAL, Project
 from syncd.files.tree import Content, Kind, Overlay
 from syncd.findings import Finding
+from syncd.outputs import shelters
 from syncd.outputs.document import Document, without_markers
 from syncd.outputs.existing import Existing
 from syncd.outputs.privacy import BORROWED, holds_personal
 from syncd.personal import exposure
 from syncd.personal.layout import PersonalLayout
 from syncd.personal.source import IGNORE_FILE, ignore_file, read_local
-from syncd.planning import empty_folders, idle, places
+from syncd.planning import empty_folders, idle, letter_case, naming, places
 from syncd.planning.drift import RENDER
 from syncd.planning.plan import Plan
 from syncd.planning.step import Step
@@ -83,18 +84,20 @@ class Planner:
         local, real = self.local, self.real
         bare = PersonalLayout(Existing(local.project, self.team.config), local)
         items = list(bare.outputs())
-        wanted = {item.path: item for item in items if isinstance(item, Output)}
+        wanted = naming.by_path([item for item in items if isinstance(item, Output)])
         # Git does not list what lies in a folder that it ignores.
         listed = Section(real.git).read() if real.git.in_repository else set()
         there = {path for path, file in self.team.files.items() if file.slot.personal}
-        there |= {path for path in (*BORROWED, *_FIXED, *listed - {LOCAL}) if real.kind(path)}
-        candidates = sorted({*wanted, *there})
+        there |= {p for p in (*BORROWED, *_FIXED, *filter(_described, listed)) if real.kind(p)}
+        candidates = sorted({*wanted, *letter_case.without_other_spellings(real, there, wanted)})
         self._close(bare, candidates)
         files = _Files(self._view(candidates, wanted), self.team, candidates)
         plan = Plan(PersonalLayout(files, local))
         plan.outputs = {path: each for path, each in wanted.items() if path not in self.closed}
         secrets = leak.refusals(local.project, bare.existing, local.rules, [])
         faults = [*local.faults, *(each._replace(blocks=False) for each in secrets)]
+        clashes = letter_case.collisions(wanted)
+        faults += (each._replace(blocks=False) for each in clashes)
         plan.standing += [*local.findings, *faults, *idle.unread(bare), *bare.partial_imports()]
         plan.standing += (each._replace(blocks=False) for each in empty_folders.findings(bare))
         refused = [path for path in wanted if path in self.closed]
@@ -105,6 +108,13 @@ class Planner:
                 self._step(plan, path)
         plan.changes = [each for change in plan.changes if (each := self._on_disk(change))]
         self._cover(plan, candidates)
+        self._shelter(plan, candidates)
+        if unsheltered := self._unsheltered(plan):
+            message = "a rename or a pulled `!` pattern could make git add this personal file"
+            moves = [f for f in plan.mended if f.code == "exposed"]
+            plan.mended = moves or [
+                Finding("exposed", unsheltered[0], message, RENDER, ceiling="warning")
+            ]
         if local.inherited.issuperset(rule.path for rule in local.rules):
             # A new worktree is not at fault for having no outputs yet.
             new = {change.path for change in plan.changes if change.before is None}
@@ -191,9 +201,39 @@ class Planner:
                     found.append(Finding("exposed", path, self.closed[path][0], hint))
             elif self._is_mine(path) or (path in plan.outputs and path not in _FIXED):
                 plan.mended.append(Finding("exposed", path, message, RENDER))
-                if path not in changed:
-                    content = real.content(path)
-                    plan.changes.append(Change(path, content, content, private=True))
+            elif self.local.rules and path in self.team.files:  # Such as a CLAUDE.local.md.
+                plan.mended.append(Finding("exposed", path, message, RENDER, ceiling="warning"))
+            else:
+                continue
+            if path not in changed and path not in self.closed:
+                content = real.content(path)
+                plan.changes.append(Change(path, content, content, private=True))
+
+    def _unsheltered(self, plan: Plan) -> list[str]:
+        """Return the outputs whose text moves to a safer place. Such a move is no drift."""
+        files = plan.layout.existing.files.values()
+        return [
+            file.path
+            for file in files
+            if file.slot.bare
+            and any(block.kind == "rule" for block in self.team.document(file.path).blocks)
+        ]
+
+    def _shelter(self, plan: Plan, candidates: list[str]) -> None:
+        """Put an ignore file beside the personal text before it is written, and remove it after."""
+        real, after = self.real, {change.path: change.after for change in plan.changes}
+        groups: dict[str, list[str]] = {}
+        for path in filter(exposure.needs_shelter, candidates):
+            holds_text = holds_personal(path, after.get(path, real.content(path)))
+            files = groups.setdefault(shelters.shelter_of(path), [])
+            if holds_text and path not in self.closed:
+                files.append(path)
+        for path, files in groups.items():
+            now = real.content(path)
+            wanted = shelters.content(path, files) if files else None
+            if now != wanted and exposure.is_ours_to_write(real, path):
+                change = Change(path, now, wanted, private=True)
+                plan.changes.insert(0 if files else len(plan.changes), change)
 
     def _undeliverable(self, path: str) -> Finding:
         file, (cause, cure) = _described(path), self.closed[path]

@@ -72,4 +72,5 @@ def _untracked(project: Project) -> list[str]:
 def _copies(project: Project, main: Project) -> Iterator[Change]:
     for path in _untracked(main):
         if path.lower().endswith(".md") and not project.kind(path):
+            main.require_readable(main.real(path))
             yield Change(path, None, main.read(path), private=True)

@@ -20,7 +20,7 @@ class Loss(NamedTuple):
     agent: str  # Its title.
     start: str
     path: str
-    text: str  # The first line that is lost.
+    sample: str  # The first line that is lost, in brackets. Empty if it may be a secret.
     size: int
     code: str
     cause: str
@@ -74,7 +74,10 @@ class Guard:
             seen.add(top)
             top = importer
         kept: frozenset[str] = frozenset()
-        if top == piece.path or not self._changed(top):
+        if target := self._former_target(piece):
+            text = self._after.text(target)
+            kept = lines(text if parse(text).fault else parse(text).handwritten)
+        elif top == piece.path or not self._changed(top):
             text = self._after.text(path := self._after.relative(piece.path))
             # A formatter may have respelled our blocks. Their rules are judged by the source.
             document = parse(text) if path in self._plan.outputs else None
@@ -83,6 +86,13 @@ class Guard:
                 kept = frozenset()
         ruled = (self._rule_lines(adapter).get(each, ()) for each in paths.lineage(start))
         return lost & kept.union(*ruled)
+
+    def _former_target(self, piece: Piece) -> str | None:
+        """The instruction file that this piece came from through a link that the plan replaces."""
+        path = self._before.relative(piece.path)
+        target = self._before.real(path)
+        is_replaced = target != path and self._after.real(path) != target
+        return target if is_replaced and classify(target) and path in self._plan.outputs else None
 
     def _scope_may_differ(self, path: str) -> bool:
         output = self._plan.outputs.get(self._after.relative(path))
@@ -119,13 +129,15 @@ class Guard:
         elif skip:
             by = relative(skip.by or "")
             cause = "it would be " * (skip.reason is Reason.HIDDEN) + skip.cause.replace("{by}", by)
-        return Loss(adapter.title, start, relative(piece.path), first, size_of(lost), code, cause)
+        path = self._former_target(piece) or relative(piece.path)
+        sample = "" if self._before.is_private(path) else f" ({wording.quote(first)})"
+        return Loss(adapter.title, start, path, sample, size_of(lost), code, cause)
 
     def _finding(self, loss: Loss) -> Finding:
         existing = self._plan.layout.existing
         message = (
             f"{loss.agent}, started {wording.place(loss.start)}, would lose "
-            f"{wording.size(loss.size)} of this file ({wording.quote(loss.text)}): {loss.cause}"
+            f"{wording.size(loss.size)} of this file{loss.sample}: {loss.cause}"
         )
         theirs = existing.is_elsewhere(loss.path) or loss.path not in self._before.files
         if theirs or is_page(self._before, loss.path):
@@ -133,7 +145,9 @@ class Guard:
             if existing.config.excludes(loss.path):
                 hint = "If it is for work on this project, take it out of `exclude` and adopt it."
             return Finding(loss.code, loss.path, message, hint, ceiling="warning")
-        hint = f"Run `syncd adopt {loss.path}` to take its text into the source"
+        hint = (
+            f"Run {wording.command('syncd', 'adopt', loss.path)} to take its text into the source"
+        )
         if existing.document(loss.path).marked:
             hint += ", or discard the edit with `syncd render --force`."
         elif not classify(loss.path):

@@ -4,16 +4,13 @@ from collections.abc import Callable, Iterable
 
 from syncd import wording
 from syncd.adapters import ADAPTERS
-from syncd.agents.inventory import classify
-from syncd.agents.output import PERSONAL_NAME, SHARED, Output
-from syncd.errors import InputError
+from syncd.agents.output import SHARED, Output
 from syncd.files import paths
 from syncd.files.change import Change
-from syncd.files.project import RULES
-from syncd.files.tree import Kind
+from syncd.files.tree import MAX_READ, Kind
 from syncd.findings import Finding
 from syncd.outputs.layout import Layout
-from syncd.planning import places
+from syncd.planning import letter_case, naming, places
 from syncd.planning.plan import Plan
 from syncd.planning.step import Step
 
@@ -21,19 +18,17 @@ from syncd.planning.step import Step
 def make_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool = True) -> Plan:
     """`discard` tells, by path, where edits give way to the source."""
     plan = Plan(layout)
-    for item in layout.outputs():
-        if isinstance(item, Finding):
-            plan.standing.append(item)
-        elif plan.outputs.setdefault(item.path, item) is not item or _is_reserved(item):
-            message = f"a rule's name makes its output {item.path}, which syncd needs for itself"
-            raise InputError(message, "Rename the rule.", RULES)
+    items = list(layout.outputs())
+    plan.standing += (item for item in items if isinstance(item, Finding))
+    plan.outputs = naming.by_path([item for item in items if isinstance(item, Output)])
     obstacles = places.obstacles(layout, plan.outputs.values())
     plan.standing += obstacles.values()
     project = layout.project
     plan.ignored = project.ignored(path for path in plan.outputs if path not in obstacles)
     fixed = {path: data for each in ADAPTERS.values() for path, data in each.fixed_files.items()}
     files = (path for path, file in layout.existing.files.items() if not file.slot.personal)
-    for path in sorted({*plan.outputs, *files, *fixed} - obstacles.keys()):
+    others = letter_case.without_other_spellings(project, files, plan.outputs)
+    for path in sorted({*plan.outputs, *others, *fixed} - obstacles.keys()):
         step = Step(plan, path, discard(path), keep_format)
         if path in fixed:
             step.settle_fixed(fixed[path])
@@ -46,9 +41,13 @@ def make_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool 
     return plan
 
 
-def _is_reserved(output: Output) -> bool:
-    file = classify(output.path) if PERSONAL_NAME in output.path else None
-    return bool(file and file.slot.personal)
+def oversized_outputs(plan: Plan) -> Iterable[Finding]:
+    """Refuse to write an output that syncd could not read again."""
+    for change in plan.changes:
+        if isinstance(change.after, bytes) and len(change.after) >= MAX_READ:
+            message = "this output would reach 16 MiB, the limit"
+            hint = "Shorten its rules, or scope some with `paths` or `when`."
+            yield Finding("truncated", change.path, message, hint, blocks=True)
 
 
 def ignored_outputs(plan: Plan) -> Iterable[Finding]:

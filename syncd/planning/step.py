@@ -7,6 +7,7 @@ from syncd.files.change import Change
 from syncd.files.tree import Content, Link
 from syncd.findings import Finding
 from syncd.outputs.document import Document, compose, rendered
+from syncd.outputs.existing import cure_before_adopting
 from syncd.planning import drift, places
 from syncd.planning.drift import RENDER
 from syncd.planning.plan import Plan
@@ -188,7 +189,11 @@ class Step:
         if handwritten and file.agent in (None, *self.layout.config.agents):
             message = "syncd did not write this file, so not every agent gets its text"
             hint = "Run `syncd adopt` to make it a rule, or list it under `exclude` in the config."
-            self.plan.standing.append(Finding("unmanaged", self.path, message, hint))
+            self.plan.standing.append(Finding("unmanaged", self.path, message, self._hint(hint)))
+
+    def _hint(self, usual: str) -> str:
+        """Return the usual advice, unless `adopt` would leave this file alone."""
+        return cure_before_adopting(self.project, self.path) or usual
 
     def _absent(self) -> Finding:
         return Finding("missing", self.path, "this output has not been written", RENDER)

@@ -8,6 +8,7 @@ from syncd.agents.skill_places import RECORD, has_record
 from syncd.files import paths
 from syncd.files.project import SKILLS, Project
 from syncd.files.tree import Content
+from syncd.planning import letter_case
 from syncd.skills import record
 from syncd.skills.source import File, Skill
 from syncd.text import sums
@@ -41,6 +42,7 @@ class Copy:
     @cached_property
     def record(self) -> record.Record:
         """It may be a stranger's, so it cannot name a file outside the folder."""
+        self.project.require_readable(self.path(RECORD))
         found = record.parse(self.project.read(self.path(RECORD)) or b"")
         plain = (name for name in found if paths.resolve("", name) == name != RECORD)
         return {name: found[name] for name in plain if not paths.escapes(name)}
@@ -48,9 +50,13 @@ class Copy:
     @cached_property
     def found(self) -> dict[str, Content]:
         """What is there. A file that git ignores counts only if it is, or should be, ours."""
-        names = sorted({*self.visible, *self.record, *self.wanted})
-        there = (name for name in names if is_there(self.project, self.path(name)))
-        contents = {name: self.project.content(self.path(name)) for name in there}
+        project, wanted = self.project, set(map(self.path, self.wanted))
+        listed = map(self.path, (*self.visible, *self.record))
+        files = wanted.union(letter_case.without_other_spellings(project, listed, wanted))
+        contents = {}
+        for path in sorted(path for path in files if is_there(project, path)):
+            project.require_readable(path)
+            contents[paths.relative(path, self.folder)] = project.content(path)
         return {name: content for name, content in contents.items() if content is not None}
 
     def is_current(self, name: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from syncd import wording
 from syncd.agents import skill_places
 from syncd.agents.output import Output
 from syncd.agents.skill_places import FOLDERS, RECORD
@@ -11,6 +12,7 @@ from syncd.files.change import Change
 from syncd.files.project import SKILLS, Project
 from syncd.files.tree import Content, Kind, Link
 from syncd.findings import Finding
+from syncd.planning import letter_case
 from syncd.planning.drift import ADOPT, IGNORED, RENDER
 from syncd.planning.plan import Plan
 from syncd.skills import record
@@ -34,9 +36,12 @@ def add_skills(plan: Plan, discard: Callable[[str], bool]) -> None:
     recorded = (
         each for each in skill_places.entries(project) if skill_places.has_record(project, each)
     )
+    folders = needed.union(letter_case.without_other_spellings(project, recorded, needed))
+    for each in folders:
+        project.require_all_readable(each)
     plan.skills = [
         Copy(project, each, by_name.get(paths.name(each)), each in needed, visible.get(each, []))
-        for each in sorted({*needed, *recorded})
+        for each in sorted(folders)
     ]
     ours = [copy for copy in plan.skills if not copy.is_someone_elses]
     plan.standing += (f for copy in plan.skills if copy.is_someone_elses for f in _in_the_way(copy))
@@ -81,10 +86,11 @@ def _not_a_folder(project: Project, path: str, top: str = "") -> Finding | None:
 
 
 def _in_the_way(copy: Copy) -> Iterator[Finding]:
-    hint = (
-        f"Rename {copy.source}, or run `syncd adopt {copy.folder}` "
-        "with `--keep source` or `--keep output`."
+    source, output = (
+        wording.command("syncd", "adopt", "--keep", side, copy.folder)
+        for side in ("source", "output")
     )
+    hint = f"Rename {copy.source}, or run {source} or {output}."
     message = "the source's skill cannot be written while another of its name is in the way"
     if copy.visible:
         yield Finding("missing", copy.folder, message, hint)
@@ -147,8 +153,15 @@ class _Step:
         elif self._flips(path, now, file):
             message = f"the source's file is {'' if file.executable else 'not '}executable"
             self._write(path, now, file, "stale", f"{message}, unlike this one")
+            if self.project.team_only and self._git_ignores_modes():
+                command = ("git", "add", f"--chmod={'+' if file.executable else '-'}x")
+                hint = f"Run {wording.command(*command, path)}: git ignores the modes on this disk."
+                self.mended[-1] = self.mended[-1]._replace(hint=hint, command=command)
         elif now != file.data and file.data.startswith(b"#!") and b"\r" not in file.data:
             self._write(path, now, file)  # No drift, but a script with CRLF would not start.
+
+    def _git_ignores_modes(self) -> bool:
+        return self.project.git.setting(r"^core\.filemode$", "--type=bool") == "false"
 
     def _obstacle(self, name: str) -> Finding | None:
         """What stands in the way of a new file, and is not about to be removed."""

@@ -17,9 +17,14 @@ from syncd.outputs.privacy import holds_personal
 from syncd.text import conflicts, front_matter, sums
 from syncd.text.decoding import lenient
 
-_LITTER = re.compile(
-    rf"(^|/)(__pycache__/|(\.DS_Store|\.[#_][^/]*|[^/]*~|\.[^/]*\.sw[a-p]|{re.escape(RECORD)})$)"
+# What editors, file managers and Python leave beside a file. It may hold unsaved text.
+_SCRATCH_NAMES = (
+    r"\.DS_Store|Thumbs\.db|desktop\.ini|\.[#_].*|#.*#|.*~|~\$.*|\.~lock\..*|4913",
+    r"\..*\.sw[a-z]|.*\.(sw[o-p]|kate-swp|crswap|save(\.\d+)?)|.*___jb_(tmp|old|bak)___",
+    r"\.(goutputstream-|nfs[0-9a-f]{8}|fuse_hidden|subl.*\.tmp).*",
+    re.escape(RECORD),
 )
+_LITTER = re.compile(rf"(^|/)(__pycache__/|(?=[^/]*$)({'|'.join(_SCRATCH_NAMES)})$)")
 
 
 class File(NamedTuple):
@@ -42,6 +47,8 @@ def visible_files(project: Project) -> dict[str, list[str]]:
     for path in sorted(path for path in project.files if "skills/" in path):
         in_source = path.startswith(f"{SKILLS}/")
         folder = "/".join(path.split("/")[:3]) if in_source else holder(path)
+        if folder:
+            paths.require_shallow(path, folder)
         if folder and folder != path and not _LITTER.search(path) and is_there(project, path):
             name = paths.relative(path, folder)
             found[folder] += [] if holds_personal(name, b"") else [name]
@@ -70,6 +77,7 @@ def read_skills(
     skills, findings = [], list(_unshared(project))
     if project.kind(SKILLS) not in (None, Kind.FOLDER):
         raise InputError("this is not a real folder", "Make it one.", SKILLS)
+    project.require_all_readable(SKILLS)
     for name in project.tree.names(project.absolute(SKILLS)):
         folder = f"{SKILLS}/{name}"
         main, names = f"{folder}/{SKILL_FILE}", visible.get(folder, [])

@@ -40,6 +40,9 @@ def installed(project: Project, name: str) -> dict[str, bytes]:
 
 def _leaves(project: Project, path: str, top: str) -> Iterator[str]:
     kind = project.kind(path)
+    paths.require_shallow(path, top)
+    if kind in (None, Kind.FOLDER):
+        project.require_readable(path)
     if kind is Kind.LINK:
         raise InputError("a pack may hold no symlink", "Delete it.", path)
     if kind is Kind.FOLDER:

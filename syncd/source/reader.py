@@ -31,6 +31,7 @@ class Source(NamedTuple):
 def read_config(project: Project) -> Config:
     if not project.has_source:
         raise no_source(project.root)
+    project.require_readable(CONFIG)
     if project.real(RULES) != RULES:
         link = SOURCE if project.kind(SOURCE) is Kind.LINK else RULES
         raise InputError("the source folder is a symlink", "Make it a real folder.", link)
@@ -63,7 +64,7 @@ def read_rules(
         raise InputError(message, "Join or remove some.", folder)
     names: dict[str, str] = {}
     for path in rule_files:
-        if (other := names.setdefault(path.lower(), path)) != path:
+        if (other := names.setdefault(paths.folded(path), path)) != path:
             message = f"its name differs from {other} only in letter case"
             raise InputError(message, "Rename one: many file systems cannot hold both.", path)
         rule = _rule(project, path, pack)
@@ -82,9 +83,14 @@ def read_rules(
 
 
 def source_files(project: Project, folder: str) -> Iterator[str]:
+    """Yield every file below a folder of rules. Refuse a part of it that cannot be read."""
+    paths.require_shallow(folder, RULES)
+    project.require_readable(folder)
     for name in project.tree.names(project.absolute(folder)):
         path = paths.join(folder, name)
         kind = project.kind(path)
+        if kind is None:
+            project.require_readable(path)
         if name.startswith(EDITOR_LITTER) or kind is None:
             continue
         if kind is Kind.FOLDER:

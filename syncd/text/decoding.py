@@ -7,9 +7,10 @@ from syncd.errors import InputError
 MAX_FILE = 4 * 2**20
 
 
-def decode(data: bytes, path: str) -> str:
-    if len(data) > MAX_FILE:
-        raise InputError("the file is larger than 4 MiB, the limit", "Split it.", path)
+def decode(data: bytes, path: str, limit: int = MAX_FILE) -> str:
+    if len(data) > limit:
+        message = f"the file is larger than {round(limit / 2**20)} MiB, the limit"
+        raise InputError(message, "Split it.", path)
     hint = "Save it as UTF-8."
     try:
         text: str = webencodings.decode(data, "utf-8", "strict")[0]

@@ -34,6 +34,11 @@ def escape(path: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", path)
 
 
+def printable(glob: str) -> str:
+    """Return the glob with `?` for each character that a config cannot hold."""
+    return "".join(each if each.isprintable() else "?" for each in glob)
+
+
 def expand_braces(glob: str) -> list[str]:
     """One glob for each choice in the braces. Raises ValueError past a limit."""
     braces = re.findall(r"\\.|[{}]", glob, re.DOTALL) if "{" in glob else []

@@ -5,16 +5,17 @@ Outputs are committed, so a change to what this module writes is a change of for
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from urllib.parse import quote
 
 from syncd.text import formatting, markdown
 
 OPENING = "<!-- syncd:"
-LINE = re.compile(rf"^{OPENING}.*", re.MULTILINE)
+LINE = re.compile(rf"^({OPENING}+).*", re.MULTILINE)
+_SHOWN = re.compile(rf"^ *+({OPENING}+)", re.MULTILINE)
 FORM = re.compile(
-    OPENING + r"(?:(?P<kind>rule|excerpt|part|front)(?: (?P<name>\S+))? (?P<sum>[0-9a-f]{12})"
+    OPENING + r":*(?:(?P<kind>rule|excerpt|part|front)(?: (?P<name>\S+))? (?P<sum>[0-9a-f]{12})"
     r"|end(?P<records>(?: \S+=[0-9a-f]{12})*)) -->\s*"
 )
 _TO_QUOTE = re.compile(r"[^\w./:+-]")
@@ -41,24 +42,39 @@ def _digest(text: str) -> str:
 
 
 @lru_cache(maxsize=2**15)
-def opening(kind: str, name: str, checksum: str) -> str:
+def opening(kind: str, name: str, checksum: str, sign: str = OPENING) -> str:
     spelled = _TO_QUOTE.sub(lambda match: quote(match[0], safe=""), name)
-    return f"{OPENING}{kind} {spelled and spelled + ' '}{checksum} -->"
+    return f"{sign}{kind} {spelled and spelled + ' '}{checksum} -->"
 
 
-def closing(records: Mapping[str, str]) -> str:
+def closing(records: Mapping[str, str], sign: str = OPENING) -> str:
     """`records` has the checksum of each other tool's block, as it was last carried."""
     listed = "".join(f" {name}={records[name]}" for name in sorted(records))
-    return f"{OPENING}end{listed} -->"
+    return f"{sign}end{listed} -->"
 
 
-def escape(text: str) -> str:
-    """Indents each line that looks like a marker, so that it stays text."""
-    return re.sub(rf"(?m)^(?= *{OPENING})", " ", text) if OPENING in text else text
+def sign_for(texts: Iterable[str]) -> str:
+    """Return how the markers around these texts start.
+
+    As a longer fence quotes a shorter one, they have one colon more than any marker that the
+    texts show. So the texts need no escaping.
+    """
+    shown = [sign for text in texts if OPENING in text for sign in _SHOWN.findall(text)]
+    return max(shown, key=len) + ":" if shown else OPENING
+
+
+def own_lines(text: str) -> list[re.Match[str]]:
+    """Return the lines that are the file's own markers, and not ones that its rules show."""
+    lines = list(LINE.finditer(text))
+    if f"{OPENING}:" not in text:
+        return lines
+    most = max((len(line[1]) for line in lines), default=0)
+    return [line for line in lines if len(line[1]) == most]
 
 
 def unescape(text: str) -> str:
-    return re.sub(rf"(?m)^ (?= *{OPENING})", "", text) if OPENING in text else text
+    """Remove the space that release 0.1.0 put before each marker that a rule shows."""
+    return re.sub(rf"(?m)^ (?= *+{OPENING})", "", text) if OPENING in text else text
 
 
 def occur_in(content: object) -> bool:

@@ -8,10 +8,10 @@ from syncd.content import leak
 from syncd.decision import Decision, joined
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, RULES
-from syncd.outputs.document import without_markers
+from syncd.outputs.document import key, without_markers
 from syncd.planning import idle
 from syncd.planning.plan import Plan
-from syncd.planning.planner import make_plan
+from syncd.planning.planner import make_plan, oversized_outputs
 from syncd.text.references import references
 from syncd.user.existing import UserExisting
 from syncd.user.home import Home
@@ -40,7 +40,7 @@ def decide(
     survey = UserSurvey(UserExisting(edited.after(plan.changes), source.config))
     changes = joined(edits, plan.changes)
     standing, faults = (
-        [*source.findings, *plan.standing, *idle.unread(layout)],
+        [*source.findings, *plan.standing, *idle.unread(layout), *oversized_outputs(plan)],
         list(survey.findings()),
     )
     standing += leak.refusals(home, existing, source.rules, plan.changes)
@@ -70,7 +70,8 @@ def ejection(home: Home) -> Decision:
     changes = {change.path: change for change in decision.changes}
     for path in after.files:
         if (document := after.document(path)).marked:
-            blocks = tuple(b for b in document.blocks if not (b.name == USER_HEADER and b.intact))
+            header = ("part", USER_HEADER)
+            blocks = tuple(b for b in document.blocks if not (key(b) == header and b.intact))
             text = without_markers(document._replace(blocks=blocks), at_root=False)
             changes[path] = Change(path, home.content(path), text)
     gone = [*_spent(home, decision.plan), CONFIG]

@@ -71,6 +71,9 @@ class Home(Project):
         """No file can be included, so an import stays an import."""
         return False
 
+    def is_private(self, path: str) -> bool:
+        return path not in self.files
+
     def place(self, agent: str, name: str) -> Place:
         return Place(agent, name, paths.join(self.agents[agent].folder, name))
 

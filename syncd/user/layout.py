@@ -90,7 +90,8 @@ class UserLayout(Layout):
         place = self.home.place(agent, f"{folder.name}/{rule.file_name}{folder.suffix}")
         path = self.home.relative(place.spelled)
         blocks = (self._header, self.block(rule, path))
-        return self._undeliverable(place) or Output(path, blocks, folder.front(rule))
+        output = Output(path, blocks, folder.front(rule), named_by_rule=True)
+        return self._undeliverable(place) or output
 
     def _undeliverable(self, place: Place) -> Finding | None:
         if not (barred := self.barred(place)):

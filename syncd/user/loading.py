@@ -88,10 +88,8 @@ class UserGuard(Guard):
         return meant.difference(*map(lines, theirs))
 
     def _finding(self, loss: Loss) -> Finding:
-        message = (
-            f"{loss.agent} would lose {wording.size(loss.size)} of this file "
-            f"({wording.quote(loss.text)}): {loss.cause}"
-        )
+        amount = wording.size(loss.size)
+        message = f"{loss.agent} would lose {amount} of this file{loss.sample}: {loss.cause}"
         existing = self._plan.layout.existing
         finding = Finding(loss.code, loss.path, message, blocks=True)
         if existing.is_elsewhere(loss.path):

@@ -15,7 +15,14 @@ from syncd.user.home import Home
 from syncd.user.loading import UserSurvey
 
 # They judge a text by a project's files, and these rules are for any project.
-_OF_A_PROJECT = ("dead-glob", "dead-import", "dead-path", "dead-command", "should-be-scoped")
+_OF_A_PROJECT = (
+    "dead-glob",
+    "dead-import",
+    "dead-path",
+    "dead-command",
+    "private-file",
+    "should-be-scoped",
+)
 
 
 def findings(home: Home, agents: Sequence[str] | None) -> list[Finding]:

@@ -65,11 +65,14 @@ def _config(home: Home) -> Config:
 
 
 def _check_links(home: Home) -> None:
-    """A walk passes over a broken link, and its rules would be taken out of every output."""
+    """Refuse what a walk would pass over: its rules would be taken out of every output."""
     tree, folders = home.tree, set[str]()
     list(tree.walk(top := home.spelled(RULES), folders))
     entries = (paths.join(each, name) for each in sorted(folders) for name in tree.children(each))
     for entry in (top, *entries):
+        if error := tree.failure(tree.real(entry)):
+            message = f"this cannot be read: {(error.strerror or 'unknown cause').lower()}"
+            raise InputError(message, "Check its owner and permissions.", entry[1:])
         is_broken = home.is_link(entry) and not tree.exists(entry)
         if is_broken and not paths.name(entry).startswith(EDITOR_LITTER):
             hint = "Restore its target, or remove the link."

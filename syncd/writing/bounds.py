@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from syncd.errors import Refusal
 from syncd.files import paths
 from syncd.files.change import Change
+from syncd.files.tree import Disk
 from syncd.writing import disk
 from syncd.writing.failures import refusal
 
@@ -77,6 +78,7 @@ def survey(root: str, changes: Sequence[Change]) -> dict[str, int]:
         if filled and (both := written.intersection(paths.lineage(folder))):
             raise Refusal("this would be both a file and a folder", "Rename one.", min(both))
 
+    _require_one_spelling(root, changes)
     for change in changes:
         path, folder = change.path, paths.parent(change.path)
         if not is_allowed(path):
@@ -93,6 +95,19 @@ def survey(root: str, changes: Sequence[Change]) -> dict[str, int]:
         if change.after is None:
             deleted.add(path)
     return modes
+
+
+def _require_one_spelling(root: str, changes: Sequence[Change]) -> None:
+    """Refuse to change a file through two spellings, unless it is removed and then made anew."""
+    earlier: dict[str, Change] = {}
+    for change in changes:
+        first = earlier.setdefault(paths.folded(change.path), change)
+        if first.path == change.path or (first.after is None and change.before is None):
+            continue
+        if Disk().is_same(paths.join(root, first.path), paths.join(root, change.path)):
+            message = f"this disk takes this file and {first.path} for one; nothing was changed"
+            hint = "Give it one spelling with `git mv`, then run the command again."
+            raise Refusal(message, hint, change.path)
 
 
 def _check_file(root: str, path: str, deleted: Iterable[str]) -> None:

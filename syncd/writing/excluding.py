@@ -15,6 +15,7 @@ from syncd.files import paths
 from syncd.files.git import Git, anchored
 from syncd.writing import settings_files
 
+ANYWHERE = "**/"  # Before a name, for an entry that holds in every folder.
 _BEGIN = "# syncd: personal files of "
 _END = "# syncd: end"
 _SECTION = re.compile(rf"(?m)^{_BEGIN}(\S+?):(\S*)\r?\n((?:/.*\n)*){_END}\r?$\n?")
@@ -47,6 +48,7 @@ class Section:
             return found[0] if is_there and found.group(1, 2) != self._key else ""
 
         lines = [anchored(paths.join(self._prefix, path)) for path in sorted(entries)]
+        lines = [line.replace(anchored(ANYWHERE), f"/{ANYWHERE}") for line in lines]
         self.file.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self._common / "syncd-exclude.lock", timeout=_PATIENCE):
             text = _SECTION.sub(kept, settings_files.read(self.file))

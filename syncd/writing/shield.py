@@ -4,12 +4,14 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from syncd.agents.inventory import classify
 from syncd.errors import Refusal
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.git import Git
 from syncd.files.project import LOCAL, find_repository
 from syncd.outputs.privacy import holds_personal, is_personal
+from syncd.outputs.shelters import shelter_of
 from syncd.writing.failures import refusing
 
 
@@ -19,7 +21,7 @@ def shielded(root: str, changes: Sequence[Change]) -> Iterator[None]:
     if not mine:
         yield
         return
-    from syncd.writing.excluding import Section
+    from syncd.writing.excluding import ANYWHERE, Section
 
     git = Git(root, find_repository(root) is not None)
     if not git.in_repository:
@@ -27,14 +29,23 @@ def shielded(root: str, changes: Sequence[Change]) -> Iterator[None]:
         return
     section = Section(git)
     coming = {_entry(each.path) for each in mine if each.after is not None}
+    coming |= {f"{ANYWHERE}{paths.name(path)}" for path in coming if _is_among_the_teams(path)}
     with refusing(str(section.file)):
         if not coming <= (entries := section.read()):
             section.write(entries := entries | coming)
     _verify(git, mine)
     yield
-    if gone := {path for path in entries if not os.path.lexists(paths.join(root, path))}:
+    there = {path for path in entries if os.path.lexists(paths.join(root, path))}
+    there |= entries & {f"{ANYWHERE}{paths.name(path)}" for path in there}
+    if there != entries:
         with refusing(str(section.file)):
-            section.write(entries - gone)
+            section.write(there)
+
+
+def _is_among_the_teams(path: str) -> bool:
+    """Whether it has no ignore file of its own, so that its name must be ignored in any folder."""
+    file = classify(path)
+    return bool(file and file.slot.bare)
 
 
 def _entry(path: str) -> str:
@@ -44,9 +55,9 @@ def _entry(path: str) -> str:
 def _verify(git: Git, changes: Sequence[Change]) -> None:
     """Git has the last word: a `.gitignore` beats the exclude file, and the index beats both."""
     written = {each.path for each in changes if holds_personal(each.path, each.after)}
-    if f"{LOCAL}/.gitignore" in written:
-        written = {path for path in written if not paths.is_within(path, LOCAL)}
-    if written and (exposed := written - git.ignored(written) | written & git.index().keys()):
+    # An ignore file that is written with them will have the last word.
+    bare = {p for p in written if written.isdisjoint([shelter_of(p), f"{_entry(p)}/.gitignore"])}
+    if written and (exposed := bare - git.ignored(bare) | written & git.index().keys()):
         path = min(exposed)
         message = "this would hold personal text, and git tracks it or would add it"
         hint = f"Run `git rm --cached {path}`, or remove the `!` line that names it in .gitignore."

@@ -2,12 +2,23 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from syncd import wording
 from syncd.errors import Refusal
+from syncd.files import paths
 from syncd.files.change import Change
-from syncd.writing import history, journal, late_saves, pruning, side_runs, spares, state, steps
+from syncd.writing import (
+    history,
+    journal,
+    late_saves,
+    personal_copy,
+    pruning,
+    side_runs,
+    spares,
+    state,
+    steps,
+)
 from syncd.writing.failures import refusing
 from syncd.writing.lock import locked
 from syncd.writing.record import Unreadable
@@ -38,8 +49,18 @@ class Writer:
         undoes: Run | None = None,
     ) -> Outcome:
         """Makes the changes in order, as one run that `undo` can reverse. A path may occur once."""
-        with shielded(self.root, changes):
+        if isinstance(self.root, state.WholeDisk):
             return self._apply(command, changes, progress, undoes)
+        notices = []
+        if any(paths.name(each.path) == ".gitignore" and each.before for each in changes):
+            from syncd.writing.uncovering import keep_ignored
+
+            notices += keep_ignored(self.root, changes)
+        with shielded(self.root, changes):
+            outcome = self._apply(command, changes, progress, undoes)
+        with suppress(OSError):
+            personal_copy.refresh(self.root)
+        return replace(outcome, notices=notices + outcome.notices)
 
     def _apply(
         self,
@@ -95,6 +116,9 @@ def writing(root: str, recover: bool = True) -> Iterator[Writer]:
         with refusing(root):
             stack.enter_context(locked(root.lock if isinstance(root, state.WholeDisk) else root))
         writer = Writer(root)
+        if not isinstance(root, state.WholeDisk):
+            with suppress(OSError):
+                writer.recovered += personal_copy.set_aside_if_cleaned(root)
         if recover:
             writer.recover()
         else:

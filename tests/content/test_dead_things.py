@@ -124,7 +124,11 @@ def test_a_fresh_clone_gets_the_same_verdict(project):
     project.commit()
 
     assert ("dead-path", "GEMINI.md") in project.codes()
-    assert project.findings() == project.clone().findings()
+    assert project.codes() == project.clone().codes()
+    here, there = (each.findings() for each in (project, project.clone()))
+    assert [f for f in here + there if f["code"] != "private-file"] == 2 * [
+        f for f in here if f["code"] != "private-file"
+    ]
 
 
 def test_paths_behind_links_and_in_other_repositories(project, found, tmp_path):

@@ -53,7 +53,7 @@ def test_an_audit_writes_nothing_and_reads_nothing_outside(project, tmp_path):
     shown = project.run("check").text
 
     assert "docs/gone.md" in shown
-    assert "private-" not in shown
+    assert "private-plan" not in shown and "private-word" not in shown
     assert project.snapshot() == before
 
 

@@ -174,10 +174,11 @@ def test_text_added_to_an_output_is_sent_to_a_new_rule(managed):
 
 
 def test_text_added_to_a_personal_output_is_sent_to_a_personal_rule(managed):
+    path = ".claude/rules/syncd-local/personal.md"
     managed.write(".syncd/local/me.md", "Call me Sam.\n")
     managed.ok("render")
 
-    decision, reason = write(managed, "CLAUDE.local.md", managed.read("CLAUDE.local.md") + "More.")
+    decision, reason = write(managed, path, managed.read(path) + "More.")
 
     assert decision == "deny" and ".syncd/local/me.md" in reason and ".syncd/rules" not in reason
 

@@ -3,6 +3,7 @@ import re
 
 ALL = ("claude", "codex", "cursor", "copilot", "gemini", "opencode", "pi")
 MINE = "- MK_MINE is personal."
+CLAUDE = ".claude/rules/syncd-local/personal.md"
 CONFIG = ".codex/config.toml"
 
 

@@ -4,14 +4,14 @@ import tomllib
 
 import pytest
 
-from tests.personal.scene import CONFIG, MINE, markers, personal, trust, would_commit
+from tests.personal.scene import CLAUDE, CONFIG, MINE, markers, personal, trust, would_commit
 
 OUTPUTS = [
-    "CLAUDE.local.md",
+    CLAUDE,
     CONFIG,
     ".cursor/rules/syncd-local/me.mdc",
-    ".github/instructions/syncd-local.instructions.md",
-    "GEMINI.personal.md",
+    ".github/instructions/syncd-local/personal.instructions.md",
+    ".gemini/syncd-local/personal.md",
     ".opencode/rules/syncd-local.md",
     ".pi/APPEND_SYSTEM.md",
 ]
@@ -36,7 +36,7 @@ def test_an_edit_is_held_then_adopted_for_every_agent(team, path):
     assert team.git("status", "--porcelain") == "" and team.ok("check")
 
 
-@pytest.mark.parametrize("path", ["CLAUDE.local.md", CONFIG])
+@pytest.mark.parametrize("path", [CLAUDE, CONFIG])
 def test_an_edit_merges_with_a_change_to_the_rule(team, path):
     personal(team, body="One.\n\nTwo.\n\nThree.")
     team.ok("render")
@@ -51,20 +51,20 @@ def test_an_edit_merges_with_a_change_to_the_rule(team, path):
 def test_force_discards_an_edit_and_undo_brings_it_back(team):
     personal(team)
     team.ok("render")
-    team.append("CLAUDE.local.md", "\nMK_MINE_EDIT\n")
+    team.append(CLAUDE, "\nMK_MINE_EDIT\n")
 
     team.ok("render", "--force")
-    assert "MK_MINE_EDIT" not in team.read("CLAUDE.local.md")
+    assert "MK_MINE_EDIT" not in team.read(CLAUDE)
     team.ok("undo")
 
-    assert "MK_MINE_EDIT" in team.read("CLAUDE.local.md") and would_commit(team) == []
+    assert "MK_MINE_EDIT" in team.read(CLAUDE) and would_commit(team) == []
 
 
 def test_a_handwritten_file_is_kept_until_it_is_adopted(team):
     text = f"@AGENTS.md\n\n- MK_TEAM says something.\n{MINE}\n"
     team.write("CLAUDE.local.md", text)
     personal(team, "other", "- MK_MINE_OTHER")
-    assert team.run("render").code == 1 and team.read("CLAUDE.local.md") == text
+    assert team.ok("render") and team.read("CLAUDE.local.md") == text
     assert would_commit(team) == []
 
     team.ok("adopt")
@@ -116,23 +116,23 @@ def test_an_edit_never_reaches_an_included_file_of_the_teams(team):
     team.commit()
     personal(team, body="", include="docs/page.md")
     team.ok("render")
-    team.replace("CLAUDE.local.md", "A page.", "A page. MK_MINE")
+    team.replace(CLAUDE, "A page.", "A page. MK_MINE")
 
     assert team.run("adopt").code == team.run("adopt", "--keep", "output").code == 1
 
     assert team.read("docs/page.md") == "A page.\n"
     team.ok("adopt", "--keep", "source")
-    assert "MK_MINE" not in team.read("CLAUDE.local.md")
+    assert "MK_MINE" not in team.read(CLAUDE)
 
 
 def test_a_file_that_could_not_be_written_again_is_not_taken(team):
-    team.write(".gitignore", "!*.md\n")
-    team.write("CLAUDE.local.md", f"{MINE}\n")
+    team.write(".pi/.gitignore", "!*.md\n")
+    team.write(".pi/APPEND_SYSTEM.md", f"{MINE}\n")
 
-    result = team.run("adopt", "CLAUDE.local.md")
+    result = team.run("adopt", ".pi/APPEND_SYSTEM.md")
 
-    assert result.code == 1 and "`!*.md`" in result.err
-    assert team.read("CLAUDE.local.md") == f"{MINE}\n"
+    assert result.code == 1 and ".pi/.gitignore is not syncd's" in result.err
+    assert team.read(".pi/APPEND_SYSTEM.md") == f"{MINE}\n"
 
 
 def test_eject_leaves_plain_personal_files_and_init_takes_them_up_again(team, home):
@@ -146,4 +146,4 @@ def test_eject_leaves_plain_personal_files_and_init_takes_them_up_again(team, ho
     assert "`.syncd/local/release.md`" in team.loaded("codex")
     assert team.exists(".syncd/local/release.md") and would_commit(team) == []
     team.ok("init")
-    assert "syncd:" in team.read("CLAUDE.local.md") and would_commit(team) == []
+    assert "syncd:" in team.read(CLAUDE) and would_commit(team) == []

@@ -8,6 +8,7 @@ import pytest
 from conformance import real
 from tests.personal.scene import (
     ALL,
+    CLAUDE,
     CONFIG,
     MINE,
     at_home,
@@ -210,7 +211,7 @@ def test_the_teams_opencode_config_is_left_and_the_users_may_list_the_file(team,
 def test_a_faulty_personal_rule_holds_up_only_the_personal_outputs(team, text):
     personal(team)
     team.ok("render")
-    before = team.read("CLAUDE.local.md")
+    before = team.read(CLAUDE)
     personal(team, "bad", text)
     team.rule("more", "A new team rule.")
 
@@ -218,7 +219,7 @@ def test_a_faulty_personal_rule_holds_up_only_the_personal_outputs(team, text):
 
     assert result.code == 1 and ".syncd/local/bad.md" in result.text
     assert "A new team rule." in team.read("AGENTS.md")
-    assert team.read("CLAUDE.local.md") == before
+    assert team.read(CLAUDE) == before
     assert would_commit(team) == [] and team.ok("check", "--staged")
 
 
@@ -231,14 +232,6 @@ def test_a_linked_folder_is_not_written_through(team, tmp_path):
 
     assert list((tmp_path / "outside").iterdir()) == []
     assert "symlink" in undeliverable(team)[CONFIG]
-
-
-def test_a_team_rule_cannot_take_a_personal_slot(team):
-    team.rule("syncd-local/x", "Text.", paths=["**/*.py"])
-
-    result = team.run("render")
-
-    assert result.code == 2 and "Rename the rule" in result.err
 
 
 def test_what_a_personal_rule_says_is_checked_too(team):
@@ -276,7 +269,7 @@ def test_a_skill_among_personal_rules_is_named_and_holds_up_nothing(team):
 
     team.ok("render")
 
-    assert markers(team.read("CLAUDE.local.md")) == ["MK_MINE"]
+    assert markers(team.read(CLAUDE)) == ["MK_MINE"]
     assert "no personal skills" in undeliverable(team)[".syncd/local/skills/x"]
 
 

@@ -1,12 +1,15 @@
 """Personal and user-level text never enters a file that git tracks or would add."""
 
 import random
+import re
 import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from tests.conftest import Project
-from tests.personal.scene import ALL, CONFIG, MINE, personal, undeliverable, would_commit
+from tests.personal.scene import ALL, CLAUDE, CONFIG, MINE, personal, undeliverable, would_commit
 from tests.test_user import MAIN, User
 
 
@@ -29,7 +32,7 @@ def test_a_source_without_that_ignore_file_is_told_and_mended(team):
     assert team.ok("check") and would_commit(team) == []
 
 
-@pytest.mark.parametrize("path", [".syncd/local/me.md", "CLAUDE.local.md", CONFIG])
+@pytest.mark.parametrize("path", [".syncd/local/me.md", CLAUDE, CONFIG])
 def test_a_staged_personal_file_fails_the_hook_and_a_committed_one_only_warns(team, path):
     personal(team)
     team.ok("render")
@@ -55,37 +58,95 @@ def test_a_committed_link_among_personal_rules_does_not_fail_ci(team):
 
 
 def test_a_tracked_file_at_an_outputs_path_gets_no_personal_text(team):
-    team.write("CLAUDE.local.md", "Committed by someone.\n")
+    team.write(CLAUDE, "Committed by someone.\n")
     team.commit()
-    team.remove("CLAUDE.local.md")
+    team.remove(CLAUDE)
     personal(team)
 
     team.ok("render", "--force")
 
-    assert not team.exists("CLAUDE.local.md")
-    assert "git tracks" in undeliverable(team)["CLAUDE.local.md"]
+    assert not team.exists(CLAUDE)
+    assert "git tracks" in undeliverable(team)[CLAUDE]
 
 
-def test_a_negation_that_comes_later_takes_the_output_away(team):
+@pytest.mark.parametrize("pattern", ["!*.md", "!*", "!.*/**", "!.gitignore\n!**/syncd-local/**"])
+def test_a_pulled_negation_exposes_nothing_and_the_rules_still_arrive(team, pattern):
+    personal(team)
+    personal(team, "sub", folder="sub")
+    personal(team, "python", paths=["**/*.py"])
+    team.ok("render")
+
+    team.write(".gitignore", f"*.log\n{pattern}\n")
+
+    assert team.git("add", "--all", "--dry-run").count("syncd-local") == 0
+    team.ok("render")
+    assert MINE in team.loaded("claude") and would_commit(team) == []
+
+
+@pytest.mark.parametrize("moved", ["sub", "."])
+def test_renaming_a_folder_or_the_project_stages_no_personal_file(project, moved):
+    inner = Project(project.root / "app")
+    inner.config(agents=ALL)
+    inner.rule("basics", "Team text.")
+    inner.write("sub/main.py", "")
+    personal(inner, folder="sub")
+    inner.ok("render")
+    project.commit()
+
+    project.git("mv", *(("app/sub", "app/server") if moved == "sub" else ("app", "other")))
+
+    assert would_commit(project) == []
+    assert moved != "sub" or "personal" not in project.git("ls-files")
+
+
+def test_the_ignore_files_go_with_the_last_personal_rule(team):
+    before = team.snapshot()
+    personal(team, folder="sub")
+    team.ok("render")
+
+    team.remove(".syncd/local/me.md")
+    team.ok("render")
+
+    assert team.snapshot().keys() - before.keys() == {".syncd/local/.gitignore"}
+
+
+def test_the_teams_ignore_file_in_our_place_must_name_the_output(team):
+    team.write(".codex/.gitignore", "sessions/\n")
+    team.commit()
     personal(team)
     team.ok("render")
-    team.write(".gitignore", "*.log\n!*.md\n")
-    assert ("exposed", "CLAUDE.local.md") in team.codes()
+    assert not team.exists(CONFIG) and "/config.toml" in undeliverable(team)[CONFIG]
 
+    team.append(".codex/.gitignore", "/config.toml\n")
     team.ok("render")
 
-    assert "`!*.md` in line 2 of .gitignore" in undeliverable(team)["CLAUDE.local.md"]
-    assert team.run("undo").code == 1 and would_commit(team) == []
-    team.append(".gitignore", "CLAUDE.local.md\n")
+    assert MINE in team.read(CONFIG) and would_commit(team) == []
+
+
+@pytest.mark.parametrize("starts_anew", [False, True])
+def test_personal_rules_outlive_git_clean(team, starts_anew):
+    personal(team)
     team.ok("render")
-    assert MINE in team.read("CLAUDE.local.md") and would_commit(team) == []
+    team.git("clean", "-fdxq")
+    if starts_anew:
+        personal(team, body="Another text.")
+    else:
+        assert "A copy is kept in" in team.ok("check").out
+
+    copy = re.search(r"A copy of your rules is kept in (.*)\.", team.ok("render").out)[1]
+
+    assert Path(copy, "me.md").read_text() == f"{MINE}\n"
+    if not starts_anew:
+        [hint] = [each["hint"] for each in team.findings() if each["path"] == ".syncd/local"]
+        subprocess.run(hint.split("`")[1], shell=True, check=True)
+        assert "copy" not in team.ok("render").out and MINE in team.loaded("claude")
 
 
 def test_the_exclude_file_keeps_other_lines_and_is_mended(team):
     personal(team)
     team.ok("render")
     team.write(".git/info/exclude", b"# Mine \xff\n*.log")
-    assert ("exposed", CONFIG) in team.codes()
+    assert ("exposed", "GEMINI.personal.md") in team.codes()
 
     team.ok("render")
 
@@ -100,7 +161,7 @@ def test_nothing_is_written_if_the_exclude_file_cannot_be(team):
 
     assert team.run("render").code == 1
 
-    assert not team.exists("CLAUDE.local.md")
+    assert not team.exists(CLAUDE)
 
 
 def test_patterns_are_anchored_and_literal_in_a_nested_project(project):
@@ -112,19 +173,18 @@ def test_patterns_are_anchored_and_literal_in_a_nested_project(project):
 
     inner.ok("render")
 
-    assert inner.exists("c*/CLAUDE.local.md") and would_commit(project) == []
+    assert inner.exists(f"c*/{CLAUDE}") and would_commit(project) == []
     assert project.git("ls-files").count("CLAUDE.local.md") == 3
 
 
 def test_without_a_repository_a_later_git_init_adds_nothing(tmp_path):
     folder = Project(tmp_path / "plain")
     folder.rule("basics", "Team text.")
-    folder.write(".gitignore", "CLAUDE.local.md\n")
     personal(folder)
 
     folder.ok("render")
 
-    assert MINE in folder.read("CLAUDE.local.md") and "git init" in undeliverable(folder)[CONFIG]
+    assert MINE in folder.read(CLAUDE) and MINE in folder.read(CONFIG)
     folder.git("init", "--quiet")
     assert would_commit(folder) == []
 
@@ -146,7 +206,7 @@ def test_no_other_commands_patch_has_personal_text(team, command):
     team.rule("more", "A new team rule.")
     team.ok("render")
     if command == "adopt":
-        team.replace("CLAUDE.local.md", "is personal", "is private")
+        team.replace(CLAUDE, "is personal", "is private")
 
     result = team.ok(command, "--dry-run")
 
@@ -159,7 +219,7 @@ COMMANDS = (
 )
 USER_COMMANDS = (["render"], ["render", "--force"], ["adopt"], ["undo"], ["eject"], ["init"])
 NEGATIONS = ("!*.md", "!*", "!.claude/**", "!/.codex/config.toml", ".*\n!.syncd/\n!*.mdc")
-SLOTS = ("CLAUDE.local.md", "sub/GEMINI.personal.md", CONFIG, ".pi/APPEND_SYSTEM.md")
+SLOTS = (CLAUDE, "CLAUDE.local.md", "sub/GEMINI.personal.md", CONFIG, ".pi/APPEND_SYSTEM.md")
 SCOPES = ({}, {}, {"folder": "sub"}, {"folder": "n [e]w"}, {"paths": ["**/*.py"]}, {"when": "due"})
 
 

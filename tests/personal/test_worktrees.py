@@ -4,7 +4,7 @@ import pytest
 
 from conformance import real
 from tests.conftest import Project
-from tests.personal.scene import MINE, markers, personal, trust, undeliverable, would_commit
+from tests.personal.scene import CLAUDE, MINE, markers, personal, trust, undeliverable, would_commit
 
 
 def worktree(team, path="../work"):
@@ -18,7 +18,7 @@ def test_a_new_worktree_follows_the_main_checkout(team, home):
     trust(home, team)
     work = worktree(team)
     personal(team, "release", "MK_MINE_WHEN", when="releasing")
-    assert work.ok("check") and ("missing", "CLAUDE.local.md") in work.codes()
+    assert work.ok("check") and ("missing", CLAUDE) in work.codes()
 
     work.ok("render")
 
@@ -32,7 +32,7 @@ def test_a_new_worktree_follows_the_main_checkout(team, home):
 def test_an_adopted_edit_becomes_the_worktrees_own_rule(team):
     work = worktree(team)
     work.ok("render")
-    work.replace("CLAUDE.local.md", "is personal", "is for this branch")
+    work.replace(CLAUDE, "is personal", "is for this branch")
 
     assert "this worktree's own" in work.ok("adopt").err
 
@@ -47,7 +47,7 @@ def test_each_checkout_keeps_its_own_patterns(team):
 
     team.ok("render")
 
-    assert work.exists("CLAUDE.local.md") and would_commit(work) == []
+    assert work.exists(CLAUDE) and would_commit(work) == []
     team.git("worktree", "remove", "--force", str(work.root))
     personal(team)
     team.ok("render")

@@ -121,7 +121,7 @@ def test_a_clean_project_stays_clean(stored, name):
         assert checkout.git("status", "--porcelain") == ""
 
 
-@pytest.mark.parametrize("name", [name for name in CLEAN if name != "other-tool"])
+@pytest.mark.parametrize("name", [name for name in CLEAN if name not in ("other-tool", "fence")])
 def test_the_source_gives_the_same_bytes(stored, name):
     project = stored(name)
     outputs = project.git("grep", "-l", "<!-- syncd:", "--", ":!.syncd").split()

@@ -1,0 +1,83 @@
+"""A copy of the personal rules in git's own folder, where `git clean` does not reach."""
+
+import os
+import shutil
+import time
+
+from syncd import wording
+from syncd.files import paths
+from syncd.files.project import LOCAL, find_repository, git_folder
+from syncd.files.tree import Disk
+from syncd.findings import Finding
+from syncd.writing import bounds, disk
+
+_FOLDER = "syncd-local"  # In git's folder. Below it, each project has its path in the repository.
+_CURRENT = ".current"
+
+
+def _place(root: str) -> str | None:
+    """Return the folder for the project's copies. None without git, or behind a link."""
+    top = None if bounds.obstacle(root, f"{LOCAL}/any") else find_repository(root)
+    return top and paths.join(f"{git_folder(top)}/{_FOLDER}", paths.relative(root, top))
+
+
+def _files(folder: str) -> dict[str, bytes]:
+    """Return the contents by path from the folder. Links are not followed."""
+    found = {}
+    for above, _, names in os.walk(folder, onerror=_fail_unless_absent):
+        for path in (paths.join(above, name) for name in names if name.lower().endswith(".md")):
+            if isinstance(data := disk.read(path), bytes):
+                found[paths.relative(path, folder)] = data
+    return found
+
+
+def _fail_unless_absent(error: OSError) -> None:
+    if not isinstance(error, FileNotFoundError | NotADirectoryError):
+        raise error
+
+
+def set_aside_if_cleaned(root: str) -> list[str]:
+    """Keep the copy for good if the folder has been deleted since it was made. Return notices.
+
+    The folder's ignore file tells that, even where someone has begun a new folder meanwhile.
+    """
+    place = _place(root)
+    if not place or not os.path.isdir(current := f"{place}/{_CURRENT}"):
+        return []
+    if disk.status(paths.join(root, f"{LOCAL}/.gitignore")):
+        return []
+    if _files(current).items() <= _files(paths.join(root, LOCAL)).items():
+        return []
+    kept = f"{place}/.kept-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
+    os.rename(current, kept)
+    return [f"{LOCAL}/ was deleted, as by `git clean`. A copy of your rules is kept in {kept}."]
+
+
+def refresh(root: str) -> None:
+    """Bring the copy in line with the personal rules."""
+    if not (place := _place(root)):
+        return
+    current, rules = f"{place}/{_CURRENT}", _files(paths.join(root, LOCAL))
+    copies = _files(current)
+    for name in copies.keys() - rules.keys():
+        os.unlink(f"{current}/{name}")
+    for name, data in rules.items() - copies.items():
+        os.makedirs(place, 0o700, exist_ok=True)
+        os.makedirs(paths.parent(file := f"{current}/{name}"), exist_ok=True)
+        with open(f"{file}~", "wb") as draft:
+            draft.write(data)
+        os.replace(f"{file}~", file)
+    if copies and not rules:
+        shutil.rmtree(current)
+
+
+def findings(root: str) -> list[Finding]:
+    """Say where the copy is, for as long as the folder is gone."""
+    place = None if os.path.lexists(paths.join(root, LOCAL)) else _place(root)
+    copies = [name for name in Disk().children(place) if name[0] == "."] if place else []
+    if not copies:
+        return []
+    copy = f"{place}/{_CURRENT if _CURRENT in copies else copies[-1]}"
+    message = f"your personal rules are gone, as after `git clean`. A copy is kept in {copy}"
+    hint = f"Run {wording.command('mv', copy, paths.join(root, LOCAL))}, or delete that copy."
+    return [Finding("missing", LOCAL, message, hint, ceiling="note")]
