@@ -9,9 +9,9 @@ from contextlib import contextmanager
 
 from syncd import terminal
 from syncd.daemon import records
-from syncd.daemon.lines import one_line
 from syncd.daemon.service import Command, Service, for_this_system
 from syncd.errors import Refusal
+from syncd.terminal import one_line
 from syncd.writing import disk
 
 _PATIENCE = 30.0  # Seconds. launchd kills a job that has not stopped by then.

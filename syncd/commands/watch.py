@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from syncd import terminal
 from syncd.daemon import records
 from syncd.daemon.absence import may_exist
-from syncd.daemon.lines import one_line
 from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.project import CONFIG, RULES, find_root, no_source
+from syncd.terminal import one_line
 from syncd.user.folders import source_folder
 
 

@@ -102,7 +102,16 @@ def test_the_folder_that_it_started_in_may_be_deleted(project, other, daemon):
 
 
 @pytest.mark.parametrize(
-    "path", ["..", ".", ".syncd", ".syncd/config.toml", ".syncd/rules/style.md"]
+    "path",
+    [
+        "..",
+        ".",
+        ".syncd",
+        ".syncd/config.toml",
+        ".syncd/rules",
+        ".syncd/rules/api",
+        ".syncd/rules/style.md",
+    ],
 )
 def test_what_cannot_be_read_is_not_absent(other, daemon, tmp_path, path):
     (tmp_path / "above").mkdir()
