@@ -1,5 +1,9 @@
 """Expected failures. The command line prints them without a traceback."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from syncd.fixes import AT_ROOT, Hint, Reader
 from syncd.secrets import redact
 
 
@@ -8,10 +12,15 @@ class SyncdError(Exception):
 
     status = 2
 
-    def __init__(self, message: str, hint: str = "", path: str = "", line: int | None = None):
-        message, hint = redact(message), redact(hint)  # They may quote the user's text.
+    def __init__(self, message: str, hint: Hint = "", path: str = "", line: int | None = None):
+        message = redact(message)  # It may quote the user's text.
         super().__init__(message)
-        self.message, self.hint, self.path, self.line = message, hint, path, line
+        self.message, self.fix, self.path, self.line = message, hint, path, line
+        self.reader = AT_ROOT
+
+    @property
+    def hint(self) -> str:
+        return redact(self.reader.words(self.fix))
 
 
 class UsageError(SyncdError):
@@ -26,3 +35,13 @@ class Refusal(SyncdError):
     """The command is well formed, but carrying it out would do harm or is not possible now."""
 
     status = 1
+
+
+@contextmanager
+def worded_for(reader: Reader) -> Iterator[None]:
+    """Have an error from the block spell its commands for this reader."""
+    try:
+        yield
+    except SyncdError as error:
+        error.reader = reader
+        raise

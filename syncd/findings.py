@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple
 
+from syncd.fixes import AT_ROOT, Hint, Reader
 from syncd.secrets import redact
 
 Severity = Literal["error", "warning", "note"]
@@ -57,14 +58,19 @@ class Finding(NamedTuple):
     code: str
     path: str  # From the project's root.
     message: str
-    hint: str = ""
+    fix: Hint = ""
     line: int | None = None
     diff: str = ""
     ceiling: Severity = "error"  # Lowered where the fault is not the team's, or has no cure.
     level: Severity | None = None  # The config's choice for this code.
     blocks: bool = False  # Nothing is written while it stands, whatever the config says.
-    command: tuple[str, ...] = ()  # What mends it, with `path` as one more word, if not syncd.
     lost: int = 0  # Bytes that an agent does not get, to put the worst finding first.
+    reader: Reader = AT_ROOT
+
+    @property
+    def hint(self) -> str:
+        """The fix, in words."""
+        return redact(self.reader.words(self.fix))
 
     @property
     def severity(self) -> Severity:
@@ -79,9 +85,9 @@ def graded(findings: Iterable[Finding], levels: Mapping[str, Level]) -> list[Fin
     for finding in dict.fromkeys(findings):
         level = None if finding.blocks else levels.get(finding.code)
         if level != "off":
-            message, hint, diff = map(redact, (finding.message, finding.hint, finding.diff))
+            message, diff = redact(finding.message), redact(finding.diff)
             level = level or finding.level
-            kept.append(finding._replace(message=message, hint=hint, diff=diff, level=level))
+            kept.append(finding._replace(message=message, diff=diff, level=level))
     return sorted(kept, key=lambda f: (SEVERITIES.index(f.severity), f.path, f.line or 0))
 
 
@@ -90,3 +96,7 @@ def without_private_diffs(
 ) -> list[Finding]:
     """Return the findings with no line of a file that git ignores: logs get passed around."""
     return [f._replace(diff="") if f.diff and is_private(f.path) else f for f in findings]
+
+
+def for_reader(findings: Iterable[Finding], reader: Reader) -> list[Finding]:
+    return [each._replace(reader=reader) for each in findings]

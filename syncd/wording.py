@@ -34,10 +34,3 @@ def place(path: str) -> str:
 def quote(text: str, width: int = 60) -> str:
     text = " ".join(redact(text).split())
     return f'"{text if len(text) <= width else text[: width - 3] + "..."}"'
-
-
-def command(*words: str) -> str:
-    """Return a command in backticks, quoted so that it can be pasted into a shell."""
-    import shlex
-
-    return f"`{shlex.join(words)}`"

@@ -10,6 +10,7 @@ import pytest
 from syncd.findings import CODES
 from tests.advice import Reader, Scene, ways
 from tests.conftest import Project
+from tests.personal.scene import CLAUDE
 
 # The steps of a scene: `write(path, text)` gives a function that calls `project.write(path, text)`.
 append, config, git, link, ok, remove, replace, rule, run, write = (
@@ -68,7 +69,7 @@ SKILL_EDITED = [*SKILLED, replace(f"{COPY}/SKILL.md", "Tag it.", "Sign it.")]
 SAME_NAME = [*SYNCED, skill(SHIP), skill(COPY, "Sign it.")]
 PACKED = [*SYNCED, origin, ok("pack", "add", "../acme"), COMMIT]
 MINE = write(".syncd/local/me.md", "Be brief.\n")
-UNSHARED = [CLAUDE_ONLY, *SYNCED, MINE, RENDER, remove(".syncd/local/me.md"), RENDER]
+UNSHARED = [config(agents=["claude", "gemini"]), *SYNCED, MINE, RENDER, remove(".syncd/local/me.md"), RENDER]
 HAND = write("AGENTS.md", "Run the tests before you commit, and say what failed.\n")
 API = write("api/main.py", "")
 USER_SYNCED = [TABS, RENDER]
@@ -225,6 +226,12 @@ DELIVERY = [
         first=[remove("AGENTS.override.md")],
     ),
     Scene("a personal file", "hidden", [HAND, write("CLAUDE.local.md", "Be brief.\n")]),
+    Scene(
+        "an import",
+        "private-file",
+        [write(".gitignore", ".env\n"), write(".env", "A=1\n"), write("CLAUDE.md", "See @.env\n")],
+        first=[write("CLAUDE.md", "See `@.env`\n")],
+    ),
     Scene("a name in lower case", "hidden", [write("agents.md", "Be brief.\n")]),
     Scene(
         "a name in lower case, with a source",
@@ -381,7 +388,7 @@ PERSONAL = [
     Scene(
         "a personal output",
         "edited",
-        [*SYNCED, MINE, RENDER, replace("CLAUDE.local.md", "brief", "kind")],
+        [*SYNCED, MINE, RENDER, replace(CLAUDE, "brief", "kind")],
     ),
     Scene(
         "a personal rule",
@@ -392,26 +399,26 @@ PERSONAL = [
     Scene(
         "a personal output",
         "exposed",
-        [*SYNCED, MINE, RENDER, git("add", "--force", "CLAUDE.local.md")],
+        [*SYNCED, MINE, RENDER, git("add", "--force", CLAUDE)],
     ),
     Scene(
         "a tracked personal slot",
         "undeliverable",
-        [CLAUDE_ONLY, *SYNCED, write("CLAUDE.local.md", "Ours.\n"), COMMIT, MINE],
+        [CLAUDE_ONLY, *SYNCED, write(CLAUDE, "Ours.\n"), COMMIT, MINE],
     ),
     Scene(
         "an undo into a tracked file",
         "personal text",
         [
             *UNSHARED,
-            write("CLAUDE.local.md", ""),
-            git("add", "--force", "CLAUDE.local.md"),
-            remove("CLAUDE.local.md"),
+            write(CLAUDE, ""),
+            git("add", "--force", CLAUDE),
+            remove(CLAUDE),
         ],
         "undo",
         again="undo",
     ),
-    Scene("no repository", "undeliverable", [CLAUDE_ONLY, *SYNCED, erase(".git"), MINE]),
+    Scene("no repository", "undeliverable", [config(agents=["gemini"]), *SYNCED, erase(".git"), MINE]),
     Scene(
         "the team's text in a personal output",
         "edited",
@@ -420,7 +427,7 @@ PERSONAL = [
             *SYNCED,
             write(".syncd/local/me.md", "---\ninclude: page.md\n---\n"),
             RENDER,
-            replace("CLAUDE.local.md", "A page", "My page"),
+            replace(CLAUDE, "A page", "My page"),
         ],
         "adopt",
         first=[write("page.md", "My page.\n")],
@@ -595,7 +602,83 @@ def naming_a_path(name, cwd=""):
     return [each._replace(name=f"{each.name} ({where})", cwd=cwd) for each in scenes]
 
 
+AWKWARD = [
+    Scene("in two outputs", "edited", TWO_EDITS),
+    Scene(
+        "a link to an ignored file",
+        "unmanaged",
+        [
+            *SYNCED,
+            write(".gitignore", "notes.md\n"),
+            write("notes.md", "Be brief.\n"),
+            link("api/AGENTS.md", "../notes.md"),
+            COMMIT,
+        ],
+        first=[remove("api/AGENTS.md")],
+    ),
+    Scene(
+        "a link out",
+        "unmanaged",
+        [
+            *SYNCED,
+            write("../notes.md", "Be brief.\n"),
+            link("api/AGENTS.md", "../../notes.md"),
+            COMMIT,
+        ],
+        first=[remove("api/AGENTS.md")],
+    ),
+    Scene(
+        "a link to nothing",
+        "unmanaged",
+        [*SYNCED, link("api/AGENTS.md", "gone.md"), COMMIT],
+        first=[remove("api/AGENTS.md")],
+    ),
+    Scene(
+        "a link to an ignored file",
+        "hidden",
+        [
+            *SYNCED,
+            write(".gitignore", "notes.md\n"),
+            write("notes.md", "Be brief.\n"),
+            link("api/AGENTS.md", "../notes.md"),
+            COMMIT,
+        ],
+        first=[remove("api/AGENTS.md")],
+    ),
+    Scene(
+        "an ignored override",
+        "hidden",
+        [HAND, write(".gitignore", "*.override.md\n"), write("AGENTS.override.md", "Be brief.\n")],
+        first=[remove("AGENTS.override.md")],
+    ),
+    Scene(
+        "a second, other skill", "duplicated", [*SKILLED, skill(".codex/skills/ship", "Sign it.")]
+    ),
+    Scene(
+        "another skill is displaced",
+        "hidden",
+        [config(agents=["gemini"]), *SYNCED, skill(".gemini/skills/ship", "Sign it."), skill(SHIP)],
+    ),
+    Scene(
+        "staged, and changed since",
+        "exposed",
+        [*SYNCED, MINE, git("add", "."), write(".syncd/local/me.md", "Be kind.\n")],
+    ),
+    Scene(
+        "an undo under a ! line",
+        "personal text",
+        [*UNSHARED, write(".gitignore", "!GEMINI.personal.md\n")],
+        "undo",
+        again="undo",
+        first=[remove(".gitignore")],
+    ),
+    Scene("no agents", "agents", [*SYNCED, config(agents=[])], first=[config()]),
+    *naming_a_path("bob's $app"),
+    *naming_a_path("api", cwd="sub"),
+]
+
 SCENES = [
+    *AWKWARD,
     *(*OUTPUTS, *ADOPTING, *DELIVERY, *CONTENT, *SKILLS, *PACKS, *PERSONAL, *USER, *ERRORS),
     *naming_a_path("api"),
 ]

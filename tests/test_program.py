@@ -13,8 +13,8 @@ from syncd.adapters import ADAPTERS
 PACKAGE = Path(__file__).parents[1] / "syncd"
 # From the bottom up. Adapters plug in from the side, through `ADAPTERS`.
 LAYERS = """
-secrets errors wording findings terminal files text agents source outputs delivery content writing
-planning skills personal packs decision importing checks adopting ejection user explaining formats
+secrets fixes errors wording findings terminal files text agents source outputs delivery content
+writing planning skills personal packs decision importing checks adopting ejection user explaining formats
 reporting hooks daemon commands cli __main__
 """.split()  # noqa: SIM905
 

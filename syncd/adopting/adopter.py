@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from syncd import wording
+from syncd import fixes, wording
 from syncd.adapters import ADAPTERS
 from syncd.adopting import merging
 from syncd.adopting.edits import Finder, NewText, RuleEdit, ScopeEdit
@@ -13,6 +13,7 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import RULES, Project
 from syncd.findings import Finding
+from syncd.fixes import Fix, Hint
 from syncd.importing import originals, sections
 from syncd.importing.draft import Draft, name_all, slug
 from syncd.importing.handwritten import Importer, Intake, relink
@@ -20,7 +21,14 @@ from syncd.planning.plan import Plan
 from syncd.source.rule import Rule
 from syncd.text import diffs, globs
 
-KEEP = "Run `syncd adopt --keep source` or `--keep output`. The other side stays in the history."
+
+def choose_a_side(*files: str) -> Fix:
+    source, output = fixes.adopt(*files, keep="source"), fixes.adopt(*files, keep="output")
+    return Fix("Run {} or {}. The other side stays in the history.", source, output)
+
+
+KEEP = choose_a_side()
+_KEEP_SOURCE = fixes.adopt(keep="source")
 
 
 @dataclass
@@ -103,7 +111,7 @@ class Adopter:
         if self.keep == "source":
             self.result.settled.add(path)
         else:
-            hint = "Mend it by hand, or discard the file's edits with `syncd adopt --keep source`."
+            hint = Fix("Mend it by hand, or discard the file's edits with {}.", _KEEP_SOURCE)
             self.result.conflicts.append(Finding(code, path, cause, hint, line))
 
     def _merge(self, group: Sequence[RuleEdit]) -> None:
@@ -127,8 +135,11 @@ class Adopter:
                 if self.keep == "source":
                     return None
                 cause = f"`{rule.name}` was changed one way here and another in {first.path}"
-                command = wording.command("syncd", "adopt", "--keep", "output", edit.path)
-                hint = f"Run {command}, or name the other file."
+                hint = Fix(
+                    "To keep this one, run {}, then {}.",
+                    fixes.adopt(edit.path, keep="output"),
+                    fixes.adopt(first.path, keep="source"),
+                )
                 return self._conflict(edit, body, cause, hint, first.path)
             body = both
         if body != rule.body:
@@ -149,7 +160,7 @@ class Adopter:
                 )
 
     def _conflict(
-        self, edit: RuleEdit, other: str, cause: str, hint: str = KEEP, side: str = "the source"
+        self, edit: RuleEdit, other: str, cause: str, hint: Hint = KEEP, side: str = "the source"
     ) -> None:
         diff = f"(- {side}, + {edit.path})\n{diffs.short(other, edit.text, most=40)}"
         self.result.conflicts.append(Finding("edited", edit.path, cause, hint, edit.line, diff))
@@ -175,7 +186,7 @@ class Adopter:
         cause = "the front matter was edited, and " + (
             "the rule's own has changed too" if fits else "the source has no way to say the same"
         )
-        hint = KEEP if fits else "Change the rule's keys, then run `syncd adopt --keep source`."
+        hint = KEEP if fits else Fix("Change the rule's keys, then run {}.", _KEEP_SOURCE)
         diff = diffs.short(edit.old, edit.new)
         self.result.conflicts.append(Finding("edited", edit.path, cause, hint, 1, diff))
 
@@ -191,7 +202,7 @@ class Adopter:
     def _place(self, new: NewText) -> None:
         if new.pointer and self.keep != "output":
             cause = f"the index line for {new.pointer} was changed, and the index is generated"
-            hint = "Change that rule's keys instead, then run `syncd adopt --keep source`."
+            hint = Fix("Change that rule's keys instead, then run {}.", _KEEP_SOURCE)
             edit = Finding("edited", new.path, cause, hint, diff=diffs.short("", new.text))
             self.result.conflicts += [edit] * (self.keep is None)
             return

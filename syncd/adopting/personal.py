@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from syncd import fixes
 from syncd.adopting.adopter import Adopter, Adoption
 from syncd.agents.inventory import InstructionFile
 from syncd.agents.output import SHARED
@@ -10,6 +11,7 @@ from syncd.files.change import Change
 from syncd.files.project import LOCAL
 from syncd.files.tree import Kind
 from syncd.findings import Finding
+from syncd.fixes import Fix
 from syncd.importing import imports, originals
 from syncd.importing.draft import Draft
 from syncd.importing.known import Known
@@ -96,7 +98,7 @@ class PersonalAdopter(Adopter):
         for change in result.edits:
             if not paths.is_within(change.path, LOCAL) and change.path not in cleared:
                 message = "a personal output was edited where it repeats this file of the team's"
-                hint = "Make the change here, then run `syncd adopt --keep source`."
+                hint = Fix("Make the change here, then run {}.", fixes.adopt(keep="source"))
                 if self.keep != "source":
                     result.conflicts.append(Finding("edited", change.path, message, hint))
                 continue

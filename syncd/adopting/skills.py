@@ -1,12 +1,11 @@
 """Takes edits to a copy back into the source, and takes in a skill that the user names."""
 
 from collections.abc import Collection, Iterator
-from functools import partial
 
-from syncd import wording
+from syncd import fixes, wording
 from syncd.adapters import read_json
 from syncd.adopting import merging
-from syncd.adopting.adopter import KEEP, Adoption
+from syncd.adopting.adopter import KEEP, Adoption, choose_a_side
 from syncd.agents import skill_places
 from syncd.agents.skill_places import FOLDERS, RECORD, SKILL_FILE
 from syncd.files import paths
@@ -14,6 +13,7 @@ from syncd.files.change import Change
 from syncd.files.project import SKILLS, Project
 from syncd.files.tree import Kind
 from syncd.findings import Finding
+from syncd.fixes import Fix
 from syncd.planning import letter_case
 from syncd.planning.plan import Plan
 from syncd.skills import record
@@ -167,13 +167,8 @@ class SkillAdopter:
         differing = [each for each, found in shared.items() if not _alike(found, files)]
         is_decided = self.keep and (winner == source or not set(chosen) & set(differing))
         if differing and not is_decided:
-            adopt = partial(wording.command, "syncd", "adopt", "--keep")
-            hint = f"Run {adopt('output', winner)}, or name the other."
-            if known:
-                hint = (
-                    f"Run {adopt('source', chosen[0])} or {adopt('output', chosen[0])}. "
-                    "The other side stays in the history."
-                )
+            hint = Fix("Run {}, or name the other.", fixes.adopt(winner, keep="output"))
+            hint = choose_a_side(chosen[0]) if known else hint
             cause = f"this skill differs from {winner}"
             self.result.conflicts += (Finding("edited", each, cause, hint) for each in differing)
             return
@@ -209,7 +204,7 @@ class SkillAdopter:
     def _changes(self) -> Iterator[Change]:
         project = self.project
         for path in sorted(project.ignored(self.new.keys() - self.old.keys()))[:1]:
-            hint = f"Run `git check-ignore -v {path}` to find the line, and remove it."
+            hint = fixes.find_ignore_line(path)
             message = "git would ignore this file, so clones would lack it"
             self.result.conflicts.append(Finding("missing", path, message, hint))
         gone = letter_case.without_other_spellings(project, self.old, self.new)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from syncd import wording
+from syncd import fixes, wording
 from syncd.adapters import ONLOOKERS
 from syncd.agents.adapter import Adapter
 from syncd.agents.loading import Session
@@ -10,6 +10,7 @@ from syncd.agents.output import SHARED
 from syncd.delivery.survey import NO_HOME
 from syncd.files import paths
 from syncd.findings import Finding, Severity
+from syncd.fixes import Fix
 from syncd.outputs.existing import Existing
 from syncd.source.rule import Rule
 from syncd.text import references
@@ -74,7 +75,9 @@ def _only_for_some(existing: Existing, adapters: Sequence[Adapter]) -> Iterator[
             verb = "reads" if len(blind) == 1 else "read"
             message = f"{wording.listing(blind)} never {verb} this file{also}"
             message += f", and no {SHARED} stands in for it"
-            yield Finding("diverged", first, message, "Run `syncd init` to give it to every agent.")
+            yield Finding(
+                "diverged", first, message, Fix("Run {} to give it to every agent.", fixes.INIT)
+            )
 
 
 def _reads(existing: Existing, adapter: Adapter, path: str) -> bool:

@@ -11,7 +11,6 @@ from syncd.commands import applying
 from syncd.decision import decide
 from syncd.errors import UsageError
 from syncd.files import paths
-from syncd.files.project import find_root
 from syncd.files.tree import Kind
 from syncd.findings import without_private_diffs
 from syncd.outputs.existing import Existing
@@ -19,18 +18,19 @@ from syncd.outputs.privacy import BORROWED
 
 
 def run(start: str, files: Sequence[str], keep: str | None, dry_run: bool) -> int:
-    with applying.opened(find_root(start), "adopt", dry_run) as (project, apply):
+    with applying.opened(start, "adopt", dry_run) as job:
+        project = job.project
         now = decide(project)
         if now.source.conflicts:
-            return applying.refuse(now.refusals)
+            return job.refuse(now.refusals)
         only = {_named(now.plan.layout.existing, start, typed) for typed in files}
         taken = adoption(now.plan, only, keep)
         if taken.conflicts:
-            return applying.refuse(without_private_diffs(taken.conflicts, project.is_private))
+            return job.refuse(without_private_diffs(taken.conflicts, project.is_private))
         decision = decide(project, taken.edits, taken.is_settled(project))
         if decision.refusals:
-            return applying.refuse(decision.refusals)
-        outcome = apply(decision.changes)
+            return job.refuse(decision.refusals)
+        outcome = job.apply(decision.changes)
     for path, remark in taken.remarks:
         terminal.remark(f"{path} {remark}.")
     if not dry_run:
@@ -41,7 +41,7 @@ def run(start: str, files: Sequence[str], keep: str | None, dry_run: bool) -> in
         sources = {change.path for change in taken.edits if change.after is not None}
         sources -= decision.plan.outputs.keys()
         applying.list_changes([c for c in decision.changes if c.path not in sources], outcome)
-    status = applying.conclude(decision.graded(decision.standing), outcome, dry_run)
+    status = job.conclude(decision.graded(decision.standing))
     return status or int(bool(only & taken.declined))
 
 

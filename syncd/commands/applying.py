@@ -1,42 +1,57 @@
 """What `init`, `render`, `adopt` and `eject` share: refuse, preview, or write and report."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 from syncd import terminal, wording
+from syncd.errors import worded_for
 from syncd.files.change import Change
-from syncd.files.project import Project, repository_prefix
-from syncd.findings import Finding
+from syncd.files.project import Project, find_root, reader_in, repository_prefix
+from syncd.findings import Finding, for_reader
+from syncd.fixes import Reader
 from syncd.outputs.privacy import is_personal
 from syncd.secrets import REDACTED
 from syncd.text import diffs
-from syncd.writing.writer import Outcome, writing
+from syncd.writing.writer import Outcome, Writer, writing
 
 LISTED = 12
 
-Apply = Callable[[Sequence[Change]], Outcome]
+
+class Run:
+    """One command that may write. There is no writer in a dry run, which prints a patch."""
+
+    def __init__(
+        self, command: str, project: Project, writer: Writer | None, reader: Reader
+    ) -> None:
+        self.command, self.project, self._writer, self._reader = command, project, writer, reader
+        self.outcome = Outcome()
+
+    def apply(self, changes: Sequence[Change]) -> Outcome:
+        if not self._writer:
+            return preview(self.project.root, changes)
+        self.project.require_checked_out(changes)
+        with terminal.progress(f"Writing {len(changes):,} files", len(changes)) as advance:
+            self.outcome = outcome = self._writer.apply(self.command, changes, advance)
+        tell(outcome.notices)
+        tell([f"{path} was saved meanwhile. Run the command again." for path in outcome.raced])
+        return outcome
+
+    def refuse(self, refusals: Sequence[Finding]) -> int:
+        return refuse(for_reader(refusals, self._reader))
+
+    def conclude(self, findings: Sequence[Finding]) -> int:
+        return conclude(for_reader(findings, self._reader), self.outcome, not self._writer)
 
 
 @contextmanager
-def opened(root: str, command: str, dry_run: bool) -> Iterator[tuple[Project, Apply]]:
-    """The project, read under the lock, and the way to change it. A dry run prints a patch."""
-    if dry_run:
-        yield Project.open(root), lambda changes: preview(root, changes)
-        return
-    with writing(root) as writer:
-        tell(writer.recovered)
-        project = Project.open(root)
-
-        def apply(changes: Sequence[Change]) -> Outcome:
-            project.require_checked_out(changes)
-            with terminal.progress(f"Writing {len(changes):,} files", len(changes)) as advance:
-                outcome = writer.apply(command, changes, advance)
-            tell(outcome.notices)
-            tell([f"{path} was saved meanwhile. Run the command again." for path in outcome.raced])
-            return outcome
-
-        yield project, apply
+def opened(start: str, command: str, dry_run: bool) -> Iterator[Run]:
+    """Lock and read the project that holds the folder `start`."""
+    root = find_root(start)
+    reader = reader_in(start, root)
+    with worded_for(reader), nullcontext() if dry_run else writing(root) as writer:
+        tell(writer.recovered if writer else ())
+        yield Run(command, Project.open(root), writer, reader)
 
 
 def preview(root: str, changes: Sequence[Change]) -> Outcome:
@@ -45,7 +60,8 @@ def preview(root: str, changes: Sequence[Change]) -> Outcome:
     text = "".join(patch for private, patch in patches if not private)
     # `git apply` would write personal text without having git ignore it.
     if personal := "".join(patch for private, patch in patches if private):
-        print(terminal.inert(f"Personal files, not in the patch:\n{personal}"), file=sys.stderr)
+        for line in f"Personal files, not in the patch:\n{personal}".split("\n"):
+            terminal.remark(line)
     if sys.stdout.isatty():
         for line in text.splitlines():
             terminal.say(line, line[:1])

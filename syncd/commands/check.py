@@ -8,8 +8,16 @@ from importlib import import_module
 from types import TracebackType
 
 from syncd import terminal
-from syncd.errors import SyncdError
-from syncd.files.project import SOURCE, Project, find_repository, find_root, repository_prefix
+from syncd.errors import SyncdError, worded_for
+from syncd.files.project import (
+    SOURCE,
+    Project,
+    find_repository,
+    find_root,
+    reader_in,
+    repository_prefix,
+)
+from syncd.findings import for_reader
 from syncd.formats import github, json, text
 from syncd.hooks import bypass
 
@@ -31,15 +39,16 @@ def run(
     from syncd.checks.verdict import verdict
     from syncd.formats.remedy import remedy
 
-    with failing_in(format, project.root):
+    reader = reader_in(start, project.root)
+    with failing_in(format, project.root), worded_for(reader):
         judged = verdict(project, agents)
     if not (project.git.in_repository or project.has_source or judged.existing.all_files):
-        _note(f"{project.root} is in no git repository, and holds no instruction files.")
+        terminal.remark(f"{project.root} is in no git repository, and holds no instruction files.")
     if not staged:
         for reminder in _reminders(project.root):
-            _note(reminder)
+            terminal.remark(reminder)
     prefix = repository_prefix(project.root)
-    findings = text.worst_first(judged.findings)
+    findings = text.worst_first(for_reader(judged.findings, reader))
     fatal = ("error", "warning") if strict else ("error",)
     failing = [finding for finding in findings if finding.severity in fatal]
     if format == "json":
@@ -54,7 +63,7 @@ def run(
         else:
             text.show(findings, everything)
         for line in remedy(failing, project.root, judged.rules, staged):
-            terminal.say(line.replace("\n", "\\n"), "bold")
+            terminal.say(line, "bold")
     return int(bool(failing))
 
 
@@ -92,10 +101,6 @@ def _reminders(root: str) -> Iterator[str]:
         yield from late_saves.reminders(root)
     if (top := find_repository(root)) and bypass.is_bypassed(top, root):
         yield "Git no longer runs syncd's commit hook. Run `syncd hook install git`."
-
-
-def _note(line: str) -> None:
-    print(terminal.inert(line).replace("\n", "\\n"), file=sys.stderr)
 
 
 def _exit_as_crashed(

@@ -3,20 +3,21 @@
 from syncd import terminal
 from syncd.commands import applying
 from syncd.ejection import ejection
-from syncd.files.project import LOCAL, find_root
+from syncd.files.project import LOCAL
 from syncd.findings import graded
 from syncd.writing.state import STATE
 
 
 def run(start: str, dry_run: bool) -> int:
-    with applying.opened(find_root(start), "eject", dry_run) as (project, apply):
+    with applying.opened(start, "eject", dry_run) as job:
+        project = job.project
         decision = ejection(project)
         if decision.refusals:
-            return applying.refuse(decision.refusals)
-        outcome = apply(decision.changes)
+            return job.refuse(decision.refusals)
+        outcome = job.apply(decision.changes)
     if not dry_run:
         applying.list_changes(decision.changes, outcome)
-    status = applying.conclude(graded(decision.standing, {}), outcome, dry_run)
+    status = job.conclude(graded(decision.standing, {}))
     if not dry_run:
         terminal.say("The instruction files are plain files now, and yours to edit.", "good")
         terminal.say(f"`syncd undo` brings the source back, for as long as you keep {STATE}/.")

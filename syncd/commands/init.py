@@ -13,14 +13,15 @@ from syncd.delivery.survey import Survey
 from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.change import Change
-from syncd.files.project import CONFIG, RULES, SOURCE, find_root
+from syncd.files.project import CONFIG, RULES, SOURCE
 from syncd.files.tree import Kind
 from syncd.importing.ignores import GITIGNORE
 from syncd.importing.start import Start, start
 
 
 def run(folder: str, agents: Sequence[str] | None, dry_run: bool) -> int:
-    with applying.opened(find_root(folder), "init", dry_run) as (project, apply):
+    with applying.opened(folder, "init", dry_run) as job:
+        project = job.project
         if project.kind(CONFIG):
             hint = "Run `syncd adopt` to take in new handwritten files, or `syncd render`."
             raise UsageError(f"{project.root} already has a {SOURCE} folder", hint)
@@ -29,15 +30,15 @@ def run(folder: str, agents: Sequence[str] | None, dry_run: bool) -> int:
         begun = start(project, agents)
         decision = begun.decision
         if decision.refusals:
-            return applying.refuse(decision.refusals)
+            return job.refuse(decision.refusals)
         mended = [] if dry_run else list(_mended(begun))
-        outcome = apply(decision.changes)
+        job.apply(decision.changes)
     if not dry_run:
         _report(begun, mended)
     findings = [each for each in decision.graded(decision.standing) if each.severity != "note"]
     if findings and not dry_run:
         terminal.say()
-    status = applying.conclude(findings, outcome, dry_run)
+    status = job.conclude(findings)
     if not dry_run:
         _section("Next", _next_steps(begun))
     return status

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import typer
 
-from syncd import terminal, wording
+from syncd import fixes, terminal, wording
 from syncd.commands import applying
 from syncd.decision import decide
 from syncd.errors import InputError, Refusal, UsageError
@@ -41,7 +41,7 @@ def add(start: str, url: str, ref: str, folder: str | None, name: str | None, dr
     said = [f"Added the pack `{chosen}`: {rules} from {origin.public} at {fetched.commit[:7]}."]
     if origin.secrets:
         said.append("The credentials are not saved. `pack update` uses git's credential helper.")
-    return _write(root, "pack add", edits, [*said, *_left_out(fetched)], dry_run)
+    return _write(start, "pack add", edits, [*said, *_left_out(fetched)], dry_run)
 
 
 def update(
@@ -70,7 +70,7 @@ def update(
         if not yes and is_attended() and not typer.confirm("Apply this?"):
             raise Refusal("nothing was written")
     said = [f"The pack `{name}` is at {new.commit[:7]}." for name, new in fetched.items()]
-    return _write(root, "pack update", edits, said, dry_run)
+    return _write(start, "pack update", edits, said, dry_run)
 
 
 def remove(start: str, name: str, force: bool, dry_run: bool) -> int:
@@ -84,32 +84,34 @@ def remove(start: str, name: str, force: bool, dry_run: bool) -> int:
         gone = (each._replace(handwritten=True) for each in pinning.copied(project, name, {}))
         return [*pinning.pinned(project, {name: None}), *gone]
 
-    return _write(find_root(start), "pack remove", edits, said, dry_run)
+    return _write(start, "pack remove", edits, said, dry_run)
 
 
 def _write(
-    root: str,
+    start: str,
     command: str,
     edits: Callable[[Project], list[Change]],
     said: Sequence[str],
     dry_run: bool,
 ) -> int:
-    with applying.opened(root, command, dry_run) as (project, apply):
+    with applying.opened(start, command, dry_run) as job:
+        project = job.project
         changes = edits(project)
         try:
             decision = decide(project, changes)
         except InputError as error:
             if paths.is_within(error.path, PACKS) and error.path.endswith(".md"):
-                error.hint += f" To go without the rule, make an empty {replacement(error.path)}."
+                without = f"To go without the rule, make an empty {replacement(error.path)}."
+                error.fix = f"{error.hint} {without}"
             raise
         if decision.refusals:
-            return applying.refuse(decision.refusals)
-        outcome = apply(decision.changes)
+            return job.refuse(decision.refusals)
+        outcome = job.apply(decision.changes)
     if not dry_run:
         applying.list_changes(decision.changes, outcome)
         for line in said:
             terminal.say(line)
-    return applying.conclude(decision.graded(decision.standing), outcome, dry_run)
+    return job.conclude(decision.graded(decision.standing))
 
 
 def _edits(
@@ -117,7 +119,7 @@ def _edits(
 ) -> list[Change]:
     copies = [c for name, new in fetched.items() for c in pinning.copied(project, name, new.files)]
     if ignored := project.ignored(change.path for change in copies):
-        hint = f"Run `git check-ignore -v {min(ignored)}` to find the line, and remove it."
+        hint = fixes.find_ignore_line(min(ignored))
         raise Refusal("git would ignore this file, so clones would lack it", hint, min(ignored))
     return [*copies, *pinning.pinned(project, tables)]
 

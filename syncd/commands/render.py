@@ -3,20 +3,20 @@
 from syncd import terminal, wording
 from syncd.commands import applying
 from syncd.decision import Decision, decide
-from syncd.files.project import find_root
 from syncd.writing.writer import Outcome
 
 
 def run(start: str, dry_run: bool = False, force: bool = False) -> int:
-    with applying.opened(find_root(start), "render", dry_run) as (project, apply):
+    with applying.opened(start, "render", dry_run) as job:
+        project = job.project
         decision = decide(project, discard=lambda path: force)
         if decision.refusals:
-            return applying.refuse(decision.refusals)
-        outcome = apply(decision.changes)
+            return job.refuse(decision.refusals)
+        outcome = job.apply(decision.changes)
     standing = decision.graded(decision.standing)
     if not dry_run:
         _report(decision, outcome)
-    status = applying.conclude(standing, outcome, dry_run)
+    status = job.conclude(standing)
     if not dry_run and not status:
         files = wording.count(len(decision.plan.outputs), "output")
         terminal.say(f"{files} {'now ' if decision.changes else ''}in sync.", "good")

@@ -75,7 +75,7 @@ def _undo_side_run(
         changes = side_run.reversal(root)
     if dry_run:  # No patch: `git apply` takes no path in `.git`.
         files = wording.listing(change.path for change in changes) or "no file"
-        print(terminal.inert(worded(f"Would undo {command}, and change {files}.")), file=sys.stderr)
+        terminal.remark(worded(f"Would undo {command}, and change {files}."))
         return 0
     try:
         side_run.take_back(root)

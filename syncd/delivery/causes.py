@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from syncd import wording
+from syncd import fixes, wording
 from syncd.agents.inventory import classify
 from syncd.agents.loading import Reason
 from syncd.agents.output import Output
@@ -11,6 +11,7 @@ from syncd.delivery.faults import Fault, faults, in_rule_folder
 from syncd.delivery.survey import Survey
 from syncd.files import paths
 from syncd.findings import Finding, Severity
+from syncd.fixes import Fix, Hint
 from syncd.outputs.existing import Existing, cure_before_adopting
 from syncd.text import diffs, markdown
 
@@ -61,7 +62,9 @@ class _Writer:
         what = f"the last {wording.size(worst.size)}" if worst.line else "all"
         cause = worst.cause.replace("{by}", worst.by)
         message = f"{_who(group)} loses {what} of this file{sections}: {cause}"
-        hint = f"Shorten the files on the way to it, or {self._take_in()} and syncd fits them."
+        hint = self._or_take_in(
+            "Shorten the files on the way to it, or run {} and syncd fits them."
+        )
         top, lost = self._top(group), worst.size
         return Finding("truncated", worst.path, message, hint, worst.line, ceiling=top, lost=lost)
 
@@ -71,7 +74,7 @@ class _Writer:
         if self._project.is_private(first.path):
             diff = ""
         message = f"{first.agent.title} reads this instead of {first.path}, and the two differ"
-        hint = f"Make them the same, or {self._take_in()}."
+        hint = self._or_take_in("Make them the same, or run {}.")
         return Finding("diverged", first.by, message, hint, diff=diff)
 
     def duplicated(self, group: list[Fault]) -> Finding:
@@ -85,16 +88,16 @@ class _Writer:
             helps = twin.twin_of == first.by and not twin.link and first.agent.measured
             hint = 'Set twin = "link" if no one on the team uses Windows.' if helps else ""
             return Finding("duplicated", first.path, message, hint, ceiling="note")
-        return Finding("duplicated", first.path, message, f"Keep one, or {self._take_in()}.")
+        return Finding("duplicated", first.path, message, self._or_take_in("Keep one, or run {}."))
 
-    def _take_in(self) -> str:
-        return "run `syncd adopt`" if self._project.has_source else "run `syncd init`"
+    def _or_take_in(self, sentence: str) -> Fix:
+        return Fix(sentence, fixes.adopt() if self._project.has_source else fixes.INIT)
 
-    def _cure(self, fault: Fault) -> str:
+    def _cure(self, fault: Fault) -> Hint:
         if cure := cure_before_adopting(self._project, fault.path):
             return cure
         if fault.reason is Reason.NAME and not classify(fault.path):
-            return "Rename it." if _is_stray(fault) else f"Rename it, or {self._take_in()}."
+            return "Rename it." if _is_stray(fault) else self._or_take_in("Rename it, or run {}.")
         if self._project.real(paths.parent(fault.path)) != paths.parent(fault.path):
             return "Put copies of the files in place of the linked folder."
         if fault.reason is Reason.SETTING:
@@ -105,9 +108,10 @@ class _Writer:
                 f"Git has checked out the link {by.path} as a text file. Clone again with "
                 '`-c core.symlinks=true`, or set twin = "copy" in the config and render.'
             )
-        if fault.by and not self._is_the_teams(fault.by) and self._project.has_source:
+        is_ignored = fault.by not in self._project.files
+        if not self._is_the_teams(fault.by) and (self._project.has_source or is_ignored):
             return f"Move the text of {fault.by} to where it adds to the team's, or delete it."
-        return f"Put the text itself where the agent reads it: {self._take_in()}."
+        return self._or_take_in("Put the text itself where the agent reads it: run {}.")
 
     def _is_the_teams(self, path: str) -> bool:
         return not path or path in self._outputs or self._existing.is_the_teams(path)

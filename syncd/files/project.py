@@ -12,6 +12,7 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.git import Git, Listing, ordered_set
 from syncd.files.tree import Confined, Content, Disk, Kind, Overlay, Tree
+from syncd.fixes import Reader
 
 SOURCE = ".syncd"
 CONFIG = f"{SOURCE}/config.toml"
@@ -54,6 +55,11 @@ def may_exist(path: str) -> bool:
     except OSError as error:
         return isinstance(error, PermissionError)
     return True
+
+
+def reader_in(start: str, root: str) -> Reader:
+    """Return the reader who types commands in the folder `start` of the project at `root`."""
+    return Reader(way_to=lambda path: paths.relative(paths.resolve(root, path), start) or ".")
 
 
 def no_source(root: str) -> UsageError:

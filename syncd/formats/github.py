@@ -30,5 +30,5 @@ def _command(level: str, title: str, about: Finding | SyncdError, prefix: str) -
         about.diff if isinstance(about, Finding) else "",
         about.hint and f"Fix: {about.hint}",
     ]
-    message = terminal.inert("\n".join(filter(None, lines)))
+    message = "\n".join(map(terminal.one_line, "\n".join(filter(None, lines)).split("\n")))
     return f"::{level} {given}::{message.translate(_IN_MESSAGE)}"

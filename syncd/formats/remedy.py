@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from syncd.files import paths
-from syncd.files.project import SOURCE, find_root
+from syncd.files.project import SOURCE, find_root, reader_in
 from syncd.findings import Finding
-from syncd.planning.drift import RENDER
+from syncd.fixes import RUN_RENDER, Command, Fix, Reader
 from syncd.source.rule import Rule
 
 MOST_PATHS = 12
@@ -25,10 +25,7 @@ def remedy(
     # Git runs a hook at the top, and says in GIT_PREFIX where its user is.
     here = paths.from_system(os.environ.get("GIT_PREFIX") or ".")
     if not name:
-        if first := next((each.command for each in failing if each.command), None):
-            files = [_way(paths.resolve(root, f.path), here) for f in failing if f.command == first]
-            what = "this" if len(files) == len(failing) else f"{len(files):,} of these"
-            yield f"To mend {what}, run: {shlex.join([*first, '--', *files])}"
+        yield from _modes(failing, reader_in(here, root))
         return
     elsewhere = [] if find_root(here) == root else ["-C", _way(root, here)]
     command, verb = shlex.join(["syncd", *elsewhere, name]), "run"
@@ -57,10 +54,25 @@ def _ways_past(failing: Sequence[Finding], audit: bool) -> Iterator[str]:
         yield f"To accept a finding for good, put a line such as {comment} in {first.path}."
 
 
+def _commands(finding: Finding) -> list[Command]:
+    return finding.fix.commands if isinstance(finding.fix, Fix) else []
+
+
 def _cure(finding: Finding) -> str | None:
-    if finding.hint == RENDER:
+    """Return the name of the command that mends the finding with no more words, if one does."""
+    if finding.fix == RUN_RENDER:
         return "render"
-    return next((name for name in ("init", "adopt") if f"`syncd {name}" in finding.hint), None)
+    named = {command.words for command in _commands(finding)}
+    return next((name for name in ("init", "adopt") if f"syncd {name}" in named), None)
+
+
+def _modes(failing: Sequence[Finding], reader: Reader) -> Iterator[str]:
+    """Yield one command for the files whose run bit only git's index has wrong."""
+    commands = [c for each in failing for c in _commands(each) if "--chmod" in c.words]
+    if commands:
+        files = [file for c in commands if c.words == commands[0].words for file in c.files]
+        what = "this" if len(files) == len(failing) else f"{len(files):,} of these"
+        yield f"To mend {what}, run: {reader.line(Command(commands[0].words, (*files,)))}"
 
 
 def _way(path: str, here: str) -> str:

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
-from syncd import wording
+from syncd import fixes
 from syncd.agents.inventory import classify
 from syncd.files import paths
 from syncd.files.git import anchored
 from syncd.files.project import LOCAL, Project
 from syncd.findings import Finding
+from syncd.fixes import Fix, Hint
 from syncd.outputs import shelters
 from syncd.outputs.existing import Existing
 from syncd.outputs.privacy import BORROWED, written_files
@@ -25,9 +26,9 @@ def tracked(existing: Existing) -> Iterator[Finding]:
         message = f"git tracks this personal file, so {outcome}"
         now = project.content(path)
         if committed is None or (isinstance(now, bytes) and now.split() != committed.split()):
-            yield Finding("exposed", path, message, f"Run {_untrack(path)}.")
+            yield Finding("exposed", path, message, Fix("Run {}.", fixes.untrack(path)))
         else:
-            hint = f"Run {_untrack(path)}, and commit. Its text stays in the history."
+            hint = Fix("Run {}, and commit. Its text stays in the history.", fixes.untrack(path))
             yield Finding("exposed", path, message, hint, ceiling="warning")
 
 
@@ -44,13 +45,13 @@ def is_ours_to_write(project: Project, shelter: str) -> bool:
     return not project.kind(shelter) or shelters.is_shelter(shelter, project.content(shelter))
 
 
-def barred(project: Project, files: Collection[str]) -> dict[str, tuple[str, str]]:
+def barred(project: Project, files: Collection[str]) -> dict[str, tuple[str, Hint]]:
     """Return the files that git cannot be kept from adding, each with the cause and the cure."""
-    found = {}
+    found: dict[str, tuple[str, Hint]] = {}
     for path, (source, line, pattern) in project.git.ignore_lines(files).items():
         shelter = shelters.shelter_of(path)
         if path in project.listing.tracked:
-            hint = f"Unless the team needs the file, run {_untrack(path)}."
+            hint = Fix("Unless the team needs the file, run {}.", fixes.untrack(path))
             found[path] = "git tracks this file", hint
         elif needs_shelter(path):
             if not is_ours_to_write(project, shelter) and not _ignores(project, shelter, path):
@@ -72,7 +73,3 @@ def _ignores(project: Project, ignore_file: str, path: str) -> bool:
 
     patterns = GitIgnoreSpec.from_lines(project.text(ignore_file).split("\n"))
     return patterns.match_file(paths.relative(path, paths.parent(ignore_file)))
-
-
-def _untrack(path: str) -> str:
-    return wording.command("git", "rm", "--cached", path)

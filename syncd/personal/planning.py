@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
+from syncd import fixes
 from syncd.adapters import ADAPTERS
 from syncd.agents.adapter import Slot
 from syncd.agents.inventory import InstructionFile, classify
@@ -16,6 +17,7 @@ from syncd.files.change import Change
 from syncd.files.project import LOCAL, Project
 from syncd.files.tree import Content, Kind, Overlay
 from syncd.findings import Finding
+from syncd.fixes import Fix, Hint
 from syncd.outputs import shelters
 from syncd.outputs.document import Document, without_markers
 from syncd.outputs.existing import Existing
@@ -77,7 +79,7 @@ class Planner:
     def __init__(self, team: Existing, discard: Callable[[str], bool]) -> None:
         self.team, self.real, self.discard = team, team.project, discard
         self.local = read_local(self.real)
-        self.closed: dict[str, tuple[str, str]] = {}  # Where no text may go: the cause, the cure.
+        self.closed: dict[str, tuple[str, Hint]] = {}  # Where no text may go: cause and cure.
         self._blocked: set[str] = set()  # Those of them that must not even be read.
 
     def run(self) -> Plan:
@@ -126,7 +128,7 @@ class Planner:
     def _close(self, layout: PersonalLayout, candidates: list[str]) -> None:
         real = self.real
         for path, finding in places.obstacles(layout, map(Output, candidates)).items():
-            self.closed[path] = f"{finding.path}: {finding.message}", finding.hint
+            self.closed[path] = f"{finding.path}: {finding.message}", finding.fix
         self._blocked = set(self.closed)
         self.closed |= exposure.barred(real, [p for p in candidates if p not in self.closed])
         for path in (path for path in candidates if path not in self.closed):
@@ -188,6 +190,7 @@ class Planner:
         cover = ignore_file(real) if real.kind(LOCAL) else []
         plan.changes[:0] = cover
         message = "git would add this personal file"
+        hint: Hint
         if cover:
             plan.mended += [Finding("exposed", path, message, RENDER) for path in loose]
         else:
@@ -239,7 +242,8 @@ class Planner:
         file, (cause, cure) = _described(path), self.closed[path]
         title = ADAPTERS[file.agent].title if file and file.agent else _FIXED[path][1].title
         if path in self.real.listing.tracked:
-            cure += f" Else put your rules in the user-level instructions of {title}."
+            sentence = "Unless the team needs the file, run {}. Else put your rules in the "
+            cure = Fix(sentence + "user-level instructions of {}.", fixes.untrack(path), title)
         message = f"{title} does not get the personal rules that need this file: {cause}"
         return Finding("undeliverable", path, message, cure)
 

@@ -45,7 +45,7 @@ def read_local(project: Project) -> Local:
         local.findings += map(_no_skill, {*skills.values()} - {LOCAL})
     except InputError as error:
         message = f"{error.message}, so no personal output is updated"
-        fault = Finding("undeliverable", error.path, message, error.hint, error.line, level="error")
+        fault = Finding("undeliverable", error.path, message, error.fix, error.line, level="error")
         is_everyones = error.path in project.listing.tracked  # It must not fail the team's CI.
         local.faults.append(fault._replace(ceiling="warning") if is_everyones else fault)
     return local

@@ -3,17 +3,19 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from syncd import fixes
 from syncd.agents.output import Block, Output
 from syncd.findings import Finding
+from syncd.fixes import Fix
 from syncd.outputs.document import Document, Marked, key, wanted_blocks
 from syncd.outputs.foreign import Foreign
 from syncd.text import diffs, markers
 
-RENDER = "Run `syncd render`."
-ADOPT = "Run `syncd adopt` to keep it for every agent, or `syncd render --force` to discard it."
-IGNORED = (
-    "Git ignores this file, so it cannot be adopted. "
-    "Make the change in the source, then run `syncd render --force`."
+RENDER = fixes.RUN_RENDER
+ADOPT = Fix("Run {} to keep it for every agent, or {} to discard it.", fixes.adopt(), fixes.FORCE)
+IGNORED = Fix(
+    "Git ignores this file, so it cannot be adopted. Make the change in the source, then run {}.",
+    fixes.FORCE,
 )
 
 

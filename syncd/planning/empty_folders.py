@@ -33,7 +33,7 @@ def findings(layout: Layout) -> Iterator[Finding]:
         if project.kind(folder):
             yield finding._replace(ceiling="note")
         elif "*" in folder:
-            yield finding._replace(hint="For a glob, use `paths`.", blocks=True)
+            yield finding._replace(fix="For a glob, use `paths`.", blocks=True)
         else:
             yield finding
 

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from syncd import wording
+from syncd import fixes, wording
 from syncd.agents.adapter import Adapter
 from syncd.agents.inventory import classify, is_page
 from syncd.agents.loading import Load, Piece, Reason, Role
 from syncd.delivery.survey import Survey, arrived, lines, size_of
 from syncd.files import paths
-from syncd.files.project import Project
+from syncd.files.project import CONFIG, Project
 from syncd.findings import Finding
+from syncd.fixes import Fix, Hint
 from syncd.outputs.document import parse
 from syncd.planning.plan import Plan
 
@@ -145,13 +146,16 @@ class Guard:
             if existing.config.excludes(loss.path):
                 hint = "If it is for work on this project, take it out of `exclude` and adopt it."
             return Finding(loss.code, loss.path, message, hint, ceiling="warning")
-        hint = (
-            f"Run {wording.command('syncd', 'adopt', loss.path)} to take its text into the source"
-        )
+        take_in = "Run {} to take its text into the source"
+        fix: Hint
         if existing.document(loss.path).marked:
-            hint += ", or discard the edit with `syncd render --force`."
+            fix = Fix(
+                take_in + ", or discard the edit with {}.", fixes.adopt(loss.path), fixes.FORCE
+            )
         elif not classify(loss.path):
-            hint = f'Make a rule with include: "{loss.path}", or list the file under `exclude`.'
+            fix = f'Make a rule with include: "{loss.path}", or list the file under `exclude`.'
         else:
-            hint += ", or list it under `exclude` in .syncd/config.toml."
-        return Finding(loss.code, loss.path, message, hint, blocks=True)
+            fix = Fix(
+                take_in + ", or list it under `exclude` in {}.", fixes.adopt(loss.path), CONFIG
+            )
+        return Finding(loss.code, loss.path, message, fix, blocks=True)

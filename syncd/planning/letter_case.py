@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from syncd import wording
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.findings import Finding
+from syncd.fixes import Command, Fix
 
 
 def without_other_spellings(
@@ -40,7 +40,7 @@ def findings(
             yield _collision(path, listed, "Rename that file.")
         elif listed in project.listing.tracked:
             message = f"git tracks this output as {listed}, which other systems take for another"
-            hint = f"Run {wording.command('git', 'mv', '--force', listed, path)}."
+            hint = Fix("Run {}.", Command("git mv --force", (listed, path)))
             yield Finding("stale", path, message, hint, ceiling="warning")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from syncd import wording
+from syncd import fixes, wording
 from syncd.adapters import ADAPTERS
 from syncd.agents.output import SHARED, Output
 from syncd.files import paths
@@ -62,7 +62,7 @@ def _ignored(outputs: set[str], effect: str) -> Iterable[Finding]:
     first, *others = sorted(outputs)
     also = f" and {wording.count(len(others), 'other')}" if others else ""
     message = f"git ignores this output{also}, so a new clone or worktree starts without"
-    hint = f"Run `git check-ignore -v {first}` to find the line, and remove it."
+    hint = fixes.find_ignore_line(first)
     yield Finding("ignored-output", first, f"{message} {'them' if others else 'it'}{effect}", hint)
 
 

@@ -1,11 +1,13 @@
 """Decides what becomes of one path."""
 
+from syncd import fixes
 from syncd.agents.inventory import InstructionFile
 from syncd.agents.output import SHARED, Output
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.tree import Content, Link
 from syncd.findings import Finding
+from syncd.fixes import Fix
 from syncd.outputs.document import Document, compose, rendered
 from syncd.outputs.existing import cure_before_adopting
 from syncd.planning import drift, places
@@ -93,7 +95,7 @@ class Step:
             mended = [Finding("stale", self.path, message, RENDER)]
         lost = judged.edits + ([self._obstruction(found)] if obstructs else [])
         if self.path in self.plan.ignored:
-            lost = [f._replace(hint=drift.IGNORED) if f.hint == drift.ADOPT else f for f in lost]
+            lost = [f._replace(fix=drift.IGNORED) if f.fix == drift.ADOPT else f for f in lost]
         (self.plan.discarded if self.discard else self.plan.standing).extend(lost)
         self.plan.reformatted |= judged.reformatted
         if not judged.reformatted and (self.discard or not lost):
@@ -154,8 +156,8 @@ class Step:
         self, after: Content | None, mended: list[Finding], handwritten: bool = False
     ) -> None:
         if self.path in self.project.listing.sparse:
-            hint = f"Run `git sparse-checkout add {paths.parent(self.path)}`, then `syncd render`."
-            self.plan.standing += [each._replace(hint=hint) for each in mended]
+            hint = fixes.check_out(paths.parent(self.path))
+            self.plan.standing += [each._replace(fix=hint) for each in mended]
             self.plan.plain.discard(self.path)
             return
         self.plan.changes.append(Change(self.path, self.now, after, handwritten=handwritten))
@@ -166,10 +168,10 @@ class Step:
         finding = self._obstruction(found)
         if not found.marked:
             message = "its rules cannot be written while a handwritten file is in the way"
-            blocked = Finding("missing", self.path, message, finding.hint)
+            blocked = Finding("missing", self.path, message, finding.fix)
             if self.path in self.plan.ignored:
                 hint = "Git ignores it, so move your own text to .syncd/local/."
-                self.plan.standing.append(finding._replace(hint=hint))
+                self.plan.standing.append(finding._replace(fix=hint))
                 return
             self.plan.standing.append(blocked)
         self.plan.standing.append(finding)
@@ -177,7 +179,7 @@ class Step:
     def _obstruction(self, found: Document) -> Finding:
         if found.marked and found.fault:
             fault = found.fault
-            hint = "Mend it by hand, or run `syncd render --force`, which keeps it in the history."
+            hint = Fix("Mend it by hand, or run {}, which keeps it in the history.", fixes.FORCE)
             return Finding(fault.code, self.path, fault.cause, hint, fault.line)
         return Finding("unmanaged", self.path, "syncd did not write this file", drift.ADOPT)
 
@@ -188,12 +190,11 @@ class Step:
         handwritten = isinstance(self.now, Link) or existing.document(self.path).unmanaged
         if handwritten and file.agent in (None, *self.layout.config.agents):
             message = "syncd did not write this file, so not every agent gets its text"
-            hint = "Run `syncd adopt` to make it a rule, or list it under `exclude` in the config."
-            self.plan.standing.append(Finding("unmanaged", self.path, message, self._hint(hint)))
-
-    def _hint(self, usual: str) -> str:
-        """Return the usual advice, unless `adopt` would leave this file alone."""
-        return cure_before_adopting(self.project, self.path) or usual
+            hint = Fix(
+                "Run {} to make it a rule, or list it under `exclude` in the config.", fixes.adopt()
+            )
+            cure = cure_before_adopting(self.project, self.path)
+            self.plan.standing.append(Finding("unmanaged", self.path, message, cure or hint))
 
     def _absent(self) -> Finding:
         return Finding("missing", self.path, "this output has not been written", RENDER)

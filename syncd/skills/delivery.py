@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from syncd import wording
+from syncd import fixes, wording
 from syncd.agents.adapter import Adapter
 from syncd.agents.loading import Load, Reason, Role, Session
 from syncd.agents.skill_places import FOLDERS, SKILL_FILE, holder
@@ -11,6 +11,7 @@ from syncd.files import paths
 from syncd.files.project import SKILLS, SOURCE, Project
 from syncd.files.tree import Tree, per_tree
 from syncd.findings import Finding
+from syncd.fixes import Fix
 from syncd.planning.plan import Plan
 
 
@@ -64,7 +65,9 @@ def _not_once(adapter: Adapter, project: Project, sources: dict[str, str]) -> It
             source := f"{SKILLS}/{paths.relative(path, paths.parent(holder(path) or ''))}"
         ) in arrived:
             message = f"{adapter.title} lists this skill as well as the copy of {source}"
-            yield Finding("duplicated", path, message, f"Run `syncd adopt {holder(path)}`.")
+            yield Finding(
+                "duplicated", path, message, Fix("Run {}.", fixes.adopt(holder(path) or ""))
+            )
     read = sorted({paths.parent(holder(path) or "") for path in sources} & {*adapter.skill_folders})
     if read[1:] and not adapter.measured:
         message = f"{adapter.title} reads {wording.listing(read)}, and may list each skill twice"
@@ -98,7 +101,9 @@ def _displaced(
             f"{adapter.title}, started {wording.place(start)}, would no longer list this skill: "
             f"one in {SKILLS}/ has the same name"
         )
-        hint = "Rename one" + (f", or run `syncd adopt {folder}`." if holder(folder) else ".")
+        hint = (
+            Fix("Rename one, or run {}.", fixes.adopt(folder)) if holder(folder) else "Rename one."
+        )
         blocks = path in before.files
         yield Finding(
             "hidden", path, message, hint, ceiling="error" if blocks else "warning", blocks=blocks

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from syncd import wording
+from syncd import fixes
 from syncd.agents import skill_places
 from syncd.agents.output import Output
 from syncd.agents.skill_places import FOLDERS, RECORD
@@ -12,6 +12,7 @@ from syncd.files.change import Change
 from syncd.files.project import SKILLS, Project
 from syncd.files.tree import Content, Kind, Link
 from syncd.findings import Finding
+from syncd.fixes import Command, Fix
 from syncd.planning import letter_case
 from syncd.planning.drift import ADOPT, IGNORED, RENDER
 from syncd.planning.plan import Plan
@@ -86,11 +87,8 @@ def _not_a_folder(project: Project, path: str, top: str = "") -> Finding | None:
 
 
 def _in_the_way(copy: Copy) -> Iterator[Finding]:
-    source, output = (
-        wording.command("syncd", "adopt", "--keep", side, copy.folder)
-        for side in ("source", "output")
-    )
-    hint = f"Rename {copy.source}, or run {source} or {output}."
+    source, output = (fixes.adopt(copy.folder, keep=side) for side in ("source", "output"))
+    hint = Fix("Rename {}, or run {} or {}.", copy.source, source, output)
     message = "the source's skill cannot be written while another of its name is in the way"
     if copy.visible:
         yield Finding("missing", copy.folder, message, hint)
@@ -126,8 +124,8 @@ class _Step:
             message = "the source no longer gives this skill here"
             self.mended = [Finding("orphaned", copy.folder, message, RENDER)]
         if any(change.path in self.project.listing.sparse for change in self.written):
-            hint = f"Run `git sparse-checkout add {copy.folder}`, then `syncd render`."
-            plan.standing += (each._replace(hint=hint) for each in self.mended)
+            hint = fixes.check_out(copy.folder)
+            plan.standing += (each._replace(fix=hint) for each in self.mended)
             return []
         plan.mended += self.mended
         return self.written
@@ -154,9 +152,9 @@ class _Step:
             message = f"the source's file is {'' if file.executable else 'not '}executable"
             self._write(path, now, file, "stale", f"{message}, unlike this one")
             if self.project.team_only and self._git_ignores_modes():
-                command = ("git", "add", f"--chmod={'+' if file.executable else '-'}x")
-                hint = f"Run {wording.command(*command, path)}: git ignores the modes on this disk."
-                self.mended[-1] = self.mended[-1]._replace(hint=hint, command=command)
+                chmod = Command(f"git add --chmod={'+' if file.executable else '-'}x", (path,))
+                fix = Fix("Run {}: git ignores the modes on this disk.", chmod)
+                self.mended[-1] = self.mended[-1]._replace(fix=fix)
         elif now != file.data and file.data.startswith(b"#!") and b"\r" not in file.data:
             self._write(path, now, file)  # No drift, but a script with CRLF would not start.
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from syncd import fixes
 from syncd.agents.inventory import is_there
 from syncd.agents.skill_places import RECORD, SKILL_FILE, holder
 from syncd.errors import InputError
@@ -13,6 +14,7 @@ from syncd.files import paths
 from syncd.files.project import SKILLS, Project
 from syncd.files.tree import MAX_READ, Kind
 from syncd.findings import Finding
+from syncd.fixes import Command, Fix
 from syncd.outputs.privacy import holds_personal
 from syncd.text import conflicts, front_matter, sums
 from syncd.text.decoding import lenient
@@ -90,7 +92,7 @@ def read_skills(
         elif project.kind(f"{folder}/.git"):
             raise InputError("this is another repository", "Delete its .git.", folder)
         elif project.kind(main):
-            hint = f"Run `git add --force {folder}` if it is the team's; else move it out."
+            hint = fixes.share(folder)
             raise InputError("git ignores this file, so the skill is not published", hint, main)
         elif names or (name.endswith(".md") and name != "README.md" and folder in project.files):
             message = f"no agent gets this, since a skill is a folder with a {SKILL_FILE}"
@@ -102,7 +104,7 @@ def _unshared(project: Project) -> Iterator[Finding]:
     for path in project.listing.ignored:
         if path.startswith(f"{SKILLS}/") and not _LITTER.search(path):
             message = "git ignores this, so it is not copied with the skill"
-            hint = f"If the skill needs it, run `git add --force {path}`."
+            hint = Fix("If the skill needs it, run {}.", Command("git add --force", (path,)))
             yield Finding("undeliverable", path.rstrip("/"), message, hint, ceiling="note")
 
 
@@ -113,7 +115,7 @@ def _conflicts(project: Project, skill: Skill) -> Iterator[Finding]:
         if (unmerged or name == SKILL_FILE) and not sums.is_binary(file.data):
             line = conflicts.first_marker(lenient(file.data), unmerged)
             message = "the skill has merge-conflict markers, so nothing is published"
-            hint = "Resolve the conflict, then run `syncd render`."
+            hint = fixes.RESOLVE_CONFLICT
             if line:
                 yield Finding("conflict-markers", path, message, hint, line, blocks=True)
 

@@ -51,7 +51,7 @@ class Config:
         VERSION,
     )
     agents: Sequence[str] = key(
-        not_empty(AGENTS, "Name an agent, or stop using syncd with `syncd eject`."),
+        not_empty(AGENTS, "Name at least one agent."),
         "The agents to write for.",
         tuple(name for name, each in ADAPTERS.items() if each.standard),
     )

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from syncd import fixes
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.project import CONFIG, PACKS, RULES, SOURCE, Project, no_source
 from syncd.files.tree import Kind
 from syncd.findings import Finding
+from syncd.fixes import Command, Fix, Hint
 from syncd.source.config import Config, parse_config
 from syncd.source.keys import VALIDATOR, Keys
 from syncd.source.rule import Rule
@@ -104,7 +106,7 @@ def source_files(project: Project, folder: str) -> Iterator[str]:
 
 def _text(project: Project, path: str) -> str:
     if path not in project.files and path != CONFIG:
-        hint = f"Run `git add --force {path}` if it is the team's; else move it out."
+        hint = fixes.share(path)
         raise InputError("git ignores this file, so its text is not published", hint, path)
     real = project.real(path) if project.kind(path) is Kind.LINK else path
     in_source = paths.is_within(real, RULES) and real in project.files
@@ -120,7 +122,7 @@ def _text(project: Project, path: str) -> str:
 def _conflict(project: Project, path: str, text: str) -> Finding | None:
     line = conflicts.first_marker(text, path in project.listing.unmerged)
     message = "the rule has merge-conflict markers, so nothing is published"
-    hint = "Resolve the conflict, then run `syncd render`."
+    hint = fixes.RESOLVE_CONFLICT
     return Finding("conflict-markers", path, message, hint, line) if line else None
 
 
@@ -166,7 +168,7 @@ def _as_meant(project: Project, folder: str, glob: str) -> str:
 
 
 def _included(project: Project, keys: Keys, path: str, line: int) -> str:
-    def refuse(cause: str, hint: str) -> InputError:
+    def refuse(cause: str, hint: Hint) -> InputError:
         return InputError(f"`include` names {keys.include}, which {cause}", hint, path, line)
 
     real = project.real(keys.include)
@@ -176,7 +178,9 @@ def _included(project: Project, keys: Keys, path: str, line: int) -> str:
         top = "pack's own folder" if paths.is_within(path, PACKS) else "project's root"
         raise refuse("is not a file", f"Give the path from the {top}.")
     if not project.is_shared(real) and not paths.is_within(path, PACKS):
-        raise refuse("git does not track", f"If it is the team's, run `git add {real}`.")
+        raise refuse(
+            "git does not track", Fix("If it is the team's, run {}.", Command("git add", (real,)))
+        )
     text = _text(project, real)
     if markers.has_run(text):
         raise refuse("syncd generates", "Use the rules that it is made from.")

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from syncd import wording
+from syncd import fixes, wording
 from syncd.agents.adapter import Adapter
 from syncd.agents.loading import Load, Piece, Reason, Role, Scope
 from syncd.delivery.faults import DOUBLE, spoken
 from syncd.delivery.survey import Survey, arrived, lines
 from syncd.files.project import CONFIG, Project
 from syncd.findings import Finding, Severity
+from syncd.fixes import Fix, Hint
 from syncd.planning.guard import Guard, Loss
 from syncd.user.existing import UserExisting
 
@@ -49,11 +50,12 @@ class UserSurvey(Survey):
             if spoken(home.text(path)) <= arrived(load):
                 continue
             ceiling: Severity = "error" if by in existing.files else "warning"
+            hint: Hint
             if skip.reason is Reason.NO_ROOM:
                 hint, ceiling = "Shorten it.", "error"
             elif by in existing.files:
-                verb = "adopt" if home.has_source else "init"
-                hint = f"Run `syncd {verb}` to make one file of the two."
+                command = fixes.adopt() if home.has_source else fixes.INIT
+                hint = Fix("Run {} to make one file of the two.", command)
             else:
                 hint = f"Change {by or 'the setting'} if that is not meant."
             message = f"{adapter.title} does not get this file: {skip.cause.replace('{by}', by)}"
@@ -94,10 +96,14 @@ class UserGuard(Guard):
         finding = Finding(loss.code, loss.path, message, blocks=True)
         if existing.is_elsewhere(loss.path):
             hint = "syncd leaves that file alone."
-            return finding._replace(hint=hint, ceiling="warning", blocks=False)
+            return finding._replace(fix=hint, ceiling="warning", blocks=False)
         if loss.path not in existing.files:
-            return finding._replace(hint="Move its text into a rule, or delete the file.")
-        hint = f"Run `syncd adopt {loss.path}` to take its text into the source"
+            return finding._replace(fix="Move its text into a rule, or delete the file.")
+        take_in, adopt = "Run {} to take its text into the source", fixes.adopt(loss.path)
         if existing.document(loss.path).marked:
-            return finding._replace(hint=f"{hint}, or discard it with `syncd render --force`.")
-        return finding._replace(hint=f"{hint}, or list it under `exclude` in {CONFIG}.")
+            return finding._replace(
+                fix=Fix(take_in + ", or discard it with {}.", adopt, fixes.FORCE)
+            )
+        return finding._replace(
+            fix=Fix(take_in + ", or list it under `exclude` in {}.", adopt, CONFIG)
+        )

@@ -8,6 +8,7 @@ from syncd.errors import SyncdError
 from syncd.files import paths
 from syncd.files.project import SOURCE
 from syncd.findings import Finding
+from syncd.fixes import Reader
 from syncd.user.folders import from_home
 from syncd.user.home import Home
 from syncd.writing import state
@@ -17,7 +18,7 @@ _COMMAND = re.compile(r"`syncd (init|render|check|adopt|undo|eject|add|remove)\b
 
 class Teller:
     def __init__(self, home: Home) -> None:
-        self._home = home
+        self._home, self._reader = home, Reader("--user", self.path)
 
     def path(self, path: str) -> str:
         return from_home(self._home.spelled(path)) if path else ""
@@ -31,7 +32,7 @@ class Teller:
             each._replace(
                 path=self.path(each.path),
                 message=self.text(each.message),
-                hint=self.text(each.hint),
+                fix=self.text(self._reader.words(each.fix)),
                 diff=self.text(each.diff) if each.diff.startswith("(- ") else each.diff,
             )
             for each in findings
@@ -39,7 +40,9 @@ class Teller:
 
     def error(self, error: SyncdError) -> SyncdError:
         path = error.path if error.path.startswith("/") else self.path(error.path)
-        return type(error)(self.text(error.message), self.text(error.hint), path, error.line)
+        return type(error)(
+            self.text(error.message), self.text(self._reader.words(error.fix)), path, error.line
+        )
 
     @cached_property
     def _paths(self) -> re.Pattern[str]:

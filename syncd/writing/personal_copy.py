@@ -4,11 +4,11 @@ import os
 import shutil
 import time
 
-from syncd import wording
 from syncd.files import paths
 from syncd.files.project import LOCAL, find_repository, git_folder
 from syncd.files.tree import Disk
 from syncd.findings import Finding
+from syncd.fixes import Command, Fix
 from syncd.writing import bounds, disk
 
 _FOLDER = "syncd-local"  # In git's folder. Below it, each project has its path in the repository.
@@ -79,5 +79,5 @@ def findings(root: str) -> list[Finding]:
         return []
     copy = f"{place}/{_CURRENT if _CURRENT in copies else copies[-1]}"
     message = f"your personal rules are gone, as after `git clean`. A copy is kept in {copy}"
-    hint = f"Run {wording.command('mv', copy, paths.join(root, LOCAL))}, or delete that copy."
+    hint = Fix("Run {}, or delete that copy.", Command("mv", (copy, LOCAL)))
     return [Finding("missing", LOCAL, message, hint, ceiling="note")]

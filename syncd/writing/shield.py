@@ -4,12 +4,14 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from syncd import fixes
 from syncd.agents.inventory import classify
 from syncd.errors import Refusal
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.git import Git
 from syncd.files.project import LOCAL, find_repository
+from syncd.fixes import Fix, Hint
 from syncd.outputs.privacy import holds_personal, is_personal
 from syncd.outputs.shelters import shelter_of
 from syncd.writing.failures import refusing
@@ -60,5 +62,7 @@ def _verify(git: Git, changes: Sequence[Change]) -> None:
     if written and (exposed := bare - git.ignored(bare) | written & git.index().keys()):
         path = min(exposed)
         message = "this would hold personal text, and git tracks it or would add it"
-        hint = f"Run `git rm --cached {path}`, or remove the `!` line that names it in .gitignore."
+        hint: Hint = "Remove the `!` line that names it in .gitignore."
+        if path in git.index():
+            hint = Fix("Run {}.", fixes.untrack(path))
         raise Refusal(f"{message}; nothing was changed", hint, path)

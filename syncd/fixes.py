@@ -1,0 +1,90 @@
+"""What mends a fault, as data. It is put into words only where the reader is known."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Command(NamedTuple):
+    """One that the user can type."""
+
+    words: str  # As in "syncd adopt --keep source".
+    files: tuple[str, ...] = ()  # Its last arguments, as paths of the project.
+
+
+class Fix:
+    """A sentence with a `{}` for each of its commands and other values."""
+
+    def __init__(self, sentence: str, *values: "Command | str") -> None:
+        self.sentence, self.values = sentence, values
+
+    @property
+    def commands(self) -> list[Command]:
+        """The first is the one to recommend."""
+        return [value for value in self.values if isinstance(value, Command)]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Fix) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.sentence, self.values))
+
+
+Hint = Fix | str  # Plain words, where there is no command to give.
+
+
+class Reader(NamedTuple):
+    """How commands must be spelled for the one who will type them."""
+
+    option: str = ""  # For every command of syncd's, as in "--user".
+    way_to: Callable[[str], str] = str  # From a path of the project to the one to type.
+
+    def line(self, command: Command) -> str:
+        """Return the command as it can be pasted into a shell."""
+        words = command.words.split()
+        if self.option and words[0] == "syncd":
+            words.insert(2, self.option)
+        return " ".join([*words, *(_quoted(self.way_to(file)) for file in command.files)])
+
+    def words(self, hint: Hint) -> str:
+        if isinstance(hint, str):
+            return hint
+        values = (f"`{self.line(v)}`" if isinstance(v, Command) else v for v in hint.values)
+        return hint.sentence.format(*values)
+
+
+def _quoted(path: str) -> str:
+    import shlex
+
+    if path.startswith("~/"):
+        return "~/" + shlex.quote(path[2:])
+    return shlex.quote(f"./{path}" if path.startswith("-") else path)
+
+
+def adopt(*files: str, keep: str = "") -> Command:
+    return Command(f"syncd adopt --keep {keep}" if keep else "syncd adopt", files)
+
+
+def find_ignore_line(path: str) -> Fix:
+    return Fix("Run {} to find the line, and remove it.", Command("git check-ignore -v", (path,)))
+
+
+def untrack(path: str) -> Command:
+    """The file stays. Without `--force`, git refuses one that has changed since it was staged."""
+    return Command("git rm --cached --force", (path,))
+
+
+def share(path: str) -> Fix:
+    return Fix("Run {} if it is the team's; else move it out.", Command("git add --force", (path,)))
+
+
+def check_out(folder: str) -> Fix:
+    return Fix("Run {}, then {}.", Command("git sparse-checkout add", (folder,)), RENDER)
+
+
+AT_ROOT = Reader()
+INIT = Command("syncd init")
+RENDER = Command("syncd render")
+FORCE = Command("syncd render --force")
+UNDO = Command("syncd undo")
+RUN_RENDER = Fix("Run {}.", RENDER)
+RESOLVE_CONFLICT = Fix("Resolve the conflict, then run {}.", RENDER)
