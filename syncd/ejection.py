@@ -22,7 +22,7 @@ from syncd.source.rule import Rule
 from syncd.text import markers
 
 HOME = ".agents/instructions"  # For the rules that pointers name.
-_RULE_FILE = re.compile(re.escape(RULES) + r"/[^`()\n]+?\.md")
+_RULE_FILE = re.compile(re.escape(RULES) + r"/[^`()\n]{1,4096}?\.md")
 
 
 def ejection(project: Project) -> Decision:

@@ -69,7 +69,14 @@ SKILL_EDITED = [*SKILLED, replace(f"{COPY}/SKILL.md", "Tag it.", "Sign it.")]
 SAME_NAME = [*SYNCED, skill(SHIP), skill(COPY, "Sign it.")]
 PACKED = [*SYNCED, origin, ok("pack", "add", "../acme"), COMMIT]
 MINE = write(".syncd/local/me.md", "Be brief.\n")
-UNSHARED = [config(agents=["claude", "gemini"]), *SYNCED, MINE, RENDER, remove(".syncd/local/me.md"), RENDER]
+UNSHARED = [
+    config(agents=["claude", "gemini"]),
+    *SYNCED,
+    MINE,
+    RENDER,
+    remove(".syncd/local/me.md"),
+    RENDER,
+]
 HAND = write("AGENTS.md", "Run the tests before you commit, and say what failed.\n")
 API = write("api/main.py", "")
 USER_SYNCED = [TABS, RENDER]
@@ -418,7 +425,9 @@ PERSONAL = [
         "undo",
         again="undo",
     ),
-    Scene("no repository", "undeliverable", [config(agents=["gemini"]), *SYNCED, erase(".git"), MINE]),
+    Scene(
+        "no repository", "undeliverable", [config(agents=["gemini"]), *SYNCED, erase(".git"), MINE]
+    ),
     Scene(
         "the team's text in a personal output",
         "edited",

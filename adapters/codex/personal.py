@@ -1,7 +1,6 @@
 """`developer_instructions` in the project's config: the one text that adds to `AGENTS.md`."""
 
 import json
-import tomllib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -11,6 +10,7 @@ from syncd.agents.personal import Personal
 from syncd.files import paths
 from syncd.files.tree import Overlay
 from syncd.findings import Finding
+from syncd.text import toml
 
 from . import CONFIG
 from .settings import read_toml, settings_for
@@ -51,7 +51,7 @@ class DeveloperInstructions(Personal):
                 yield Finding("undeliverable", path, message, "Make that text a rule instead.")
 
     def unwrap(self, file: bytes) -> bytes | None:
-        value = tomllib.loads(file.decode("utf-8-sig")).get(KEY, "")
+        value = toml.loads(file.decode("utf-8-sig")).get(KEY, "")
         if not isinstance(value, str):
             raise ValueError(f"`{KEY}` is not a string")
         return value.encode() or None

@@ -129,7 +129,8 @@ class Project:
     @cached_property
     def nested_repositories(self) -> list[str]:
         modules = (self.read(".gitmodules") or b"").decode(errors="replace")
-        submodules = re.findall(r'^\s*path\s*=\s*"?(.+?)"?\s*$', modules, re.MULTILINE)
+        values = re.findall(r"^[ \t]*+path[ \t]*+=(.*)", modules, re.MULTILINE)
+        submodules = (value.strip().strip('"') for value in values)
         clones = [path[:-1] for path in self.listing.untracked if path.endswith("/")]
         return sorted({*clones, *(path for path in submodules if path in self.listing.tracked)})
 

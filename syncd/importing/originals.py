@@ -1,6 +1,5 @@
 """Reads a handwritten instruction file, and says what is left of it once its text has moved."""
 
-import re
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -68,9 +67,15 @@ def _with_dependants_as_text(document: Document) -> Document:
         if isinstance(above, str) and isinstance(part, foreign.Foreign):
             last = markdown.chunks(above)[-1]
             announced = last.level > 1 or last.text.rstrip().endswith(":")
-            if announced and not re.match(r".*\s*(?:<!--.*\s*)*#", part.text):
+            if announced and not _has_own_heading(part.text):
                 parts[place] = part.text
     return document._replace(before=tuple(parts))
+
+
+def _has_own_heading(block: str) -> bool:
+    """Whether a heading is the first thing below the block's marker, comments aside."""
+    rows = (row.strip() for row in block.split("\n")[1:])
+    return next((row for row in rows if row and not row.startswith("<!--")), "").startswith("#")
 
 
 def _own_text(document: Document) -> str:

@@ -10,6 +10,7 @@ from syncd.files.project import Project
 from syncd.importing.draft import Draft
 from syncd.importing.peers import Peer, agents_named, text_of
 from syncd.text import front_matter, globs, markdown
+from syncd.text.toml import MAX_NESTING
 
 SOURCE = ".rulesync"
 _RULES = f"{SOURCE}/rules"
@@ -91,8 +92,12 @@ def _keys(text: str, path: str) -> dict[str, Any]:
     try:
         if len(text) > front_matter.MAX_FRONT_MATTER:
             raise yaml.YAMLError("it is larger than 64 KiB, the limit")
-        if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, yaml.CBaseLoader)):
-            raise yaml.YAMLError("aliases (`*name`) are not allowed")
+        depth = 0
+        for event in yaml.parse(text, yaml.CBaseLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.AliasEvent) or depth > MAX_NESTING:
+                raise yaml.YAMLError("aliases (`*name`) and deep nesting are not allowed")
         values = yaml.load(text, yaml.SafeLoader)
     except (yaml.YAMLError, RecursionError) as error:
         cause = f"the front matter is not valid YAML: {getattr(error, 'problem', error)}"

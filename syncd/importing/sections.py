@@ -27,9 +27,12 @@ def split(text: str) -> list[tuple[str, str]]:
     if len(text.encode()) < LONG:
         main = 0
     groups: list[list[markdown.Chunk]] = [[]]
+    has_text = False
     for chunk in chunks:
-        if 0 < chunk.level <= main and any(not each.level for each in groups[-1]):
+        if 0 < chunk.level <= main and has_text:
             groups.append([])
+            has_text = False
+        has_text = has_text or not chunk.level
         groups[-1].append(chunk)
     return [
         (_name(group, main, first=not place), markdown.trim("".join(c.text for c in group)))

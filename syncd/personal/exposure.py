@@ -7,6 +7,7 @@ from syncd.agents.inventory import classify
 from syncd.files import paths
 from syncd.files.git import anchored
 from syncd.files.project import LOCAL, Project
+from syncd.files.supposing import SupposingGit
 from syncd.findings import Finding
 from syncd.fixes import Fix, Hint
 from syncd.outputs import shelters
@@ -69,7 +70,5 @@ def barred(project: Project, files: Collection[str]) -> dict[str, tuple[str, Hin
 
 def _ignores(project: Project, ignore_file: str, path: str) -> bool:
     """Whether this one ignore file keeps git from the path, whatever the others say."""
-    from pathspec import GitIgnoreSpec
-
-    patterns = GitIgnoreSpec.from_lines(project.text(ignore_file).split("\n"))
-    return patterns.match_file(paths.relative(path, paths.parent(ignore_file)))
+    alone = SupposingGit(project.root, False, "", {ignore_file: project.read(ignore_file) or b""})
+    return bool(alone.ignored([path]))

@@ -12,7 +12,7 @@ from syncd.source.tables import AGENTS, TEXT, checked, key, keys_of, not_empty, 
 from syncd.source.validation import readable_glob
 from syncd.text import globs
 
-_TOO_DEEP = f"is more than {globs.MAX_FOLDERS} folders deep, the limit"
+_TOO_DEEP = f"is more than {project_paths.MAX_FOLDERS} folders deep, the limit"
 
 
 def _inside(path: str) -> str:
@@ -20,7 +20,7 @@ def _inside(path: str) -> str:
     hint = "Give a path from the project's root, such as packages/api."
     if project_paths.escapes(resolved) or re.match(r"~/|~$|[a-zA-Z]:", resolved):
         raise ValueError(f"is `{path}`, which is outside the project", hint)
-    if resolved.count("/") > globs.MAX_FOLDERS:
+    if resolved.count("/") > project_paths.MAX_FOLDERS:
         raise ValueError(_TOO_DEEP, hint)
     if not resolved.isprintable():
         raise ValueError("holds a control character", hint)
@@ -32,7 +32,7 @@ def _inside(path: str) -> str:
 def _folder(path: str) -> str:
     if SOURCE in (folder := _inside(path)).lower().split("/"):
         raise ValueError(f"is inside {SOURCE}", "Use `paths` for a rule about the source.")
-    if folder.count("/") >= globs.MAX_FOLDERS:
+    if folder.count("/") >= project_paths.MAX_FOLDERS:
         raise ValueError(_TOO_DEEP, "Give a folder nearer to the project's root.")
     return folder
 

@@ -13,10 +13,10 @@ from syncd.text import markdown, references
 from syncd.text.decoding import lenient
 from syncd.text.references import Reference
 
+MAX_SIGNS = 5000  # Each must be followed, as if it were an import.
 # Wider than any one agent's idea of an import.
 _IMPORT = re.compile(rb"(?<![A-Za-z0-9])@(?=((?:\\ |[^\s`<>\"'*#]){1,4096}))")
 _SIGN = re.compile(b"@")
-_BACKTICKS = re.compile(rb"(`+).*?\1", re.DOTALL)
 _A_PATH = re.compile(r"[~/.]|[a-zA-Z]:|.*(/\.\.|\.md$)")
 _HINT = "A pack may import only its own files. If this is no import, put it in backticks."
 
@@ -28,6 +28,9 @@ def sealed(project: Project, rule: Rule, top: str, files: Files) -> Rule:
     becomes code, since a teammate may have a file of that name.
     """
     here = paths.parent(rule.text_path)
+    if rule.body.count("@") > MAX_SIGNS:
+        message = f"a pack's rule may hold {MAX_SIGNS:,} `@` signs at most"
+        raise InputError(message, "Split it.", rule.text_path)
 
     def is_own(target: str) -> bool:
         return paths.is_within(target, top) and paths.relative(target, top) in files
@@ -65,7 +68,7 @@ def _imports(text: str) -> Iterator[tuple[int, str]]:
     data = text.encode()
     code = (e for e in markdown.events(text) if e.action == "Code" or e.tag == "CodeBlock")
     parsed = _signs(data, ((event.start, event.end) for event in code))
-    inert = parsed & _signs(data, (match.span() for match in _BACKTICKS.finditer(data)))
+    inert = parsed & _signs(data, markdown.between_backticks(data.decode("latin-1")))
     line = at = 0
     for match in _IMPORT.finditer(data):
         line, at = line + data.count(b"\n", at, match.start()), match.start()

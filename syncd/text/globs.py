@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
+from syncd.files.paths import MAX_FOLDERS
 from syncd.text.matching import MAX_NESTING
 
 MAX_EXPANSIONS = 1000
 MAX_LENGTH = 4096  # Characters.
-MAX_FOLDERS = 150
 
 _SPECIAL = re.compile(r"[*?\[\]{}\\]")
 _WILD = re.compile(r"[*?\[\\]")

@@ -1,7 +1,6 @@
 """Reads the user's source, and refuses the keys that only a project can use."""
 
 import re
-import tomllib
 from dataclasses import replace
 
 from syncd.errors import InputError, UsageError
@@ -11,7 +10,7 @@ from syncd.findings import Finding
 from syncd.source.config import KEYS, VERSION, Config, parse_config
 from syncd.source.reader import EDITOR_LITTER, Source, read_rules
 from syncd.source.validation import Unknown
-from syncd.text import front_matter
+from syncd.text import front_matter, toml
 from syncd.text.decoding import decode
 from syncd.user.home import Home
 
@@ -51,8 +50,8 @@ def _config(home: Home) -> Config:
         raise InputError("the config is missing, or cannot be read", hint, CONFIG)
     text = decode(data, CONFIG)
     try:
-        values = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError):
+        values = toml.loads(text)
+    except ValueError:
         values = {}  # `parse_config` says what is wrong.
     for key in values if values.get("version", VERSION) == VERSION else ():
         if key not in _SETTINGS:

@@ -18,7 +18,7 @@ from syncd.writing import settings_files
 ANYWHERE = "**/"  # Before a name, for an entry that holds in every folder.
 _BEGIN = "# syncd: personal files of "
 _END = "# syncd: end"
-_SECTION = re.compile(rf"(?m)^{_BEGIN}(\S+?):(\S*)\r?\n((?:/.*\n)*){_END}\r?$\n?")
+_SECTION = re.compile(rf"(?m)^{_BEGIN}([^\s:]++):(\S*+)\r?\n((?:/.*\n)*){_END}\r?$\n?")
 _PATIENCE = 30  # Seconds.
 
 
