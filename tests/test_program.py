@@ -14,8 +14,8 @@ PACKAGE = Path(__file__).parents[1] / "syncd"
 # From the bottom up. Adapters plug in from the side, through `ADAPTERS`.
 LAYERS = """
 secrets fixes errors wording findings terminal files text agents source outputs delivery content
-writing planning skills personal packs decision importing checks adopting ejection user explaining formats
-reporting hooks daemon commands cli __main__
+writing planning skills personal packs decision importing checks adopting ejection user
+explaining formats reporting hooks daemon commands cli __main__
 """.split()  # noqa: SIM905
 
 

@@ -138,7 +138,7 @@ def test_personal_rules_outlive_git_clean(team, starts_anew):
     assert Path(copy, "me.md").read_text() == f"{MINE}\n"
     if not starts_anew:
         [hint] = [each["hint"] for each in team.findings() if each["path"] == ".syncd/local"]
-        subprocess.run(hint.split("`")[1], shell=True, check=True)
+        subprocess.run(hint.split("`")[1], shell=True, check=True, cwd=team.root)
         assert "copy" not in team.ok("render").out and MINE in team.loaded("claude")
 
 
@@ -174,7 +174,7 @@ def test_patterns_are_anchored_and_literal_in_a_nested_project(project):
     inner.ok("render")
 
     assert inner.exists(f"c*/{CLAUDE}") and would_commit(project) == []
-    assert project.git("ls-files").count("CLAUDE.local.md") == 3
+    assert project.git("ls-files").count("CLAUDE.local.md") == 2  # Outside this project.
 
 
 def test_without_a_repository_a_later_git_init_adds_nothing(tmp_path):
