@@ -64,13 +64,20 @@ def options(
         bool, Option("--version", help="Print the version.", callback=_show_version, is_eager=True)
     ] = False,
 ) -> None:
-    if not os.path.isdir(folder):
-        raise UsageError("this is not a folder", "Give -C a folder that exists.", folder)
-    context.obj = paths.from_system(folder)
+    context.meta["folder"] = folder
+    if context.invoked_subcommand != "check":  # That prints the failure in its format too.
+        _enter(context)
     context.meta["user"] = user
     if user and context.invoked_subcommand not in _WITH_USER:
         hint = f"It goes with: {', '.join(_WITH_USER)}."
         raise UsageError(f"`syncd {context.invoked_subcommand}` does not take --user", hint)
+
+
+def _enter(context: Context) -> None:
+    """Makes the folder of -C the one that the command starts in."""
+    if not os.path.isdir(folder := context.meta["folder"]):
+        raise UsageError("this is not a folder", "Give -C a folder that exists.", folder)
+    context.obj = paths.from_system(folder)
 
 
 def _for_user(context: Context, user: bool) -> bool:
@@ -126,13 +133,16 @@ def check(
     user: User = False,
 ) -> None:
     """Report drift, and text that an agent does not get."""
+    from syncd.commands.check import failing_in, run
+
+    with failing_in(format, ""):
+        _enter(context)
+        names = _names(agents)
     if _for_user(context, user):
         from syncd.commands import user as commands
 
-        raise Exit(commands.check(format, strict, _names(agents), staged, everything))
-    from syncd.commands.check import run
-
-    raise Exit(run(context.obj, format, strict, _names(agents), staged, everything))
+        raise Exit(commands.check(format, strict, names, staged, everything))
+    raise Exit(run(context.obj, format, strict, names, staged, everything))
 
 
 @app.command()
@@ -194,7 +204,7 @@ def adopt(
 
 @app.command()
 def undo(context: Context, dry_run: DryRun = False, user: User = False) -> None:
-    """Reverse the last init, render, adopt or eject."""
+    """Reverse the last command that wrote."""
     if _for_user(context, user):
         from syncd.commands import user as commands
 
@@ -347,19 +357,19 @@ app.add_typer(service, name="service")
 
 
 @service.command("install")
-def install_service() -> None:
+def install_service(context: Context) -> None:
     """Write and start a systemd user unit, or a launchd agent."""
     from syncd.commands.service import install
 
-    raise Exit(install())
+    raise Exit(install(context.obj))
 
 
 @service.command("uninstall")
-def uninstall_service() -> None:
+def uninstall_service(context: Context) -> None:
     """Stop the service and remove it."""
     from syncd.commands.service import uninstall
 
-    raise Exit(uninstall())
+    raise Exit(uninstall(context.obj))
 
 
 def main() -> None:

@@ -143,8 +143,8 @@ def test_a_sarif_file_that_cannot_be_written_fails_the_step(project, sarif):
 def test_a_folder_that_does_not_exist_is_annotated(project, command):
     done = action(project, command=command, folder="nowhere", sarif="out.sarif")
 
-    assert (done.returncode, project.exists("out.sarif")) == (2, False)
-    assert re.match("::error title=syncd::.*nowhere", obeyed(done)[0])
+    assert (done.returncode, project.exists("out.sarif")) == (2, command == "check")
+    assert re.match("::error title=syncd.*::.*nowhere", obeyed(done)[0])
     assert "this is not a folder" in done.stdout
 
 

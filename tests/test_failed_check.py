@@ -37,3 +37,12 @@ def test_a_failure_without_a_file_is_in_the_document_too(project, monkeypatch):
     for format in ("json", "sarif", "github"):
         result = project.run("check", "--format", format)
         assert result.code == 2 and "syncd needs git" in result.out
+
+
+def test_a_folder_that_does_not_exist_is_named_in_every_format(project):
+    gone = type(project)(project.root / "gone")
+
+    sarif(gone)
+    for format in ("json", "sarif", "github"):
+        result = gone.run("check", "--format", format)
+        assert result.code == 2 and str(gone.root) in result.out

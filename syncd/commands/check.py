@@ -69,18 +69,22 @@ def run(
 
 @contextmanager
 def failing_in(format: str, root: str) -> Iterator[None]:
-    """Prints a failure of the block in the format too, so that its reader gets a valid document."""
+    """Prints a failure of the block in the format too, so that its reader gets a valid document.
+
+    The error's path starts at `root`. If that is empty, it is given as it was typed.
+    """
     try:
         yield
     except SyncdError as error:
+        prefix = repository_prefix(root) if root else ""
         if format == "json":
             terminal.raw(json.failure(error))
         elif format == "sarif":
             from syncd.formats import sarif
 
-            terminal.raw(sarif.failure(error, repository_prefix(root)))
+            terminal.raw(sarif.failure(error, prefix))
         elif format == "github":
-            print(github.failure(error, repository_prefix(root)))
+            print(github.failure(error, prefix))
         raise
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from syncd import terminal
+from syncd.commands.noting import note
 from syncd.daemon import records
 from syncd.daemon.service import Command, Service, for_this_system
 from syncd.errors import Refusal
@@ -17,7 +18,7 @@ from syncd.writing import disk
 _PATIENCE = 30.0  # Seconds. launchd kills a job that has not stopped by then.
 
 
-def install() -> int:
+def install(start: str) -> int:
     service = for_this_system()
     if failure := _failure(service.probe):
         raise Refusal(
@@ -31,6 +32,7 @@ def install() -> int:
         service.file.unlink(missing_ok=True)  # It may be a link to somebody's file.
         service.file.write_bytes(service.content)
         service.file.chmod(0o644)  # launchd refuses a file that others can write.
+    note(start, "service install", "service uninstall")
     terminal.say(one_line(f"Wrote {service.file}."))
     for command in service.start:
         if failure := _failure(command):
@@ -43,7 +45,7 @@ def install() -> int:
     return 0
 
 
-def uninstall() -> int:
+def uninstall(start: str) -> int:
     service = for_this_system()
     with _changing(service):
         is_installed = disk.status(str(service.file)) is not None
@@ -53,6 +55,7 @@ def uninstall() -> int:
     failure = _failure(service.stop)
     with _changing(service):
         service.file.unlink(missing_ok=True)
+    note(start, "service uninstall", "service install")
     for command in service.tidy:
         _failure(command)
     terminal.say(one_line(f"Removed {service.file}. The list of projects is kept."))

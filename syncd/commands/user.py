@@ -1,12 +1,14 @@
 """`init`, `render`, `check`, `adopt`, `undo` and `eject`, with `--user`."""
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from syncd import terminal, wording
 from syncd.adapters import ADAPTERS
 from syncd.commands import applying
+from syncd.commands.check import failing_in
 from syncd.commands.undo import undo_last
 from syncd.decision import Decision
 from syncd.errors import UsageError
@@ -19,6 +21,7 @@ from syncd.user.decision import decide, ejection
 from syncd.user.home import open_home
 from syncd.user.telling import Teller
 from syncd.user.writing import on_disk, told, user_writer
+from syncd.writing import late_saves
 from syncd.writing.writer import Outcome, Writer
 
 
@@ -145,9 +148,11 @@ def check(
     if staged or format not in ("text", "json"):
         option = "--staged" if staged else f"--format {format}"
         raise UsageError(f"{option} is for a repository", "Leave it out with --user.")
-    with told():
+    with failing_in(format, ""), told():
         home = open_home()
         found = text.worst_first(Teller(home).findings(review.findings(home, agents)))
+    for reminder in late_saves.reminders(home.root):
+        print(terminal.inert(Teller(home).text(reminder)), file=sys.stderr)
     if format == "json":
         terminal.raw(json.document([f._replace(path=os.path.expanduser(f.path)) for f in found]))
     else:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from syncd import terminal
+from syncd.commands.noting import note
 from syncd.daemon import records
 from syncd.daemon.absence import may_exist
 from syncd.errors import UsageError
@@ -32,6 +33,8 @@ def add(start: str, folders: Sequence[str], user: bool) -> int:
     with records.editing_projects() as listed:
         known = set(listed)
         listed += roots
+    if added := set(roots) - known:
+        note(start, "add", "remove", added)
     for root in dict.fromkeys(roots):
         said = f"{root} is already on the list." if root in known else f"Added {root}."
         terminal.say(one_line(said))
@@ -48,6 +51,7 @@ def remove(start: str, folders: Sequence[str], user: bool) -> int:
     with records.editing_projects() as listed:
         roots = dict.fromkeys(_listed(start, typed, listed) for typed in folders or ["."])
         listed[:] = [root for root in listed if root not in roots]
+    note(start, "remove", "add", roots)
     for root in roots:
         terminal.say(one_line(f"Removed {root} from the list. Its files stay as they are."))
     return 0

@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from syncd.writing import side_runs
 from tests.writing.scene import snapshot
 
 SETTINGS = ".claude/settings.local.json"
@@ -76,12 +75,15 @@ def test_later_settings_are_not_overwritten_and_the_older_run_is_not_undone_unas
     assert "Undid `syncd render`" in project.ok("undo").out
 
 
-def test_a_command_without_a_reversal_is_named(project):
+def test_a_change_to_the_daemons_list_is_named(project):
     project.rule("style", "Use tabs.")
     project.ok("render")
-    side_runs.note(str(project.root), "add", "Run `syncd remove`.")
+    for command in ("add", "add", "remove"):
+        project.ok(command)
 
-    assert "was `syncd add`, and it cannot be undone" in project.refused("undo")
+    for command in ("remove", "add"):
+        assert f"was `syncd {command}`, and it cannot be undone" in project.refused("undo")
+    assert "Undid `syncd render`" in project.ok("undo").out
 
 
 @pytest.mark.parametrize("rendered_before", [True, False])
