@@ -30,7 +30,7 @@ def ejection(project: Project) -> Decision:
     mine = now.plan.personal
     teams = (each for each in now.plan.standing if not mine or each not in mine.standing)
     faults = (f for f in teams if f.code in ("missing", "edited", "conflict-markers"))
-    broken = [each for each in faults if each.code != "edited" or _is_unfit(now, each.path)]
+    broken = [each for each in faults if each.code != "edited" or is_unfit(now, each.path)]
     if now.refusals or broken:
         return replace(now, standing=[*now.refusals, *(f._replace(blocks=True) for f in broken)])
     source, existing = now.source, now.plan.layout.existing
@@ -77,7 +77,7 @@ def _rehomed(change: Change, homes: Mapping[str, str]) -> Change:
     return change._replace(after=text.encode(errors="surrogateescape"))
 
 
-def _is_unfit(decision: Decision, path: str) -> bool:
+def is_unfit(decision: Decision, path: str) -> bool:
     """Its markers are broken, or an edit stands where the source has changed too."""
     found, output = decision.plan.layout.existing.document(path), decision.plan.outputs.get(path)
     wanted = {key(block): block.text for block in (output.blocks if output else ()) if block.rule}

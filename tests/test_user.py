@@ -649,3 +649,23 @@ def test_an_import_from_the_home_folder_is_said_to_reach_only_some_agents(me):
     me.ok("render")
 
     assert me.codes() == {("partial-import", f"{SOURCE}/rules/tools.md")}
+
+
+def test_eject_drops_no_change_of_the_source_that_stands_under_an_edit(home):
+    me = User(home.resolve())
+    me.rule("tone", "Be brief.")
+    me.ok("render")
+    me.replace(".codex/AGENTS.md", "brief", "kind")
+    me.rule("tone", "Be exact.")
+
+    assert "syncd adopt --user" in me.refused("eject")
+
+
+def test_render_says_where_reformatted_text_is_kept(home):
+    me = User(home.resolve())
+    me.rule("tone", "- Be brief.")
+    me.ok("render")
+    me.replace(".codex/AGENTS.md", "- Be", "* Be")
+    me.rule("tone", "- Be exact.")
+
+    assert "Replaced reformatted text in ~/.codex/AGENTS.md" in me.ok("render").out

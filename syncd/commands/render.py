@@ -1,5 +1,7 @@
 """`syncd render`: writes the outputs."""
 
+from collections.abc import Iterator
+
 from syncd import terminal, wording
 from syncd.commands import applying
 from syncd.decision import Decision, decide
@@ -15,7 +17,8 @@ def run(start: str, dry_run: bool = False, force: bool = False) -> int:
         outcome = job.apply(decision.changes)
     standing = decision.graded(decision.standing)
     if not dry_run:
-        _report(decision, outcome)
+        applying.list_changes(decision.changes, outcome)
+        applying.tell(list(replaced_text(decision, outcome)))
     status = job.conclude(standing)
     if not dry_run and not status:
         files = wording.count(len(decision.plan.outputs), "output")
@@ -23,19 +26,16 @@ def run(start: str, dry_run: bool = False, force: bool = False) -> int:
     return status
 
 
-def _report(decision: Decision, outcome: Outcome) -> None:
-    applying.list_changes(decision.changes, outcome)
+def replaced_text(decision: Decision, outcome: Outcome) -> Iterator[str]:
+    """Yield a line for each way in which the write went over what a person had left."""
     rewritten = {change.path for change in decision.changes if change.before}
-    gaps = [each for each in decision.plan.mended if each.code == "missing"]
-    gaps = [each for each in gaps if each.path in rewritten]
+    gaps = [f.path for f in decision.plan.mended if f.code == "missing" and f.path in rewritten]
     if gaps:
-        applying.tell(
-            [f"Added new or missing blocks to {wording.listing(each.path for each in gaps)}."]
-        )
+        yield f"Added new or missing blocks to {wording.listing(gaps)}."
     by_hand = {change.path for change in decision.changes if change.handwritten}
     if restyled := sorted(by_hand - {each.path for each in decision.plan.discarded}):
         files = wording.listing(restyled)
-        applying.tell([f"Replaced reformatted text in {files}. It is kept in {outcome.kept_in}."])
+        yield f"Replaced reformatted text in {files}. It is kept in {outcome.kept_in}."
     if discarded := [each.path for each in decision.plan.discarded]:
         where = f"The text is kept in {outcome.kept_in}, and `syncd undo` brings it back."
-        applying.tell([f"Discarded the edits in {wording.listing(discarded)}. {where}"])
+        yield f"Discarded the edits in {wording.listing(discarded)}. {where}"

@@ -2,13 +2,14 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from syncd import terminal, wording
 from syncd.adapters import ADAPTERS
 from syncd.commands import applying
 from syncd.commands.check import failing_in
+from syncd.commands.render import replaced_text
 from syncd.commands.undo import undo_last
 from syncd.decision import Decision
 from syncd.errors import UsageError
@@ -44,7 +45,9 @@ class _Run:
     def refuse(self, refusals: Sequence[Finding]) -> int:
         return applying.refuse(self.teller.findings(refusals))
 
-    def carry_out(self, decision: Decision, *done: str) -> int:
+    def carry_out(
+        self, decision: Decision, *done: str, unlisted: Collection[str] = (), notes: bool = False
+    ) -> int:
         """Refuses, previews or writes, says what is still wrong, and gives the exit status."""
         if decision.refusals:
             return self.refuse(decision.refusals)
@@ -53,11 +56,13 @@ class _Run:
             self.outcome = outcome = self.writer.apply(self.command, changes)
             made = zip(decision.changes, changes, strict=True)
             named = [each for each, real in made if real.path not in outcome.raced]
+            named = [each for each in named if each.path not in unlisted]
+            raced = (f"{p} was saved meanwhile. Run the command again." for p in outcome.raced)
+            self.say(*outcome.notices, *raced, style="note")
             self.say(*done)
             shown = [each._replace(path=self.teller.path(each.path)) for each in named]
             applying.list_changes(shown, outcome)
-            raced = (f"{p} was saved meanwhile. Run the command again." for p in outcome.raced)
-            self.say(*outcome.notices, *raced, style="note")
+            self.say(*(replaced_text(decision, outcome) if notes else ()), style="note")
         else:
             applying.preview("/", changes)
         findings = self.teller.findings(decision.graded(decision.standing))
@@ -95,10 +100,7 @@ def init(agents: Sequence[str] | None, dry_run: bool) -> int:
 def render(dry_run: bool, force: bool) -> int:
     with _running("render", dry_run) as run:
         decision = decide(run.home, discard=lambda path: force)
-        status = run.carry_out(decision)
-        if run.outcome.kept_in and (discarded := [f.path for f in decision.plan.discarded]):
-            where = f"The text is kept in {run.outcome.kept_in}, and `syncd undo` brings it back."
-            run.say(f"Discarded the edits in {wording.listing(discarded)}. {where}", style="note")
+        status = run.carry_out(decision, notes=True)
         if not status:
             files = wording.count(len(decision.plan.outputs), "output")
             run.say(f"{files} {'now ' if decision.changes else ''}in sync.", style="good")
@@ -120,7 +122,9 @@ def adopt(start: str, files: Sequence[str], keep: str | None, dry_run: bool) -> 
         run.remark(taken.remarks)
         done = taken.done or ["Nothing to adopt"] * (not taken.edits and not taken.settled)
         decision = decide(run.home, taken.edits, taken.settled.__contains__)
-        return run.carry_out(decision, *(f"{line}." for line in done))
+        sources = {change.path for change in taken.edits if change.after is not None}
+        sources -= decision.plan.outputs.keys()
+        return run.carry_out(decision, *(f"{line}." for line in done), unlisted=sources)
 
 
 def eject(dry_run: bool) -> int:

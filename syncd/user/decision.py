@@ -6,6 +6,7 @@ from dataclasses import replace
 from syncd.agents.output import USER_HEADER
 from syncd.content import leak
 from syncd.decision import Decision, joined
+from syncd.ejection import is_unfit
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, RULES
 from syncd.outputs.document import key, without_markers
@@ -64,6 +65,7 @@ def ejection(home: Home) -> Decision:
     decision = decide(home, whole=True)
     after = UserExisting(decision.after, decision.source.config)
     held = [f for f in decision.standing if f.code == "missing" or after.document(f.path).fault]
+    held += [f for f in decision.standing if f.code == "edited" and is_unfit(decision, f.path)]
     if decision.refusals or held:
         refusals = [*decision.refusals, *(each._replace(blocks=True) for each in held)]
         return replace(decision, standing=refusals)
