@@ -1,6 +1,6 @@
 """All that syncd knows about each agent. A loader is imported only when its agent is asked."""
 
-from syncd.agents.adapter import Adapter, Slot
+from syncd.model.adapter import Adapter, Slot
 
 from . import claude, codex, copilot, cursor, gemini, opencode, pi
 from .common.git import main_checkout

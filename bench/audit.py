@@ -14,12 +14,12 @@ from pathlib import Path
 
 from bench.delivery import AGENTS, lines
 from conformance import real
-from syncd.agents.output import SHARED
-from syncd.checks.audit import audited
 from syncd.delivery.faults import Fault, faults
 from syncd.delivery.survey import Survey
 from syncd.files import paths
 from syncd.files.project import Project
+from syncd.layers.audit import audited
+from syncd.model.output import SHARED
 
 
 def measure(root: Path, tally: Counter[str]) -> None:

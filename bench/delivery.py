@@ -14,9 +14,9 @@ from collections import Counter
 from pathlib import Path
 
 from conformance import real
-from syncd.checks.audit import audited
 from syncd.files import paths
 from syncd.files.project import Project
+from syncd.layers.audit import audited
 from syncd.text import front_matter
 
 AGENTS = ("claude", "codex")

@@ -3,8 +3,8 @@
 import importlib
 
 from conformance.case import Case, markers, staged
-from syncd.agents.loading import Load, Session
 from syncd.files.tree import Confined, Disk
+from syncd.model.loading import Load, Session
 
 
 def predict(case: Case) -> list[str]:

@@ -42,7 +42,7 @@ def _run(arguments: list[str]) -> None:
 
 
 def _finish(command: Callable[[], int]) -> None:
-    from syncd.terminal import reporting_errors
+    from syncd.views.terminal import reporting_errors
 
     with reporting_errors():
         status = command()

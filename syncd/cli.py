@@ -8,9 +8,9 @@ import typer
 from typer import Argument, Context, Exit, Option
 
 from syncd.errors import UsageError
-from syncd.explaining.cost import Day
 from syncd.files import paths
-from syncd.terminal import reporting_errors
+from syncd.views.explaining.cost import Day
+from syncd.views.terminal import reporting_errors
 
 app = typer.Typer(
     help="One source of rules for every coding agent, checked against how each really loads.",

@@ -3,9 +3,9 @@
 from collections import ChainMap
 from collections.abc import Iterable, Mapping
 
-from syncd.agents.loading import Load, Piece, Reason, Scope, Session
 from syncd.files import paths
 from syncd.files.tree import Tree
+from syncd.model.loading import Load, Piece, Reason, Scope, Session
 
 from .documents import length, whole_lines
 from .imports import File, Walk

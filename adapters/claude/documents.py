@@ -4,9 +4,9 @@ import posixpath
 from functools import lru_cache
 from typing import NamedTuple
 
-from syncd.agents.loading import Cut
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Cut
 
 from . import front_matter, markup
 

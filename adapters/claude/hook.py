@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from syncd.agents.hook import Hook, Write
 from syncd.files import paths
 from syncd.files.tree import Tree
+from syncd.model.hook import Hook, Write
 
 from ..common.git import git_root, main_checkout
 from ..common.settings import lookup

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from syncd.agents.loading import Piece, Reason, Scope, Session, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Piece, Reason, Scope, Session, Skip
 
 from ..common.names import near_misses
 from .documents import Document, document, import_targets, is_text

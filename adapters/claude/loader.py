@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from syncd.agents.loading import Load, Piece, Reason, Scope, Session, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree
+from syncd.model.loading import Load, Piece, Reason, Scope, Session, Skip
 
 from ..common.git import folders_between
 from ..common.text import read_pieces

@@ -2,9 +2,9 @@
 
 import re
 
-from syncd.agents.loading import Load, Piece, Reason, Scope, Session, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree
+from syncd.model.loading import Load, Piece, Reason, Scope, Session, Skip
 
 from .documents import document, length, whole_lines
 from .settings import OFF_SWITCH, Settings

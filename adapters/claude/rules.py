@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from syncd.agents.loading import Reason, Scope, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Reason, Scope, Skip
 
 from . import patterns
 from .documents import document, import_targets, is_text

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from syncd.agents.loading import Session
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Session
 from syncd.text.globs import escape, expand_braces, matcher
 
 from ..common.git import git_root, main_checkout

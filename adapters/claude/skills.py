@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from syncd.agents.loading import Piece, Role, Scope, Session
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Piece, Role, Scope, Session
 
 from ..common.front_matter import as_text
 from ..common.git import folders_between

@@ -1,9 +1,9 @@
 """Claude Code's user-level files."""
 
-from syncd.agents.loading import Session
-from syncd.agents.user import RuleFolder, UserFiles
 from syncd.files.tree import Tree
-from syncd.source.rule import Rule
+from syncd.model.loading import Session
+from syncd.model.rule import Rule
+from syncd.model.user import RuleFolder, UserFiles
 from syncd.text.front_matter import compose
 
 from .globs import translate

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from syncd.agents.adapter import Adapter, Slot
-from syncd.agents.loading import Load, Session
-from syncd.agents.output import Output
 from syncd.files.tree import Tree
-from syncd.findings import Finding
+from syncd.model.adapter import Adapter, Slot
+from syncd.model.findings import Finding
+from syncd.model.loading import Load, Session
+from syncd.model.output import Output
 
 if TYPE_CHECKING:
-    from syncd.agents.personal import Personal
-    from syncd.agents.user import UserFiles
-    from syncd.outputs.layout import Layout
+    from syncd.artefacts.instructions.layout import Layout
+    from syncd.model.personal import Personal
+    from syncd.model.user import UserFiles
 
 OVERRIDE = "AGENTS.override.md"
 CONFIG = ".codex/config.toml"
@@ -43,7 +43,7 @@ class Codex(Adapter):
         return DeveloperInstructions(self)
 
     def user_files(self, tree: Tree, session: Session) -> "UserFiles":
-        from syncd.agents.user import UserFiles
+        from syncd.model.user import UserFiles
 
         from .settings import SYSTEM_FOLDER, settings_for
 

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from math import inf
 
 from syncd import wording
-from syncd.agents.output import INDEX_FOLDER, Block, Output
+from syncd.artefacts.instructions.layout import Layout
 from syncd.files import paths
-from syncd.findings import Finding
-from syncd.outputs.layout import Layout
-from syncd.outputs.parts import part, prose
+from syncd.model.findings import Finding
+from syncd.model.generated import part, prose
+from syncd.model.output import INDEX_FOLDER, Block, Output
 from syncd.text import markdown, markers
 
 from .chains import Link

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from syncd.agents.loading import Budget, Cut, Load, Piece, Reason, Scope, Session, Skip
 from syncd.files import paths
 from syncd.files.tree import Kind, Tree, per_tree
+from syncd.model.loading import Budget, Cut, Load, Piece, Reason, Scope, Session, Skip
 
 from ..common.names import near_misses
 from ..common.settings import strings

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from syncd import wording
-from syncd.agents.adapter import Adapter
-from syncd.agents.output import SHARED, Block, Output
+from syncd.artefacts.instructions.layout import Layout
 from syncd.files import paths
-from syncd.findings import Finding
-from syncd.outputs.layout import Layout
+from syncd.model.adapter import Adapter
+from syncd.model.findings import Finding
+from syncd.model.output import SHARED, Block, Output
 
 from . import OVERRIDE
 from .chains import Link, linked

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from syncd import wording
-from syncd.agents.output import Output
-from syncd.agents.personal import Personal
 from syncd.files import paths
 from syncd.files.tree import Overlay
-from syncd.findings import Finding
+from syncd.model.findings import Finding
+from syncd.model.output import Output
+from syncd.model.personal import Personal
 from syncd.text import toml
 
 from . import CONFIG
 from .settings import read_toml, settings_for
 
 if TYPE_CHECKING:
-    from syncd.personal.layout import PersonalLayout
+    from syncd.artefacts.instructions.personal_layout import PersonalLayout
 
 KEY = "developer_instructions"
 _NONE = "Codex gets no personal rules"

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from syncd.agents.inventory import classify
-from syncd.agents.output import SHARED
+from syncd.artefacts.instructions.layout import Layout
 from syncd.files import paths
-from syncd.findings import Finding
-from syncd.outputs.layout import Layout
+from syncd.layers.inventory import classify
+from syncd.model.findings import Finding
+from syncd.model.output import SHARED
 
 from ..common.settings import strings
 from . import CONFIG

@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from syncd.agents.loading import Scope, Session
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Scope, Session
 
 from ..common.git import folders_between, git_root, main_checkout, marked_root
 from ..common.settings import lookup, strings

@@ -4,9 +4,9 @@ import codecs
 import re
 from collections.abc import Iterator
 
-from syncd.agents.loading import Piece, Scope, Session
 from syncd.files import paths
 from syncd.files.tree import Kind, Tree, per_tree
+from syncd.model.loading import Piece, Scope, Session
 
 from ..common.settings import lookup, strings
 from ..common.skills import SKILL_FILE, Skill, read_skill

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from syncd.agents.loading import Load, Reason, Scope, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree
+from syncd.model.loading import Load, Reason, Scope, Skip
 
 from .skills import Skill
 

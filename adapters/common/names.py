@@ -1,8 +1,8 @@
 """Files whose names are nearly one that an agent reads."""
 
-from syncd.agents.loading import Reason, Scope, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Reason, Scope, Skip
 
 
 @per_tree

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from syncd.agents.loading import Piece, Role, Scope
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Piece, Role, Scope
 
 from .front_matter import Fields, as_text, fields
 from .text import read_text

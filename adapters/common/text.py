@@ -1,7 +1,7 @@
 """A file's text as agents decode it, and the piece for a file that the agent reads itself."""
 
-from syncd.agents.loading import Piece, Role
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Piece, Role
 
 
 def read_text(tree: Tree, path: str) -> str | None:

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from syncd.agents.adapter import Adapter, Reading, Slot
-from syncd.agents.loading import Load, Session
-from syncd.agents.output import PERSONAL_NAME, SHARED, Output
 from syncd.files.tree import Tree
-from syncd.outputs.parts import part
+from syncd.model.adapter import Adapter, Reading, Slot
+from syncd.model.generated import part
+from syncd.model.loading import Load, Session
+from syncd.model.output import PERSONAL_NAME, SHARED, Output
 from syncd.text.front_matter import compose
 from syncd.text.globs import split_commas
 
 from ..common.front_matter import as_text, fields
 
 if TYPE_CHECKING:
-    from syncd.agents.personal import Personal
-    from syncd.agents.user import UserFiles
-    from syncd.outputs.layout import Layout
-    from syncd.source.rule import Rule
+    from syncd.artefacts.instructions.layout import Layout
+    from syncd.model.personal import Personal
+    from syncd.model.rule import Rule
+    from syncd.model.user import UserFiles
 
 ROOT_FILE = ".github/copilot-instructions.md"
 RULES = ".github/instructions"

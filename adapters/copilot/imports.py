@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from syncd.agents.loading import Load, Piece, Reason, Scope, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Load, Piece, Reason, Scope, Skip
 
 MAX_DEPTH = 8
 MAX_IMPORTS = 64  # For one folder file, at all depths.

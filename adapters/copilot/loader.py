@@ -1,8 +1,8 @@
 """What Copilot CLI loads: every folder file that it knows, its rules, then more as it reads."""
 
-from syncd.agents.loading import Load, Piece, Reason, Scope, Session, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Load, Piece, Reason, Scope, Session, Skip
 
 from ..common.choices import extend, passed_over
 from ..common.git import folders_between, git_root

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from syncd.agents.output import Output
-from syncd.agents.personal import Personal
+from syncd.model.output import Output
+from syncd.model.personal import Personal
 from syncd.text.front_matter import compose
 
 from . import PERSONAL, rule_file
 
 if TYPE_CHECKING:
-    from syncd.personal.layout import PersonalLayout
+    from syncd.artefacts.instructions.personal_layout import PersonalLayout
 
 
 class RuleFiles(Personal):

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from syncd.agents.loading import Load, Piece, Reason, Role, Scope, Skip
 from syncd.files import paths
 from syncd.files.tree import MAX_DEPTH, Kind, Tree, per_tree
+from syncd.model.loading import Load, Piece, Reason, Role, Scope, Skip
 
 from ..common import yaml_head
 from ..common.rule_index import RuleIndex

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from syncd.agents.loading import Load, Reason, Scope, Session, Skip
 from syncd.files import paths
 from syncd.files.tree import MAX_DEPTH, Tree, per_tree
+from syncd.model.loading import Load, Reason, Scope, Session, Skip
 
 from ..common import yaml_head
 from ..common.choices import holding, one_per_name

@@ -1,8 +1,8 @@
 """Copilot CLI's user-level files."""
 
-from syncd.agents.loading import Session
-from syncd.agents.user import RuleFolder, UserFiles
-from syncd.source.rule import Rule
+from syncd.model.loading import Session
+from syncd.model.rule import Rule
+from syncd.model.user import RuleFolder, UserFiles
 from syncd.text.front_matter import compose
 
 from .globs import translate

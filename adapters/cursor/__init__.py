@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from syncd.agents.adapter import Adapter, Reading, Slot
-from syncd.agents.loading import Load, Session
-from syncd.agents.output import PERSONAL_NAME, Output
 from syncd.files.tree import Tree
+from syncd.model.adapter import Adapter, Reading, Slot
+from syncd.model.loading import Load, Session
+from syncd.model.output import PERSONAL_NAME, Output
 from syncd.text.front_matter import scalar
 from syncd.text.globs import split_commas
 
 from ..common.front_matter import as_text, fields, split
 
 if TYPE_CHECKING:
-    from syncd.agents.personal import Personal
-    from syncd.outputs.layout import Layout
+    from syncd.artefacts.instructions.layout import Layout
+    from syncd.model.personal import Personal
 
 RULES = ".cursor/rules"
 

@@ -1,8 +1,8 @@
 """What Cursor loads, by its documentation: the program was not measured."""
 
-from syncd.agents.loading import Load, Piece, Reason, Scope, Session, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Load, Piece, Reason, Scope, Session, Skip
 
 from ..common.choices import extend, holding, one_per_name
 from ..common.git import folders_between, git_root

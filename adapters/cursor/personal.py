@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from syncd.agents.output import Output
-from syncd.agents.personal import Personal
-from syncd.findings import Finding
+from syncd.model.findings import Finding
+from syncd.model.output import Output
+from syncd.model.personal import Personal
 
 if TYPE_CHECKING:
-    from syncd.personal.layout import PersonalLayout
+    from syncd.artefacts.instructions.personal_layout import PersonalLayout
 
 
 class RuleFiles(Personal):

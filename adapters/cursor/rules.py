@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from syncd.agents.loading import Load, Piece, Reason, Role, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Load, Piece, Reason, Role, Skip
 from syncd.text.globs import expand_braces, matcher, split_commas
 
 from ..common.front_matter import as_text, fields, split

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from syncd.agents.adapter import Adapter, Slot
-from syncd.agents.loading import Load, Session
-from syncd.agents.output import PERSONAL_NAME, SHARED, Block, Output
 from syncd.files import paths
 from syncd.files.tree import Tree
+from syncd.model.adapter import Adapter, Slot
+from syncd.model.loading import Load, Session
+from syncd.model.output import PERSONAL_NAME, SHARED, Block, Output
 
 if TYPE_CHECKING:
-    from syncd.agents.personal import Personal
-    from syncd.agents.user import UserFiles
-    from syncd.outputs.layout import Layout
+    from syncd.artefacts.instructions.layout import Layout
+    from syncd.model.personal import Personal
+    from syncd.model.user import UserFiles
 
 SHIM = "GEMINI.md"
 # Copilot reads GEMINI.md but not its imports, so Gemini's own rules stand in another file.
@@ -48,7 +48,7 @@ class Gemini(Adapter):
         return ContextFile(self)
 
     def user_files(self, tree: Tree, session: Session) -> "UserFiles":
-        from syncd.agents.user import UserFiles
+        from syncd.model.user import UserFiles
 
         from .settings import SYSTEM_FOLDERS, home_folder
 

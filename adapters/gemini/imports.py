@@ -5,9 +5,9 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from syncd.agents.loading import Piece, Reason, Scope, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Piece, Reason, Scope, Skip
 from syncd.text.markdown import between_backticks
 
 from ..common.text import read_text

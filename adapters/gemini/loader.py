@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from syncd.agents.loading import Load, Reason, Scope, Session, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Load, Reason, Scope, Session, Skip
 
 from ..common.choices import extend
 from ..common.git import folders_between

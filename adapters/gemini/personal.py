@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from syncd.agents.output import Block, Output
-from syncd.agents.personal import Personal
 from syncd.files import paths
-from syncd.findings import Finding
+from syncd.model.findings import Finding
+from syncd.model.output import Block, Output
+from syncd.model.personal import Personal
 
 from . import PERSONAL, PERSONAL_TEXT, SETTINGS, SHIM
 
 if TYPE_CHECKING:
-    from syncd.personal.layout import PersonalLayout
+    from syncd.artefacts.instructions.personal_layout import PersonalLayout
 
 _NAMES_IT = (json.dumps({"context": {"fileName": [SHIM, PERSONAL]}}, indent=2) + "\n").encode()
 

@@ -2,9 +2,9 @@
 
 import re
 
-from syncd.agents.loading import Cut, Load, Piece, Reason, Role, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree
+from syncd.model.loading import Cut, Load, Piece, Reason, Role, Skip
 
 from ..common.git import git_root
 from ..common.ignores import ignored_by

@@ -3,9 +3,9 @@
 import posixpath
 from typing import NamedTuple
 
-from syncd.agents.loading import Session
 from syncd.files import paths
 from syncd.files.tree import Tree
+from syncd.model.loading import Session
 
 from ..common.git import marked_root
 from ..common.settings import lookup, read_json, strings

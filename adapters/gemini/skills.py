@@ -1,7 +1,7 @@
 """The skills that Gemini CLI lists."""
 
-from syncd.agents.loading import Load, Reason, Scope, Skip
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Load, Reason, Scope, Skip
 
 from ..common.choices import holding, one_per_name
 from ..common.skills import SKILL_FILE, Skill, find_skills, read_skill

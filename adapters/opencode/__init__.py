@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from syncd.agents.adapter import Adapter, Slot
-from syncd.agents.loading import Load, Session
-from syncd.agents.output import PERSONAL_NAME, Output
 from syncd.files import paths
 from syncd.files.tree import Tree
-from syncd.findings import Finding
+from syncd.model.adapter import Adapter, Slot
+from syncd.model.findings import Finding
+from syncd.model.loading import Load, Session
+from syncd.model.output import PERSONAL_NAME, Output
 
 if TYPE_CHECKING:
-    from syncd.agents.personal import Personal
-    from syncd.agents.user import UserFiles
-    from syncd.outputs.layout import Layout
+    from syncd.artefacts.instructions.layout import Layout
+    from syncd.model.personal import Personal
+    from syncd.model.user import UserFiles
 
 OWN = ".opencode/rules/syncd.md"
 PERSONAL = f".opencode/rules/{PERSONAL_NAME}.md"
@@ -51,7 +51,7 @@ class OpenCode(Adapter):
         return ListedFile(self)
 
     def user_files(self, tree: Tree, session: Session) -> "UserFiles":
-        from syncd.agents.user import UserFiles
+        from syncd.model.user import UserFiles
 
         from .settings import MANAGED_FOLDERS, user_folder
 

@@ -2,9 +2,9 @@
 
 import re
 
-from syncd.agents.loading import Load, Piece, Reason, Scope, Session, Skip
 from syncd.files import paths
 from syncd.files.tree import Kind, Tree, per_tree
+from syncd.model.loading import Load, Piece, Reason, Scope, Session, Skip
 
 from ..common.choices import extend, passed_over
 from ..common.names import near_misses

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from syncd.agents.output import Output
-from syncd.agents.personal import Personal
-from syncd.findings import Finding
+from syncd.model.findings import Finding
+from syncd.model.output import Output
+from syncd.model.personal import Personal
 
 from . import PERSONAL
 
 if TYPE_CHECKING:
-    from syncd.personal.layout import PersonalLayout
+    from syncd.artefacts.instructions.personal_layout import PersonalLayout
 
 SETTINGS = ".opencode/opencode.json"
 _LISTS_IT = f"""\

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from syncd.agents.loading import Scope, Session
 from syncd.files import paths
 from syncd.files.tree import Tree
+from syncd.model.loading import Scope, Session
 
 from ..common.choices import holding
 from ..common.git import folders_between, git_root

@@ -1,7 +1,7 @@
 """The skills that OpenCode lists."""
 
-from syncd.agents.loading import Load, Reason, Scope, Session, Skip
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Load, Reason, Scope, Session, Skip
 
 from ..common.choices import holding, one_per_name
 from ..common.skills import find_skills

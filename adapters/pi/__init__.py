@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from syncd.agents.adapter import Adapter
-from syncd.agents.loading import Load, Session
 from syncd.files.tree import Tree
-from syncd.findings import Finding
+from syncd.model.adapter import Adapter
+from syncd.model.findings import Finding
+from syncd.model.loading import Load, Session
 
 if TYPE_CHECKING:
-    from syncd.agents.personal import Personal
-    from syncd.agents.user import UserFiles
-    from syncd.outputs.layout import Layout
+    from syncd.artefacts.instructions.layout import Layout
+    from syncd.model.personal import Personal
+    from syncd.model.user import UserFiles
 
 APPENDED = ".pi/APPEND_SYSTEM.md"
 
@@ -36,7 +36,7 @@ class Pi(Adapter):
         return AppendedPrompt(self)
 
     def user_files(self, tree: Tree, session: Session) -> "UserFiles":
-        from syncd.agents.user import UserFiles
+        from syncd.model.user import UserFiles
 
         from .loader import agent_folder
 

@@ -1,8 +1,8 @@
 """What Pi loads: one file from its own folder, and one from each folder down to where it starts."""
 
-from syncd.agents.loading import Load, Piece, Reason, Scope, Session, Skip
 from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
+from syncd.model.loading import Load, Piece, Reason, Scope, Session, Skip
 
 from ..common.choices import extend, passed_over
 from ..common.git import folders_between

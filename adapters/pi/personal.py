@@ -4,15 +4,15 @@ import shlex
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from syncd.agents.output import Output
-from syncd.agents.personal import Personal
 from syncd.files import paths
-from syncd.findings import Finding
+from syncd.model.findings import Finding
+from syncd.model.output import Output
+from syncd.model.personal import Personal
 
 from . import APPENDED
 
 if TYPE_CHECKING:
-    from syncd.personal.layout import PersonalLayout
+    from syncd.artefacts.instructions.personal_layout import PersonalLayout
 
 
 class AppendedPrompt(Personal):

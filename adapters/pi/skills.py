@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from syncd.agents.loading import Load, Reason, Scope, Session, Skip
 from syncd.files import paths
 from syncd.files.tree import MAX_DEPTH, Tree, per_tree
+from syncd.model.loading import Load, Reason, Scope, Session, Skip
 from syncd.text.globs import matcher
 
 from ..common import yaml_head

@@ -1,1 +1,1 @@
-"""Takes what people and agents wrote in the outputs back into the source."""
+"""Takes text into the source or out of it: `init`, `adopt`, `pack` and `eject`."""

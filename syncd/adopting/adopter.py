@@ -7,18 +7,18 @@ from syncd import fixes, wording
 from syncd.adapters import ADAPTERS
 from syncd.adopting import merging
 from syncd.adopting.edits import Finder, NewText, RuleEdit, ScopeEdit
+from syncd.adopting.importing import originals, sections
+from syncd.adopting.importing.draft import Draft, name_all, slug
+from syncd.adopting.importing.handwritten import Importer, Intake, relink
 from syncd.adopting.rule_files import RuleFiles
-from syncd.agents.inventory import InstructionFile, misnamed_files
+from syncd.artefacts.plan import Plan
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import RULES, Project
-from syncd.findings import Finding
 from syncd.fixes import Fix, Hint
-from syncd.importing import originals, sections
-from syncd.importing.draft import Draft, name_all, slug
-from syncd.importing.handwritten import Importer, Intake, relink
-from syncd.planning.plan import Plan
-from syncd.source.rule import Rule
+from syncd.layers.inventory import InstructionFile, misnamed_files
+from syncd.model.findings import Finding
+from syncd.model.rule import Rule
 from syncd.text import diffs, globs
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from syncd.adopting.adopter import Adopter, Adoption
 from syncd.adopting.personal import PersonalAdopter
 from syncd.adopting.skills import SkillAdopter
-from syncd.planning.plan import Plan
+from syncd.artefacts.plan import Plan
 
 
 def adoption(plan: Plan, only: Collection[str], keep: str | None) -> Adoption:

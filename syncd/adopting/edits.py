@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from syncd.adopting import lost_markers, merging
 from syncd.adopting.past import Past
-from syncd.agents.output import Block
+from syncd.artefacts.plan import Plan
 from syncd.files import paths
-from syncd.outputs.document import Document, Marked, key, wanted_blocks
-from syncd.planning.drift import State, state
-from syncd.planning.plan import Plan
-from syncd.source.rule import Rule
+from syncd.model.output import Block
+from syncd.model.rule import Rule
+from syncd.storage.drift import State, state
+from syncd.storage.marked import Document, Marked, key, wanted_blocks
 from syncd.text import markers
 
 _POINTER = re.compile(r"^- .*: `([^`]+\.md)`", re.MULTILINE)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from itertools import chain, pairwise, takewhile
 
-from syncd.agents.output import Block
-from syncd.outputs.document import Document, Marked, key
+from syncd.model.output import Block
+from syncd.storage.marked import Document, Marked, key
 from syncd.text import markdown, markers
 
 ALIKE = 0.7  # How close a line must be to a rule's first, to count as that line after an edit.

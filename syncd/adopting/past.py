@@ -6,7 +6,7 @@ from itertools import islice, pairwise, tee
 
 from syncd.errors import UsageError
 from syncd.files.project import SOURCE, Project
-from syncd.outputs.document import Document, Key, Marked, key, parse_stored
+from syncd.storage.marked import Document, Key, Marked, key, parse_stored
 from syncd.text import markers, sums
 from syncd.writing import history
 

@@ -4,23 +4,23 @@ from collections.abc import Collection
 
 from syncd import fixes
 from syncd.adopting.adopter import Adopter, Adoption
-from syncd.agents.inventory import InstructionFile
-from syncd.agents.output import SHARED
+from syncd.adopting.importing import imports, originals
+from syncd.adopting.importing.draft import Draft
+from syncd.adopting.importing.known import Known
+from syncd.artefacts.plan import Plan
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import LOCAL
 from syncd.files.tree import Kind
-from syncd.findings import Finding
 from syncd.fixes import Fix
-from syncd.importing import imports, originals
-from syncd.importing.draft import Draft
-from syncd.importing.known import Known
-from syncd.outputs import foreign
-from syncd.outputs.privacy import BORROWED
-from syncd.personal import exposure
-from syncd.personal.planning import Planner, as_bytes
-from syncd.personal.source import ignore_file
-from syncd.planning.plan import Plan
+from syncd.layers import exposure
+from syncd.layers.inventory import InstructionFile
+from syncd.layers.personal_source import ignore_file
+from syncd.layers.privacy import BORROWED
+from syncd.model.findings import Finding
+from syncd.model.output import SHARED
+from syncd.planning.personal import Planner, as_bytes
+from syncd.storage import foreign
 
 
 def is_candidate(team: Plan, file: InstructionFile) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, SOURCE, Project
-from syncd.source.rule import Rule
+from syncd.model.rule import Rule
 from syncd.text import front_matter
 from syncd.text.decoding import decode
 

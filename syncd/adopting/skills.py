@@ -6,19 +6,19 @@ from syncd import fixes, wording
 from syncd.adapters import read_json
 from syncd.adopting import merging
 from syncd.adopting.adopter import KEEP, Adoption, choose_a_side
-from syncd.agents import skill_places
-from syncd.agents.skill_places import FOLDERS, RECORD, SKILL_FILE
+from syncd.artefacts import letter_case
+from syncd.artefacts.plan import Plan
+from syncd.artefacts.skills.copy import Copy
+from syncd.artefacts.skills.source import File, read_file, read_skills, visible_files
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import SKILLS, Project
 from syncd.files.tree import Kind
-from syncd.findings import Finding
 from syncd.fixes import Fix
-from syncd.planning import letter_case
-from syncd.planning.plan import Plan
-from syncd.skills import record
-from syncd.skills.copy import Copy
-from syncd.skills.source import File, read_file, read_skills, visible_files
+from syncd.layers import skill_places
+from syncd.layers.skill_places import FOLDERS, RECORD, SKILL_FILE
+from syncd.model.findings import Finding
+from syncd.storage import record
 from syncd.text import sums
 from syncd.writing import history
 

@@ -1,1 +1,1 @@
-"""What `check` has to say about a project."""
+"""The findings that need no plan, a module for each."""

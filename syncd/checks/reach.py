@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from syncd import fixes, wording
 from syncd.adapters import ONLOOKERS
-from syncd.agents.adapter import Adapter
-from syncd.agents.loading import Session
-from syncd.agents.output import SHARED
 from syncd.delivery.survey import NO_HOME
 from syncd.files import paths
-from syncd.findings import Finding, Severity
 from syncd.fixes import Fix
-from syncd.outputs.existing import Existing
-from syncd.source.rule import Rule
+from syncd.layers.existing import Existing
+from syncd.model.adapter import Adapter
+from syncd.model.findings import Finding, Severity
+from syncd.model.loading import Session
+from syncd.model.output import SHARED
+from syncd.model.rule import Rule
 from syncd.text import references
 
 

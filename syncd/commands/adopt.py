@@ -3,18 +3,18 @@
 import os
 from collections.abc import Sequence
 
-from syncd import terminal
 from syncd.adopting.adoption import adoption
 from syncd.adopting.skills import named
-from syncd.agents.inventory import misnamed_files
 from syncd.commands import applying
-from syncd.decision import decide
 from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.tree import Kind
-from syncd.findings import without_private_diffs
-from syncd.outputs.existing import Existing
-from syncd.outputs.privacy import BORROWED
+from syncd.layers.existing import Existing
+from syncd.layers.inventory import misnamed_files
+from syncd.layers.privacy import BORROWED
+from syncd.model.findings import without_private_diffs
+from syncd.planning.decision import decide
+from syncd.views import terminal
 
 
 def run(start: str, files: Sequence[str], keep: str | None, dry_run: bool) -> int:

@@ -4,15 +4,16 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 
-from syncd import terminal, wording
+from syncd import wording
 from syncd.errors import worded_for
 from syncd.files.change import Change
 from syncd.files.project import Project, find_root, reader_in, repository_prefix
-from syncd.findings import Finding, for_reader
 from syncd.fixes import Reader
-from syncd.outputs.privacy import is_personal
+from syncd.layers.privacy import is_personal
+from syncd.model.findings import Finding, for_reader
 from syncd.secrets import REDACTED
 from syncd.text import diffs
+from syncd.views import terminal
 from syncd.writing.writer import Outcome, Writer, writing
 
 LISTED = 12

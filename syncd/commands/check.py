@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from importlib import import_module
 from types import TracebackType
 
-from syncd import terminal
 from syncd.errors import SyncdError, worded_for
 from syncd.files.project import (
     SOURCE,
@@ -17,9 +16,10 @@ from syncd.files.project import (
     reader_in,
     repository_prefix,
 )
-from syncd.findings import for_reader
-from syncd.formats import github, json, text
 from syncd.hooks import bypass
+from syncd.model.findings import for_reader
+from syncd.views import terminal
+from syncd.views.formats import github, json, text
 
 CRASHED = 70  # Python's own status for a crash is 1, which a commit hook would take for a verdict.
 
@@ -36,8 +36,8 @@ def run(
         sys.excepthook = _exit_as_crashed
     with failing_in(format, find_root(start)):
         project = _open(start, staged)
-    from syncd.checks.verdict import verdict
-    from syncd.formats.remedy import remedy
+    from syncd.planning.verdict import verdict
+    from syncd.views.formats.remedy import remedy
 
     reader = reader_in(start, project.root)
     with failing_in(format, project.root), worded_for(reader):
@@ -54,7 +54,7 @@ def run(
     if format == "json":
         terminal.raw(json.document(findings))
     elif format == "sarif":
-        from syncd.formats import sarif
+        from syncd.views.formats import sarif
 
         terminal.raw(sarif.document(findings, prefix))
     else:
@@ -80,7 +80,7 @@ def failing_in(format: str, root: str) -> Iterator[None]:
         if format == "json":
             terminal.raw(json.failure(error))
         elif format == "sarif":
-            from syncd.formats import sarif
+            from syncd.views.formats import sarif
 
             terminal.raw(sarif.failure(error, prefix))
         elif format == "github":
@@ -116,6 +116,6 @@ def _exit_as_crashed(
 
 def _load_ahead(root: str) -> None:
     """These imports take as long as git needs to list a large project, and hide that wait."""
-    import_module("syncd.checks.verdict")
+    import_module("syncd.planning.verdict")
     if os.path.isdir(f"{root}/{SOURCE}"):
         import_module("jinja2")

@@ -1,10 +1,10 @@
 """`syncd eject`: leaves plain instruction files, and removes the source."""
 
-from syncd import terminal
+from syncd.adopting.ejection import ejection
 from syncd.commands import applying
-from syncd.ejection import ejection
 from syncd.files.project import LOCAL
-from syncd.findings import graded
+from syncd.model.findings import graded
+from syncd.views import terminal
 from syncd.writing.state import STATE
 
 

@@ -5,20 +5,20 @@ import os
 import sys
 from collections.abc import Sequence
 
-from syncd import terminal
-from syncd.agents.loading import Session
 from syncd.errors import UsageError
-from syncd.explaining.account import account
-from syncd.explaining.as_json import as_json
-from syncd.explaining.as_text import as_text
-from syncd.explaining.cost import USUAL_DAY, Day
-from syncd.explaining.explanation import Explainer
-from syncd.explaining.places import Places
-from syncd.explaining.setting import Setting, read_setting
 from syncd.files import paths
 from syncd.files.project import SOURCE, Project, find_repository, find_root
 from syncd.files.tree import Disk, Tree
+from syncd.model.loading import Session
 from syncd.source.validation import agent_option
+from syncd.views import terminal
+from syncd.views.explaining.account import account
+from syncd.views.explaining.as_json import as_json
+from syncd.views.explaining.as_text import as_text
+from syncd.views.explaining.cost import USUAL_DAY, Day
+from syncd.views.explaining.explanation import Explainer
+from syncd.views.explaining.places import Places
+from syncd.views.explaining.setting import Setting, read_setting
 
 
 def run(

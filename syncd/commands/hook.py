@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Sequence
 
-from syncd import terminal, wording
+from syncd import wording
 from syncd.adapters import ADAPTERS
 from syncd.errors import Refusal, SyncdError, UsageError
 from syncd.files import paths
@@ -11,6 +11,7 @@ from syncd.files.project import find_repository, find_root
 from syncd.hooks.agent_settings import AgentSettings
 from syncd.hooks.commit_hooks import CommitHooks
 from syncd.hooks.script import Script
+from syncd.views import terminal
 from syncd.writing import side_runs
 
 GIT = "git"

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from syncd import terminal, wording
+from syncd import wording
 from syncd.adapters import ADAPTERS
-from syncd.agents.skill_places import SKILL_FILE, entries
+from syncd.adopting.importing.ignores import GITIGNORE
+from syncd.adopting.importing.start import Start, start
 from syncd.commands import applying
-from syncd.decision import Decision
 from syncd.delivery.faults import faults
 from syncd.delivery.survey import Survey
 from syncd.errors import UsageError
@@ -15,8 +15,9 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, RULES, SOURCE
 from syncd.files.tree import Kind
-from syncd.importing.ignores import GITIGNORE
-from syncd.importing.start import Start, start
+from syncd.layers.skill_places import SKILL_FILE, entries
+from syncd.planning.decision import Decision
+from syncd.views import terminal
 
 
 def run(folder: str, agents: Sequence[str] | None, dry_run: bool) -> int:

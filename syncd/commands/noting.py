@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection
 
 from syncd.files.project import CONFIG, RULES, find_root
-from syncd.user.folders import source_folder, writer_root
+from syncd.layers.folders import source_folder, writer_root
 from syncd.writing import side_runs
 from syncd.writing.state import STATE
 

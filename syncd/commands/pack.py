@@ -6,22 +6,23 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import typer
 
-from syncd import fixes, terminal, wording
+from syncd import fixes, wording
+from syncd.adopting.packs import pinning
+from syncd.adopting.packs.address import address, recorded
+from syncd.adopting.packs.fetching import USUAL_FOLDERS, Fetched, fetch, is_attended
 from syncd.commands import applying
-from syncd.decision import decide
 from syncd.errors import InputError, Refusal, UsageError
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import PACKS, SKILLS, Project, find_root
-from syncd.packs import pinning
-from syncd.packs.address import address, recorded
-from syncd.packs.fetching import USUAL_FOLDERS, Fetched, fetch, is_attended
+from syncd.model.rule import replacement
+from syncd.planning.decision import decide
 from syncd.source import pack_files, pin
 from syncd.source.pack_rules import changed
 from syncd.source.reader import read_config
-from syncd.source.rule import replacement
 from syncd.source.validation import Unknown
 from syncd.text import diffs
+from syncd.views import terminal
 
 
 def add(start: str, url: str, ref: str, folder: str | None, name: str | None, dry_run: bool) -> int:

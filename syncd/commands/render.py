@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from syncd import terminal, wording
+from syncd import wording
 from syncd.commands import applying
-from syncd.decision import Decision, decide
+from syncd.planning.decision import Decision, decide
+from syncd.views import terminal
 from syncd.writing.writer import Outcome
 
 

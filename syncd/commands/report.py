@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from syncd import terminal
 from syncd.errors import Refusal, UsageError
-from syncd.explaining.cost import USUAL_DAY, Day
 from syncd.files import paths
 from syncd.files.project import Project, find_repository, find_root
-from syncd.reporting.page import SIGNATURE, page
+from syncd.views import terminal
+from syncd.views.explaining.cost import USUAL_DAY, Day
+from syncd.views.reporting.page import SIGNATURE, page
 from syncd.writing import side_runs
 
 DEFAULT_OUTPUT = "syncd-report.html"

@@ -7,13 +7,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from syncd import terminal
 from syncd.commands.noting import note
 from syncd.daemon import records
 from syncd.daemon.service import Command, Service, for_this_system
 from syncd.errors import Refusal
-from syncd.terminal import one_line
-from syncd.writing import disk
+from syncd.files import disk
+from syncd.views import terminal
+from syncd.views.terminal import one_line
 
 _PATIENCE = 30.0  # Seconds. launchd kills a job that has not stopped by then.
 

@@ -3,10 +3,11 @@
 import json
 from typing import Any
 
-from syncd import terminal, wording
+from syncd import wording
 from syncd.daemon import records
 from syncd.daemon.condition import Problem, State
-from syncd.terminal import one_line
+from syncd.views import terminal
+from syncd.views.terminal import one_line
 
 _STYLES = {State.IN_SYNC: "good", State.HELD: "warning", State.BROKEN: "error"}
 _FINE = (State.IN_SYNC, State.WAITING, State.PAUSED)

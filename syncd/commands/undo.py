@@ -4,10 +4,11 @@ import os
 import sys
 from collections.abc import Callable
 
-from syncd import terminal, wording
+from syncd import wording
 from syncd.commands import applying
 from syncd.errors import Refusal
 from syncd.files.project import CONFIG, RULES, find_root
+from syncd.views import terminal
 from syncd.writing import history, journal, side_runs, spares, state
 from syncd.writing.failures import refusing
 from syncd.writing.reversal import reverse

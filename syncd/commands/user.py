@@ -5,23 +5,24 @@ import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from syncd import terminal, wording
+from syncd import wording
 from syncd.adapters import ADAPTERS
+from syncd.adopting import user_importing, user_review
+from syncd.adopting.user_decision import decide, ejection
 from syncd.commands import applying
 from syncd.commands.check import failing_in
 from syncd.commands.render import replaced_text
 from syncd.commands.undo import undo_last
-from syncd.decision import Decision
 from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.project import CONFIG, RULES, SOURCE
-from syncd.findings import Finding
-from syncd.formats import json, text
-from syncd.user import importing, review
-from syncd.user.decision import decide, ejection
-from syncd.user.home import open_home
-from syncd.user.telling import Teller
-from syncd.user.writing import on_disk, told, user_writer
+from syncd.layers.home import open_home
+from syncd.model.findings import Finding
+from syncd.planning.decision import Decision
+from syncd.views import terminal
+from syncd.views.formats import json, text
+from syncd.views.telling import Teller
+from syncd.views.user_writing import on_disk, told, user_writer
 from syncd.writing import late_saves
 from syncd.writing.writer import Outcome, Writer
 
@@ -80,7 +81,7 @@ def init(agents: Sequence[str] | None, dry_run: bool) -> int:
         if run.home.kind(CONFIG):
             hint = "Run `syncd adopt` to take in new handwritten files, or `syncd render`."
             raise UsageError(f"there are already user-level rules in {SOURCE}/", hint)
-        edits, intake = importing.start(run.home, agents)
+        edits, intake = user_importing.start(run.home, agents)
         decision = decide(run.home, edits)
         origins, rules = [each.origin for each in intake.drafts if each.origin], len(intake.drafts)
         files = [*(each.path for each in intake.cleared), *origins]
@@ -116,7 +117,7 @@ def adopt(start: str, files: Sequence[str], keep: str | None, dry_run: bool) -> 
         if others := only - now.plan.layout.existing.files.keys():
             hint = "Name a file that `syncd check` reports, or none for all."
             raise UsageError("this is not a user-level file that syncd manages", hint, min(others))
-        taken = importing.adoption(now.plan, only, keep)
+        taken = user_importing.adoption(now.plan, only, keep)
         if taken.conflicts:
             return run.refuse(taken.conflicts)
         run.remark(taken.remarks)
@@ -154,7 +155,7 @@ def check(
         raise UsageError(f"{option} is for a repository", "Leave it out with --user.")
     with failing_in(format, ""), told():
         home = open_home()
-        found = text.worst_first(Teller(home).findings(review.findings(home, agents)))
+        found = text.worst_first(Teller(home).findings(user_review.findings(home, agents)))
     for reminder in late_saves.reminders(home.root):
         print(terminal.inert(Teller(home).text(reminder)), file=sys.stderr)
     if format == "json":

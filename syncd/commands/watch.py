@@ -3,15 +3,15 @@
 import os
 from collections.abc import Sequence
 
-from syncd import terminal
 from syncd.commands.noting import note
 from syncd.daemon import records
 from syncd.daemon.absence import may_exist
 from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.project import CONFIG, RULES, find_root, no_source
-from syncd.terminal import one_line
-from syncd.user.folders import source_folder
+from syncd.layers.folders import source_folder
+from syncd.views import terminal
+from syncd.views.terminal import one_line
 
 
 def run(start: str, folders: Sequence[str], follows_list: bool, sweep: float, user: bool) -> int:

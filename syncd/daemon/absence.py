@@ -5,10 +5,10 @@ import shlex
 from contextlib import suppress
 
 from syncd.daemon.condition import Condition, Problem, State, broken
-from syncd.files import paths
+from syncd.files import disk, paths
 from syncd.files.project import CONFIG, RULES, SOURCE
-from syncd.user.folders import source_folder, writer_root
-from syncd.writing import disk, history, state
+from syncd.layers.folders import source_folder, writer_root
+from syncd.writing import history, state
 from syncd.writing.record import Unreadable
 
 

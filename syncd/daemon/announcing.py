@@ -12,7 +12,7 @@ import traceback
 from contextlib import suppress
 
 from syncd.daemon import records
-from syncd.terminal import one_line
+from syncd.views.terminal import one_line
 
 MAX_LOG = 2**20  # Bytes.
 _APPLESCRIPT = (

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from syncd import terminal
+from syncd.views import terminal
 
 
 class State(StrEnum):

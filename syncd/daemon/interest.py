@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from syncd.adapters import ADAPTERS
-from syncd.agents.inventory import classify
-from syncd.agents.skill_places import holder
 from syncd.files import paths
 from syncd.files.project import CONFIG, SOURCE
+from syncd.layers.inventory import classify
+from syncd.layers.skill_places import holder
 from syncd.writing.state import STATE
 
 UNSURE = 0  # The stamp of a file that changed while it was being planned.

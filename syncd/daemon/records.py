@@ -13,8 +13,8 @@ from platformdirs import user_log_path
 
 from syncd.daemon import status_shape
 from syncd.errors import InputError, Refusal, UsageError
-from syncd.user.folders import state_folder
-from syncd.writing import disk
+from syncd.files import disk
+from syncd.layers.folders import state_folder
 
 
 def projects_file() -> Path:

@@ -6,21 +6,21 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from syncd import wording
+from syncd.artefacts.instructions import places
 from syncd.daemon import absence, cause
 from syncd.daemon.cause import Baseline
 from syncd.daemon.checkout import Checkout
 from syncd.daemon.condition import Condition, Problem, State, broken, waiting
 from syncd.daemon.interest import UNSURE, Interest, could_matter, in_source, stamp
-from syncd.decision import Decision, decide
 from syncd.errors import Refusal, SyncdError
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, LOCAL, SOURCE, Project
 from syncd.files.tree import Disk, Kind
-from syncd.findings import Finding
-from syncd.outputs.privacy import main_root
-from syncd.planning import places
-from syncd.user.folders import source_folder
+from syncd.layers.folders import source_folder
+from syncd.layers.privacy import main_root
+from syncd.model.findings import Finding
+from syncd.planning.decision import Decision, decide
 from syncd.writing import journal
 from syncd.writing.writer import Writer, writing
 

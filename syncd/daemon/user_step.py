@@ -6,20 +6,20 @@ from contextlib import suppress
 
 from syncd import wording
 from syncd.adapters import ADAPTERS
+from syncd.adopting.user_decision import decide
+from syncd.adopting.user_importing import adoption
 from syncd.daemon import absence
 from syncd.daemon.condition import Problem, broken
 from syncd.daemon.interest import UNSURE, Interest, stamp
 from syncd.daemon.step import Step, condition_of
-from syncd.decision import Decision
 from syncd.errors import Refusal, SyncdError
 from syncd.files import paths
 from syncd.files.git import Git
 from syncd.files.project import CONFIG, RULES, find_repository
-from syncd.user.decision import decide
-from syncd.user.home import Home, open_home
-from syncd.user.importing import adoption
-from syncd.user.telling import Teller
-from syncd.user.writing import on_disk, told, user_writer
+from syncd.layers.home import Home, open_home
+from syncd.planning.decision import Decision
+from syncd.views.telling import Teller
+from syncd.views.user_writing import on_disk, told, user_writer
 from syncd.writing import journal, state
 from syncd.writing.record import Unreadable
 from syncd.writing.writer import Writer

@@ -19,7 +19,7 @@ from multiprocessing.process import BaseProcess
 from syncd.daemon import announcing
 from syncd.daemon.condition import Problem, broken
 from syncd.daemon.step import Step, take
-from syncd.outputs import parts
+from syncd.model import generated
 
 PATIENCE = 300.0  # Seconds for one turn.
 TURNS = 100  # Then a new process takes over, and the planner's caches start empty.
@@ -81,7 +81,7 @@ def _preload() -> None:
         import_module("syncd.adapters").__path__, "syncd.adapters."
     ):
         import_module(module.name)
-    parts.preload()
+    generated.preload()
 
 
 def _serve(pipe: Connection, other_end: Connection) -> None:

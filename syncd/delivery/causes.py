@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from syncd import fixes, wording
-from syncd.agents.inventory import classify
-from syncd.agents.loading import Reason
-from syncd.agents.output import Output
 from syncd.delivery.faults import Fault, faults, in_rule_folder
 from syncd.delivery.survey import Survey
 from syncd.files import paths
-from syncd.findings import Finding, Severity
 from syncd.fixes import Fix, Hint
-from syncd.outputs.existing import Existing, cure_before_adopting
+from syncd.layers.existing import Existing, cure_before_adopting
+from syncd.layers.inventory import classify
+from syncd.model.findings import Finding, Severity
+from syncd.model.loading import Reason
+from syncd.model.output import Output
 from syncd.text import diffs, markdown
 
 

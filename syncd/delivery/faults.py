@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from syncd.agents.adapter import Adapter
-from syncd.agents.inventory import classify, is_page, misnamed_files
-from syncd.agents.loading import Load, Reason, Role, Skip
-from syncd.agents.output import SHARED, Output
-from syncd.agents.skill_places import SKILL_FILE
 from syncd.delivery.survey import Survey, arrived, lines, size_of
 from syncd.files import paths
-from syncd.outputs.document import parse
-from syncd.outputs.existing import Existing
+from syncd.layers.existing import Existing
+from syncd.layers.inventory import classify, is_page, misnamed_files
+from syncd.layers.skill_places import SKILL_FILE
+from syncd.model.adapter import Adapter
+from syncd.model.loading import Load, Reason, Role, Skip
+from syncd.model.output import SHARED, Output
+from syncd.storage.marked import parse
 from syncd.text import front_matter
 
 _LOSSES = {

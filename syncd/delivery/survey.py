@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
-from syncd.agents.adapter import Adapter
-from syncd.agents.inventory import InstructionFile
-from syncd.agents.loading import Load, Role, Session
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.files.tree import Kind, Overlay, Tree
+from syncd.layers.inventory import InstructionFile
+from syncd.model.adapter import Adapter
+from syncd.model.loading import Load, Role, Session
 from syncd.text import markers
 
 T = TypeVar("T")

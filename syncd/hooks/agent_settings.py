@@ -4,12 +4,12 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from syncd.agents.hook import Hook
 from syncd.errors import InputError, Refusal
 from syncd.files import paths
 from syncd.files.git import Git
 from syncd.files.project import find_repository
 from syncd.files.tree import Disk
+from syncd.model.hook import Hook
 from syncd.writing import settings_files
 
 _NOTE = "# syncd hook: these settings name a program on this machine\n"

@@ -3,10 +3,10 @@
 import os
 
 from syncd.adapters import ADAPTERS
-from syncd.agents.inventory import classify
-from syncd.agents.output import SHARED
-from syncd.agents.skill_places import RECORD
 from syncd.files import paths
+from syncd.layers.inventory import classify
+from syncd.layers.skill_places import RECORD
+from syncd.model.output import SHARED
 
 
 def answer(agent: str, event: bytes) -> str:

@@ -1,10 +1,10 @@
 """Sends an agent that would edit an output to the rule that it is made from."""
 
 from syncd import wording
+from syncd.artefacts.plan import Plan
 from syncd.files.project import LOCAL, RULES
-from syncd.outputs.document import Document, key, parse
-from syncd.outputs.privacy import holds_personal
-from syncd.planning.plan import Plan
+from syncd.layers.privacy import holds_personal
+from syncd.storage.marked import Document, key, parse
 
 
 def redirection(plan: Plan, path: str, text: str) -> str:

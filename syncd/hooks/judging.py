@@ -5,12 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from syncd import wording
-from syncd.agents.adapter import Adapter
-from syncd.agents.hook import Write
-from syncd.agents.inventory import classify, instruction_files
-from syncd.agents.output import SHARED
-from syncd.checks.audit import audited
-from syncd.decision import whole_plan
+from syncd.artefacts.instructions.layout import Layout
+from syncd.artefacts.plan import Plan
 from syncd.delivery.faults import Fault, faults
 from syncd.delivery.survey import Survey
 from syncd.errors import InputError
@@ -18,10 +14,14 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import LOCAL, RULES, SOURCE, Project, find_repository, find_root
 from syncd.hooks.generated import redirection
-from syncd.outputs.existing import Existing
-from syncd.outputs.layout import Layout
+from syncd.layers.audit import audited
+from syncd.layers.existing import Existing
+from syncd.layers.inventory import classify, instruction_files
+from syncd.model.adapter import Adapter
+from syncd.model.hook import Write
+from syncd.model.output import SHARED
+from syncd.planning.decision import whole_plan
 from syncd.planning.guard import Guard
-from syncd.planning.plan import Plan
 from syncd.source.reader import read_source
 
 MOST = 3  # Losses that a message spells out.

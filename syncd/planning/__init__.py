@@ -1,1 +1,1 @@
-"""From the source and the files that are there, to the changes that syncd would make."""
+"""From a project to what syncd would do about it: the plan, the guard and the verdict."""

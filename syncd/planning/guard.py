@@ -5,16 +5,16 @@ from functools import cache
 from typing import NamedTuple
 
 from syncd import fixes, wording
-from syncd.agents.adapter import Adapter
-from syncd.agents.inventory import classify, is_page
-from syncd.agents.loading import Load, Piece, Reason, Role
+from syncd.artefacts.plan import Plan
 from syncd.delivery.survey import Survey, arrived, lines, size_of
 from syncd.files import paths
 from syncd.files.project import CONFIG, Project
-from syncd.findings import Finding
 from syncd.fixes import Fix, Hint
-from syncd.outputs.document import parse
-from syncd.planning.plan import Plan
+from syncd.layers.inventory import classify, is_page
+from syncd.model.adapter import Adapter
+from syncd.model.findings import Finding
+from syncd.model.loading import Load, Piece, Reason, Role
+from syncd.storage.marked import parse
 
 
 class Loss(NamedTuple):

@@ -9,11 +9,11 @@ from typing import Any, Literal, get_args
 from pydantic_core import SchemaValidator, core_schema
 
 from syncd.adapters import ADAPTERS
-from syncd.agents.adapter import Adapter
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.project import CONFIG
-from syncd.findings import CODES, Level
+from syncd.model.adapter import Adapter
+from syncd.model.findings import CODES, Level
 from syncd.source.pin import PINS, Pin
 from syncd.source.tables import AGENTS, TEXT, Key, checked, key, keys_of, not_empty, table
 from syncd.source.validation import Unknown, readable_glob, validate

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from syncd.files import paths
 from syncd.files.project import CONFIG, PACKS, RULES, Project
 from syncd.files.tree import Kind
-from syncd.findings import Finding
+from syncd.model.findings import Finding
+from syncd.model.rule import Rule, replacement
 from syncd.source import pack_files
 from syncd.source.pack_sealing import sealed
 from syncd.source.pin import Pin
 from syncd.source.reader import Source, read_rules
-from syncd.source.rule import Rule, replacement
 
 
 def with_packs(project: Project, source: Source) -> Source:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.project import Project
+from syncd.model.rule import Rule
 from syncd.source.pack_files import Files
-from syncd.source.rule import Rule
 from syncd.text import markdown, references
 from syncd.text.decoding import lenient
 from syncd.text.references import Reference

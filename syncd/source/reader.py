@@ -9,11 +9,11 @@ from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.project import CONFIG, PACKS, RULES, SOURCE, Project, no_source
 from syncd.files.tree import Kind
-from syncd.findings import Finding
 from syncd.fixes import Command, Fix, Hint
+from syncd.model.findings import Finding
+from syncd.model.rule import Rule
 from syncd.source.config import Config, parse_config
 from syncd.source.keys import VALIDATOR, Keys
-from syncd.source.rule import Rule
 from syncd.source.validation import validate
 from syncd.text import conflicts, front_matter, markdown, markers
 from syncd.text.decoding import decode

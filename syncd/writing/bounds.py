@@ -8,10 +8,9 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from syncd.errors import Refusal
-from syncd.files import paths
+from syncd.files import disk, paths
 from syncd.files.change import Change
 from syncd.files.tree import Disk
-from syncd.writing import disk
 from syncd.writing.failures import refusal
 
 _LONGEST_NAME = 255

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from syncd.files import paths
-from syncd.writing import disk, state
+from syncd.files import disk, paths
+from syncd.writing import state
 from syncd.writing.record import Unreadable
 from syncd.writing.state import Run
 

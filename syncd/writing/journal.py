@@ -6,9 +6,9 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from syncd.files import paths
+from syncd.files import disk, paths
 from syncd.files.change import Change
-from syncd.writing import bounds, disk, record, state
+from syncd.writing import bounds, record, state
 from syncd.writing.failures import refusal, refusing
 from syncd.writing.record import Record, Summary
 from syncd.writing.state import Run

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from syncd.files import paths
-from syncd.writing import bounds, disk, history, state
+from syncd.files import disk, paths
+from syncd.writing import bounds, history, state
 from syncd.writing.record import Unreadable
 from syncd.writing.state import Run
 

@@ -4,12 +4,12 @@ import os
 import shutil
 import time
 
-from syncd.files import paths
+from syncd.files import disk, paths
 from syncd.files.project import LOCAL, find_repository, git_folder
 from syncd.files.tree import Disk
-from syncd.findings import Finding
 from syncd.fixes import Command, Fix
-from syncd.writing import bounds, disk
+from syncd.model.findings import Finding
+from syncd.writing import bounds
 
 _FOLDER = "syncd-local"  # In git's folder. Below it, each project has its path in the repository.
 _CURRENT = ".current"

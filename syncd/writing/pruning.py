@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from syncd import wording
-from syncd.files import paths
+from syncd.files import disk, paths
 from syncd.files.project import SOURCE
-from syncd.writing import disk, history, late_saves, state
+from syncd.writing import history, late_saves, state
 from syncd.writing.committed import Committed
 from syncd.writing.record import Unreadable
 from syncd.writing.state import Run

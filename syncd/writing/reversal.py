@@ -5,11 +5,11 @@ from collections.abc import Collection
 
 from syncd import wording
 from syncd.errors import Refusal
-from syncd.files import paths
+from syncd.files import disk, paths
 from syncd.files.change import Change
 from syncd.files.project import SOURCE
 from syncd.files.tree import Content
-from syncd.writing import bounds, disk, state
+from syncd.writing import bounds, state
 from syncd.writing.failures import refusing
 from syncd.writing.state import Run
 

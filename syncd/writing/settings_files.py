@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import syncd
+from syncd.files import disk
 from syncd.files.tree import Content
-from syncd.writing import disk
 
 
 def read(file: Path) -> str:

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from syncd import fixes
-from syncd.agents.inventory import classify
 from syncd.errors import Refusal
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.git import Git
 from syncd.files.project import LOCAL, find_repository
 from syncd.fixes import Fix, Hint
-from syncd.outputs.privacy import holds_personal, is_personal
-from syncd.outputs.shelters import shelter_of
+from syncd.layers.inventory import classify
+from syncd.layers.privacy import holds_personal, is_personal
+from syncd.storage.shelters import shelter_of
 from syncd.writing.failures import refusing
 
 

@@ -16,12 +16,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from syncd.errors import SyncdError
-from syncd.files import paths
+from syncd.files import disk, paths
 from syncd.files.change import Change
 from syncd.files.git import Git
 from syncd.files.project import find_repository, repository_prefix
 from syncd.files.tree import Content, Link
-from syncd.writing import disk, history, settings_files, state
+from syncd.writing import history, settings_files, state
 from syncd.writing.pruning import MAX_BYTES, MAX_RUNS
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from syncd import wording
 from syncd.errors import SyncdError
-from syncd.files import paths
+from syncd.files import disk, paths
 from syncd.files.change import Change
 from syncd.files.git import Git
 from syncd.files.project import find_repository
-from syncd.writing import bounds, disk, settings_files, state
+from syncd.writing import bounds, settings_files, state
 from syncd.writing.committed import Committed
 
 MAX_BYTES = 100 * 10**6

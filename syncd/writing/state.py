@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import BinaryIO
 
-from syncd.files import paths
+from syncd.files import disk, paths
 from syncd.files.change import Change
 from syncd.files.git import Git
 from syncd.files.project import SOURCE, find_repository
-from syncd.writing import bounds, disk, record
+from syncd.writing import bounds, record
 from syncd.writing.record import Record, Summary, Unreadable, Wanted
 
 STATE = f"{SOURCE}/.state"

@@ -6,9 +6,8 @@ import shutil
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from syncd.files import paths
+from syncd.files import disk, paths
 from syncd.files.change import Change
-from syncd.writing import disk
 from syncd.writing.failures import refusal
 from syncd.writing.state import Run, WholeDisk
 

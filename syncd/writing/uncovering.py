@@ -5,12 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from syncd import wording
 from syncd.errors import Refusal
-from syncd.files import paths
+from syncd.files import disk, paths
 from syncd.files.change import Change
 from syncd.files.git import Git
 from syncd.files.project import find_repository
 from syncd.files.supposing import SupposingGit
-from syncd.writing import disk
 from syncd.writing.excluding import Section
 from syncd.writing.failures import refusing
 

@@ -8,6 +8,7 @@ from syncd import wording
 from syncd.errors import Refusal
 from syncd.files import paths
 from syncd.files.change import Change
+from syncd.files.lock import locked
 from syncd.writing import (
     history,
     journal,
@@ -20,7 +21,6 @@ from syncd.writing import (
     steps,
 )
 from syncd.writing.failures import refusing
-from syncd.writing.lock import locked
 from syncd.writing.record import Unreadable
 from syncd.writing.shield import shielded
 from syncd.writing.state import Run

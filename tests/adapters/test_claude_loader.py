@@ -3,8 +3,8 @@
 import pytest
 from syncd.adapters.claude.loader import load
 
-from syncd.agents.loading import Reason, Role, Scope, Session
 from syncd.files.tree import Confined, Disk, Link, Overlay
+from syncd.model.loading import Reason, Role, Scope, Session
 
 GO_RULE = '---\npaths: ["*.go"]\n---\nGo.\n'
 

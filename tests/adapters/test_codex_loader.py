@@ -2,8 +2,8 @@
 
 from syncd.adapters.codex.loader import load
 
-from syncd.agents.loading import Budget, Cut, Reason, Session
 from syncd.files.tree import Confined, Disk, Link, Overlay
+from syncd.model.loading import Budget, Cut, Reason, Session
 
 
 def run(files, cwd="/p", **options):

@@ -8,8 +8,8 @@ from syncd.adapters.gemini import loader as gemini
 from syncd.adapters.opencode import loader as opencode
 from syncd.adapters.pi import loader as pi
 
-from syncd.agents.loading import Role, Scope, Session
 from syncd.files.tree import Confined, Disk, Link, Overlay
+from syncd.model.loading import Role, Scope, Session
 
 MEASURED = [copilot, gemini, opencode, pi]
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.conftest import Project
-from tests.test_user import CLAUDE, CODEX, SOURCE, User
+from tests.layers.test_user import CLAUDE, CODEX, SOURCE, User
 
 RULE = f"{SOURCE}/rules/tone.md"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from syncd.writing import disk
+from syncd.files import disk
 from tests.writing.scene import lay_out
 
 

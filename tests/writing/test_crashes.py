@@ -10,8 +10,8 @@ from itertools import count
 import pytest
 
 from syncd.errors import Refusal
+from syncd.files import disk
 from syncd.files.change import Change
-from syncd.writing import disk
 from syncd.writing.journal import interrupted
 from tests.writing.scene import (
     INIT,

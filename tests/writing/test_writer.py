@@ -6,9 +6,9 @@ import tempfile
 import pytest
 
 from syncd.errors import Refusal
+from syncd.files import disk, lock
 from syncd.files.change import Change
 from syncd.files.tree import Link
-from syncd.writing import disk, lock
 from syncd.writing.writer import Outcome, writing
 from tests.writing.scene import INIT, STATE, apply, git, recover, snapshot
 

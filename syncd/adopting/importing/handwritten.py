@@ -1,0 +1,179 @@
+"""Turns handwritten instruction files into drafts, with the text that copies share only once."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from syncd.adapters import ADAPTERS
+from syncd.adopting.importing import imports, originals, sections
+from syncd.adopting.importing.draft import Draft, slug
+from syncd.adopting.importing.known import Known
+from syncd.adopting.importing.originals import Original
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.layers.existing import Existing
+from syncd.layers.inventory import InstructionFile
+from syncd.model.output import SHARED
+from syncd.text import globs, markdown, references
+
+POINTER = 600  # Bytes. A shared file this short that names another file only points to it.
+
+
+@dataclass
+class Intake:
+    drafts: list[Draft] = field(default_factory=list)
+    cleared: list[Change] = field(default_factory=list)
+    remarks: list[tuple[str, str]] = field(default_factory=list)  # A path, and what to know.
+
+
+class Importer:
+    def __init__(self, existing: Existing, intake: Intake) -> None:
+        self.existing, self.intake = existing, intake
+        self._known: dict[tuple[str, str], Known] = {}
+
+    def known(self, folder: str, agent: str = "") -> Known:
+        """What applies always in this folder, for one agent alone or for all."""
+        return self._known.setdefault((folder, agent), Known())
+
+    def read(self, files: Iterable[InstructionFile]) -> list[Original]:
+        found = []
+        for file in files:
+            self.existing.project.require_readable(file.path)
+            if not file.path.isprintable():
+                remark = "is left alone: its name is not printable UTF-8. Rename it"
+                self.intake.remarks.append((file.path, remark))
+            elif original := originals.read(self.existing, file):
+                found.append(original)
+            else:
+                remark = "is left alone: it links to something that the team does not share"
+                self.intake.remarks.append((file.path, remark))
+        return found
+
+    def take(self, found: Sequence[Original]) -> None:
+        self.intake.cleared += [each.clearing for each in found]
+        folders: dict[str, list[Original]] = {}
+        for each in found:
+            if not each.file.slot.suffix:
+                folders.setdefault(each.file.folder, []).append(each)
+        for folder, group in folders.items():
+            self._folder(folder, sorted(group, key=_precedence))
+        for each in found:
+            if each.file.slot.suffix and each.file.agent:
+                self._rule_file(each, each.file.agent)
+
+    def _folder(self, folder: str, group: list[Original]) -> None:
+        texts = {
+            each.file.path: imports.without_bridges(
+                originals.moved(self.existing, each.text, each.base, folder), folder
+            )
+            for each in group
+        }
+        speaking = [each for each in group if texts[each.file.path] or each.include]
+        for_all = [each for each in speaking if self._is_everyones(each, speaking[0], group)]
+        own: dict[tuple[str, str], Draft] = {}
+        for each in (*for_all, *(each for each in speaking if each not in for_all)):
+            agent = "" if each in for_all else each.file.agent or ""
+            new = self.known(folder, agent).rest(self.known(folder).rest(texts[each.file.path]))
+            if each is speaking[0] and not self.known(folder).share_of(texts[each.file.path]):
+                new = texts[each.file.path]
+            self.known(folder, agent).add(texts[each.file.path])
+            for draft in self._drafts(each, new, agent):
+                key = (draft.body, draft.include)
+                if key not in own or (own[key].origin == draft.origin and draft.body):
+                    own[key] = draft
+                    self.intake.drafts.append(draft)
+                elif own[key].agents and agent not in own[key].agents:
+                    own[key].agents += (agent,)
+
+    def _is_everyones(self, each: Original, first: Original, group: list[Original]) -> bool:
+        file = each.file
+        if file.slot.common:
+            return True
+        if file.slot.replaces and self.existing.document(paths.join(file.folder, SHARED)).marked:
+            return False
+        if not first.file.slot.common and file.agent == first.file.agent:
+            return True
+        for shared in (other for other in group if other.file.slot.common):
+            name = paths.relative(file.path, file.folder)
+            found = references.references(shared.text)
+            imported = any(r.is_import and r.target(file.folder) == file.path for r in found)
+            only_points = len(shared.text) < POINTER and name in shared.text
+            if imported or only_points or shared.same_as == file.path:
+                return True
+        return False
+
+    def _drafts(self, original: Original, text: str, agent: str) -> Iterable[Draft]:
+        file = original.file
+        blank = Draft(
+            file.path, "", folder=file.folder, agents=(agent,) * bool(agent), numbered=True
+        )
+        pieces = [
+            (name, body, page)
+            for name, section in sections.split(text)
+            for body, page in imports.around_includes(self.existing.project, section, file.folder)
+        ]
+        for name, body, page in pieces + [("", "", original.include)] * bool(original.include):
+            name = slug(paths.name(page).removesuffix(".md")) if page else name
+            name = f"{agent}-{name}" if agent and not name.startswith(agent) else name
+            yield replace(blank, name=name, body=body, include=page)
+
+    def _rule_file(self, original: Original, agent: str) -> None:
+        file = original.file
+        reading = ADAPTERS[agent].read_rule(original.text)
+        body = markdown.trim(reading.body)
+        body = originals.moved(self.existing, body, original.base, file.folder)
+        remarks = (*reading.remarks, *(["now has the scope that it states"] * bool(reading.fault)))
+        self.intake.remarks += [(file.path, remark) for remark in remarks]
+        if not self.known(file.folder).rest(body):
+            return
+        scope = tuple(self._valid(file.path, reading.paths))
+        name = paths.relative(file.path, paths.join(file.folder, file.slot.path))
+        name = name.removesuffix(file.slot.suffix)
+        draft = Draft(file.path, name, body, file.folder, scope, reading.when)
+        draft.description = " ".join(reading.description.split())
+        for other in self.intake.drafts:
+            if not other.numbered and (other.body, other.folder) == (body, file.folder):
+                return _widen(other, draft)
+        self.intake.drafts.append(draft)
+
+    def _valid(self, path: str, scope: Sequence[str]) -> list[str]:
+        """No scope at all where a glob cannot be kept: a rule may widen, but never narrow."""
+        for glob in scope:
+            try:
+                globs.expand(glob)
+            except ValueError as error:
+                self.intake.remarks.append((path, f"now applies always: `{glob[:60]}` {error}"))
+                return []
+        return [] if {"**", "**/*"} & set(scope) else list(scope)
+
+
+def _precedence(original: Original) -> tuple[int, int]:
+    file = original.file
+    if not file.agent or file.slot.common:
+        return -1, file.slot.path != SHARED
+    return list(ADAPTERS).index(file.agent), ADAPTERS[file.agent].slots.index(file.slot)
+
+
+def _widen(draft: Draft, copy: Draft) -> None:
+    """One rule for two copies, with the scope of both."""
+    if not (draft.paths or draft.when) or not (copy.paths or copy.when):
+        draft.paths, draft.when = (), ""
+    else:
+        draft.paths = tuple(dict.fromkeys(draft.paths + copy.paths))
+        draft.when = draft.when or copy.when
+    draft.description = draft.description or copy.description
+
+
+def relink(drafts: Sequence[Draft]) -> None:
+    """Points links between rule files at the rules that those files have become."""
+    homes = {draft.origin: draft.path for draft in drafts if not draft.numbered}
+
+    def relinked(draft: Draft) -> str:
+        def respell(reference: references.Reference) -> str | None:
+            home = homes.get(reference.target(draft.folder))
+            way = home and paths.relative(home, draft.folder).replace(" ", "%20")
+            return way and (f"`{way}`" if reference.is_import else way)
+
+        return references.rewrite(draft.body, respell)
+
+    for draft in drafts if homes else ():
+        draft.body = relinked(draft)

@@ -1,0 +1,76 @@
+"""The lines that `.gitignore` needs so that imported text reaches every clone."""
+
+import os
+from collections.abc import Collection, Sequence
+
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.files.git import anchored
+from syncd.files.project import CONFIG, RULES, SOURCE, Project
+from syncd.layers.inventory import slots
+
+GITIGNORE = ".gitignore"
+OWN_FILE, OWN_LINES = f"{SOURCE}/{GITIGNORE}", b"/local/\n"
+_FOR_THE_SOURCE = (
+    f"!/{SOURCE}/",
+    f"!/{CONFIG}",
+    f"!/{RULES}/",
+    f"!/{RULES}/**/",
+    f"!/{RULES}/**/*.md",
+)
+
+
+def for_source(project: Project, files: Sequence[str]) -> list[str]:
+    return list(_FOR_THE_SOURCE) if project.ignored(files) else []
+
+
+def for_personal_rules(project: Project) -> list[Change]:
+    """It is committed, so that each clone ignores personal rules before syncd has run there."""
+    return [] if project.kind(OWN_FILE) else [Change(OWN_FILE, None, OWN_LINES)]
+
+
+def for_outputs(project: Project, ignored: Collection[str], by_name: bool) -> dict[str, list[str]]:
+    """The lines that let git add each output, and nothing else that it ignores now.
+
+    An output that the team ignores by its own name stays ignored, unless `by_name`.
+    """
+    folders = {folder for path in ignored for folder in paths.lineage(path)[1:-1]}
+    shut = project.git.ignored_folders(folders)
+    found: dict[str, list[str]] = {}
+    for path in sorted(ignored):
+        above = paths.lineage(path)[1:-1]
+        if by_name or shut.intersection(above):
+            found[path] = []
+            for folder in (folder for folder in above if folder in shut):
+                found[path].append(f"!{anchored(folder)}/")
+                if by_name and _only_outputs(project, folder, ignored):
+                    break
+                found[path].append(f"{anchored(folder)}/*")
+            else:
+                found[path].append(f"!{anchored(path)}")
+    return found
+
+
+def _only_outputs(project: Project, folder: str, outputs: Collection[str]) -> bool:
+    """Whether this is a folder of rules that was ignored for being generated, and can be opened."""
+    is_slot = any(
+        slot.suffix and f"/{folder}".endswith(f"/{name}") for name, (slot, _) in slots().items()
+    )
+    return is_slot and all(
+        path in outputs or path in project.files for path in project.walk(folder)
+    )
+
+
+def appended(project: Project, lines: Sequence[str]) -> list[Change]:
+    before = project.content(GITIGNORE)
+    if not lines or not isinstance(before, bytes | None):
+        return []
+    old = before or b""
+    ending = b"\r\n" if b"\r\n" in old else b"\n"
+    gap = [b""] * (bool(old) + (bool(old) and not old.endswith(b"\n")))
+    new = [
+        *gap,
+        b"# Rules for coding agents, kept by syncd",
+        *map(os.fsencode, dict.fromkeys(lines)),
+    ]
+    return [Change(GITIGNORE, before, old + ending.join(new) + ending)]

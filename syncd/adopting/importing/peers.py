@@ -1,0 +1,51 @@
+"""What reading another generator's source gives, and how its outputs are told from a person's."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from syncd.adapters import ADAPTERS
+from syncd.adopting.importing.draft import Draft
+from syncd.adopting.importing.known import Known
+from syncd.adopting.importing.originals import Original, without_front_matter
+from syncd.files.project import Project
+from syncd.text.decoding import decode
+
+
+@dataclass
+class Peer:
+    name: str
+    boilerplate: re.Pattern[str]  # What it adds to its outputs.
+    drafts: list[Draft] = field(default_factory=list)
+    agents: list[str] = field(default_factory=list)
+    remarks: list[tuple[str, str]] = field(default_factory=list)
+
+
+def agents_named(names: Iterable[object]) -> list[str]:
+    """Ours among the names that another tool has for agents."""
+    wanted = {str(name).lower() for name in names}
+    return [name for name, each in ADAPTERS.items() if wanted & {name, *each.aliases}]
+
+
+def text_of(project: Project, path: str) -> str | None:
+    """None unless the file, and whatever it links to, is the team's."""
+    data = project.read(path) if {path, project.real(path)} <= project.files else None
+    return None if data is None else decode(data, path)
+
+
+def beyond_copies(found: Sequence[Original], peers: Sequence[Peer]) -> list[Original]:
+    """The originals, with each generated file cut down to what someone added to it."""
+    known = Known(*(draft.body for peer in peers for draft in peer.drafts))
+
+    def cut(original: Original) -> Original:
+        body = without_front_matter(original.text) if original.file.slot.suffix else original.text
+        head = original.text[: original.text.rfind(body)]
+        signed = any(peer.boilerplate.search(body) for peer in peers)
+        for peer in peers:
+            body = peer.boilerplate.sub("", body)
+        if not signed and known.share_of(body) < 0.5:
+            return original
+        rest = known.rest(body, anywhere=True)
+        return original._replace(text=rest and head + rest)
+
+    return list(map(cut, found)) if peers else list(found)

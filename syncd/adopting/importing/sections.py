@@ -1,0 +1,50 @@
+"""Splits a long text at its main headings."""
+
+import re
+from collections import Counter
+
+from syncd.adapters import ADAPTERS
+from syncd.adopting.importing.draft import slug
+from syncd.text import markdown
+
+LONG = 2000  # Bytes. A shorter text is easier to read in one file.
+_NAMES = {"agent", "agents", *ADAPTERS}
+_FILLER = {"md", "override", "code", "cli", "github", "ai", "for", "project", "repository"}
+_FILLER |= {"instructions", "guide", "guidelines", "rules", "notes", "context", "memory"}
+
+
+def is_file_title(chunk: markdown.Chunk) -> bool:
+    """A heading such as "CLAUDE.md", which says nothing once the file is gone."""
+    words = set(re.findall(r"\w+", chunk.title.lower()))
+    return chunk.level == 1 and bool(words & _NAMES) and words <= _NAMES | _FILLER
+
+
+def split(text: str) -> list[tuple[str, str]]:
+    """A name and a text for each section, in order."""
+    chunks = markdown.chunks(text)
+    counts = Counter(chunk.level for chunk in chunks if chunk.level)
+    main = min((level for level, count in counts.items() if count > 1), default=0)
+    if len(text.encode()) < LONG:
+        main = 0
+    groups: list[list[markdown.Chunk]] = [[]]
+    has_text = False
+    for chunk in chunks:
+        if 0 < chunk.level <= main and has_text:
+            groups.append([])
+            has_text = False
+        has_text = has_text or not chunk.level
+        groups[-1].append(chunk)
+    return [
+        (_name(group, main, first=not place), markdown.trim("".join(c.text for c in group)))
+        for place, group in enumerate(groups)
+        if group
+    ]
+
+
+def _name(group: list[markdown.Chunk], main: int, first: bool) -> str:
+    headings = [chunk for chunk in group if chunk.level]
+    if main:
+        own = [chunk for chunk in headings if chunk.level == main] or headings[: not first]
+    else:
+        own = headings[:1] if group[0].level else []
+    return next((slug(c.title) for c in own if not is_file_title(c)), "") or "overview"

@@ -1,1 +1,0 @@
-"""The terms in which adapters and the core talk about an agent."""

@@ -1,0 +1,1 @@
+"""The kinds of thing that syncd writes, a package for each."""

@@ -1,0 +1,1 @@
+"""Rules, laid out in each agent's instruction files."""

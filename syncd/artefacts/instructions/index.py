@@ -1,0 +1,79 @@
+"""Pointers to the rules that an agent would not find on its own."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from syncd.files import paths
+from syncd.model.generated import code, part, prose
+from syncd.model.output import INDEX_FOLDER, Block, Output
+from syncd.model.rule import Rule
+from syncd.text import globs
+
+INLINE = 2 * 2**10  # A longer index would cost every session more than reading it on demand.
+PAGE = 16 * 2**10  # Past this, a page hands its larger folders to pages of their own.
+
+
+class Entry(NamedTuple):
+    folder: str  # All that the entry is about lies in here.
+    line: str
+
+
+def for_folder(folder: str, file: str) -> Entry:
+    return Entry(folder, f"- In {code(folder + '/')}: {code(file)}")
+
+
+def condition(rule: Rule, only: str = "") -> str:
+    """`only` names the agent that it is for, in an index that others read too."""
+    conditions = [f"only if you are {only}"] if only else []
+    if rule.paths:
+        root = globs.escape(rule.folder)
+        spelled = (paths.join(root, glob.removeprefix("./").lstrip("/")) for glob in rule.paths)
+        conditions.append("for " + ", ".join(map(code, spelled)))
+    elif rule.folder:
+        conditions.append(f"in {code(rule.folder + '/')}")
+    if rule.when:
+        conditions.append("when " + prose(re.sub(r"(?i)^(use )?when ", "", rule.when).rstrip(".")))
+    return ", ".join(conditions)
+
+
+def for_rule(rule: Rule, file: str, only: str = "") -> Entry:
+    applies = condition(rule, only)
+    label = f" ({prose(rule.description)})" if rule.description else ""
+    line = f"- {applies[:1].upper()}{applies[1:]}: {code(file)}{label}"
+    return Entry(globs.common_folder(rule.globs) if rule.paths else rule.folder, line)
+
+
+def build(entries: Sequence[Entry], name: str) -> tuple[tuple[Block, ...], list[Output]]:
+    """The block, if any, that holds the index or points to it, and the pages that it needs."""
+    if not entries:
+        return (), []
+    if _size(entries) <= INLINE:
+        return (part(name, "index", lines=[entry.line for entry in entries]),), []
+    pointer = part(name, "index_elsewhere", path=_page_path(name, ""))
+    return (pointer,), list(_pages(entries, name, ""))
+
+
+def _size(entries: Sequence[Entry]) -> int:
+    return sum(len(entry.line.encode()) + 1 for entry in entries)
+
+
+def _page_path(name: str, folder: str) -> str:
+    return f"{INDEX_FOLDER}/{name}/{folder}/index.md" if folder else f"{INDEX_FOLDER}/{name}.md"
+
+
+def _pages(entries: Sequence[Entry], name: str, folder: str) -> Iterator[Output]:
+    groups: dict[str, list[Entry]] = defaultdict(list)
+    split = _size(entries) > PAGE
+    for entry in entries:
+        child = paths.relative(entry.folder, folder).split("/")[0] if split else ""
+        groups[paths.join(folder, child)].append(entry)
+    lines = []
+    for child, group in groups.items():
+        if child == folder or _size(group) <= INLINE:
+            lines += [entry.line for entry in group]
+        else:
+            lines.append(for_folder(child, _page_path(name, child)).line)
+            yield from _pages(group, name, child)
+    yield Output(_page_path(name, folder), (part("index", lines=lines),))

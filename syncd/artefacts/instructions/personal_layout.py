@@ -1,0 +1,96 @@
+"""The pieces that adapters build personal outputs from."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from syncd.artefacts.instructions import index
+from syncd.artefacts.instructions.layout import Layout
+from syncd.files import paths
+from syncd.files.tree import Disk
+from syncd.layers.existing import Existing
+from syncd.layers.personal_source import Local
+from syncd.model.adapter import Adapter
+from syncd.model.findings import Finding
+from syncd.model.generated import part
+from syncd.model.loading import Session
+from syncd.model.output import Block, Output
+from syncd.model.rule import Rule
+from syncd.text import references
+
+
+class PersonalLayout(Layout):
+    """Unlike the team's, it may depend on this machine: on the user's own settings above all."""
+
+    def __init__(self, existing: Existing, local: Local) -> None:
+        super().__init__(existing, local.rules)
+        self.local, self.machine = local, Disk()
+        home = paths.resolve(self.project.root, os.path.expanduser("~"))
+        self.session = Session(self.project.root, home, os.environ)
+
+    def outputs(self) -> Iterator[Output | Finding]:
+        for adapter in self.config.adapters:
+            if self.own(adapter):
+                yield from adapter.personal().outputs(self)
+
+    @cached_property
+    def shared(self) -> dict[str, Output]:
+        return {}
+
+    def own(self, adapter: Adapter) -> list[Rule]:
+        return [rule for rule in self.rules if rule.is_for(adapter.name)]
+
+    def beyond_shared(self, adapter: Adapter) -> list[Rule]:
+        return self.own(adapter)
+
+    def header(self, folder: str) -> Block:
+        return super().header(folder) if folder else part("header", "personal_header")
+
+    def file(
+        self, path: str, rules: Sequence[Rule], folder: str = "", pointers: bool = True
+    ) -> Output:
+        """One file for `folder`. A rule with a narrower scope is named by a pointer.
+
+        It is given whole, under its condition, where the agent could not follow the pointer.
+        """
+        whole = [rule for rule in rules if rule.always and rule.folder == folder]
+        blocks = [self.header(folder), *(self.block(rule, path) for rule in whole)]
+        lines = []
+        for rule in (rule for rule in rules if not rule.always or rule.folder != folder):
+            if pointers and rule.text_path not in self.local.inherited:
+                lines.append(self.entry(rule).line)
+            else:
+                condition = part(f"for:{rule.name}", "only", condition=index.condition(rule))
+                blocks += [condition, self.block(rule, path)]
+        return Output(path, (*blocks, *([part("index", lines=lines)] if lines else [])))
+
+    def files(self, name: str, rules: Sequence[Rule], pointers: bool = True) -> Iterator[Output]:
+        """For an agent that finds a file of this name in any folder."""
+        groups: dict[str, list[Rule]] = {}
+        for rule in rules:
+            groups.setdefault(rule.folder if rule.always else "", []).append(rule)
+        for folder, group in groups.items():
+            yield self.file(paths.join(folder, name), group, folder, pointers)
+
+    def partial_imports(self) -> Iterator[Finding]:
+        """Of files that the team does not share. The others are judged as in a team rule."""
+        project, hint = self.project, "Copy that text in, or limit `agents` to one that does."
+        for rule in (rule for rule in self.rules if len(rule.agents) != 1):
+            base = project.absolute(rule.base)
+            for each, target in references.imported(rule.body, base, self.session.home):
+                if self.machine.is_file(target) and project.relative(target) not in project.files:
+                    message = f"only some agents expand @{each.spelling}; others see just the path"
+                    line = rule.line + each.line
+                    yield Finding("partial-import", rule.text_path, message, hint, line)
+
+    def is_free(self, path: str, fixed: bytes) -> bool:
+        """Whether no one has settings of their own there."""
+        is_ours = self.project.content(path) == fixed
+        return path not in self.project.listing.tracked and (is_ours or not self.project.kind(path))
+
+    def shown(self, path: str) -> str:
+        """An absolute path as the user knows it."""
+        for folder, start in ((self.project.root, ""), (self.session.home, "~/")):
+            if paths.is_within(path, folder):
+                return start + paths.relative(path, folder)
+        return path

@@ -1,0 +1,204 @@
+"""Decides what becomes of one path."""
+
+from syncd import fixes
+from syncd.artefacts.instructions import places
+from syncd.artefacts.plan import Plan
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.files.tree import Content, Link
+from syncd.fixes import Fix
+from syncd.layers.existing import cure_before_adopting
+from syncd.layers.inventory import InstructionFile
+from syncd.model.findings import Finding
+from syncd.model.output import SHARED, Output
+from syncd.storage import drift
+from syncd.storage.drift import RENDER
+from syncd.storage.marked import Document, compose, rendered
+
+
+class Step:
+    def __init__(self, plan: Plan, path: str, discard: bool, keep_format: bool) -> None:
+        self.plan, self.path, self.discard, self.keep_format = plan, path, discard, keep_format
+        self.layout, self.project = plan.layout, plan.layout.project
+        self.wanted = plan.outputs.get(path)
+        self.file: InstructionFile | None = self.layout.existing.files.get(path)
+        self.now = self.project.content(path)
+        folder = self.file.folder if self.file else ""
+        self.shared = (self.wanted and self.wanted.twin_of) or paths.join(folder, SHARED)
+
+    @property
+    def link(self) -> Link:
+        return Link(paths.relative(self.shared, paths.parent(self.path)))
+
+    @property
+    def is_link(self) -> bool:
+        """A checkout without symlinks has the link's target as the file's text."""
+        if isinstance(self.now, bytes):
+            return self.now.endswith(SHARED.encode()) and self.now == self.link.target.encode()
+        return self.now is not None
+
+    @property
+    def leads_to_shared(self) -> bool:
+        if self.path == self.shared:
+            return False
+        return not isinstance(self.now, Link) or self.shared in places.hops(self.project, self.path)
+
+    def settle_fixed(self, data: bytes) -> None:
+        if self.wanted and self.now is None:
+            self._write(data, [self._absent()])
+        elif not self.wanted and self.now in (data, data.replace(b"\n", b"\r\n")):
+            self._write(None, [self._orphaned()])
+
+    def settle_link(self) -> None:
+        if not self.leads_to_shared:
+            if self.wanted:
+                self.plan.standing.append(places.link_in_the_way(self.project, self.path))
+            else:
+                self._unmanaged()
+        elif not self.wanted:
+            was_ours = self.layout.existing.document(self.shared).marked
+            ours = self.layout.config.twin == "link" and self.file and self.file.slot.twin
+            if was_ours and (ours or not self._shared_stays()):
+                self._write(None, [self._orphaned()])
+        elif self.wanted.link:
+            self.plan.plain.add(self.path)
+        else:
+            stale = Finding("stale", self.path, "this is a link, and should be a file", RENDER)
+            self._write(self._rendered(self._drift(Document()).document), [stale])
+            self.plan.plain.add(self.path)
+
+    def _shared_stays(self) -> bool:
+        found = self.layout.existing.document(self.shared)
+        if self.shared in self.plan.outputs or found.fault or found.foreign:
+            return True
+        return not self.discard and bool(drift.judge(self.shared, found, None, False, True).edits)
+
+    def settle_document(self) -> None:
+        if self.wanted and self._settle_plain(self.wanted):
+            return None
+        found = self.layout.existing.document(self.path)
+        if not found.marked and not self.wanted:
+            return self._unmanaged()
+        obstructs = found.fault or found.unmanaged
+        if obstructs and not (self.discard and (self.wanted or found.marked)):
+            return self._hold(found)
+        judged = self._drift(Document() if found.fault else found)
+        mended = judged.mended if found.marked and not found.fault else [self._absent()]
+        after = self._rendered(judged.document)
+        if after is None or not self.wanted:
+            mended = [self._orphaned()]
+        elif self.wanted.link and (self.discard or not judged.edits) and self._all_carried(found):
+            after = self.link
+            if found.marked:
+                mended = [Finding("stale", self.path, "this should be a link", RENDER)]
+        elif not mended and found.foreign != judged.document.foreign:
+            message = "another tool's block has changed in the file beside it"
+            mended = [Finding("stale", self.path, message, RENDER)]
+        lost = judged.edits + ([self._obstruction(found)] if obstructs else [])
+        if self.path in self.plan.ignored:
+            lost = [f._replace(fix=drift.IGNORED) if f.fix == drift.ADOPT else f for f in lost]
+        (self.plan.discarded if self.discard else self.plan.standing).extend(lost)
+        self.plan.reformatted |= judged.reformatted
+        if not judged.reformatted and (self.discard or not lost):
+            self.plan.plain.add(self.path)
+        needless = (
+            isinstance(after, bytes) and not found.flaw and self._same(found, judged.document)
+        )
+        if not needless:
+            self._write(after, mended, judged.restyled or (self.discard and bool(lost)))
+
+    def _settle_plain(self, wanted: Output) -> bool:
+        """The usual cases, which need no parsing: the file is just as rendered, or not there."""
+        if wanted.link or (self._mirrors and self.layout.carried_in(paths.parent(self.shared))):
+            return False
+        data = rendered(wanted).encode()
+        if self.now not in (data, None):
+            return False
+        self.plan.plain.add(self.path)
+        if self.now is None:
+            self._write(data, [self._absent()])
+        return True
+
+    @property
+    def _mirrors(self) -> bool:
+        return self.path == self.shared or bool(self.wanted and self.wanted.twin_of)
+
+    def _drift(self, found: Document) -> drift.Drift:
+        judged = drift.judge(self.path, found, self.wanted, self.discard, self.keep_format)
+        if self._mirrors and self.wanted:
+            folder = paths.parent(self.shared)
+            judged.document = self.layout.carried_in(folder).into(judged.document)
+        elif not self.wanted and self.file and self.file.slot.twin and self._all_carried(found):
+            loose = tuple(judged.document.loose)
+            judged.document = judged.document._replace(before=(), after=loose, records={})
+        return judged
+
+    def _all_carried(self, found: Document) -> bool:
+        carried = self.layout.carried_in(paths.parent(self.shared))
+        return found.foreign.keys() <= carried.blocks.keys() | carried.removed
+
+    @staticmethod
+    def _same(found: Document, planned: Document) -> bool:
+        """Line endings, a BOM and blank lines are no reason to touch a file."""
+
+        def essence(document: Document) -> object:
+            blocks = [(b.kind, b.name, b.text, b.checksum) for b in document.blocks]
+            return blocks, document.before, document.after, document.records
+
+        return not found.fault and essence(found) == essence(planned)
+
+    @staticmethod
+    def _rendered(document: Document) -> Content | None:
+        if not (document.blocks or document.before or document.after):
+            return None
+        return compose(document).encode()
+
+    def _write(
+        self, after: Content | None, mended: list[Finding], handwritten: bool = False
+    ) -> None:
+        if self.path in self.project.listing.sparse:
+            hint = fixes.check_out(paths.parent(self.path))
+            self.plan.standing += [each._replace(fix=hint) for each in mended]
+            self.plan.plain.discard(self.path)
+            return
+        self.plan.changes.append(Change(self.path, self.now, after, handwritten=handwritten))
+        if self.now is not None or self.path not in self.plan.ignored:
+            self.plan.mended += mended
+
+    def _hold(self, found: Document) -> None:
+        finding = self._obstruction(found)
+        if not found.marked:
+            message = "its rules cannot be written while a handwritten file is in the way"
+            blocked = Finding("missing", self.path, message, finding.fix)
+            if self.path in self.plan.ignored:
+                hint = "Git ignores it, so move your own text to .syncd/local/."
+                self.plan.standing.append(finding._replace(fix=hint))
+                return
+            self.plan.standing.append(blocked)
+        self.plan.standing.append(finding)
+
+    def _obstruction(self, found: Document) -> Finding:
+        if found.marked and found.fault:
+            fault = found.fault
+            hint = Fix("Mend it by hand, or run {}, which keeps it in the history.", fixes.FORCE)
+            return Finding(fault.code, self.path, fault.cause, hint, fault.line)
+        return Finding("unmanaged", self.path, "syncd did not write this file", drift.ADOPT)
+
+    def _unmanaged(self) -> None:
+        file, existing = self.file, self.layout.existing
+        if not file or not existing.is_the_teams(self.path) or file.slot.personal:
+            return
+        handwritten = isinstance(self.now, Link) or existing.document(self.path).unmanaged
+        if handwritten and file.agent in (None, *self.layout.config.agents):
+            message = "syncd did not write this file, so not every agent gets its text"
+            hint = Fix(
+                "Run {} to make it a rule, or list it under `exclude` in the config.", fixes.adopt()
+            )
+            cure = cure_before_adopting(self.project, self.path)
+            self.plan.standing.append(Finding("unmanaged", self.path, message, cure or hint))
+
+    def _absent(self) -> Finding:
+        return Finding("missing", self.path, "this output has not been written", RENDER)
+
+    def _orphaned(self) -> Finding:
+        return Finding("orphaned", self.path, "the source no longer gives this file", RENDER)

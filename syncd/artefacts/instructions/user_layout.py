@@ -1,0 +1,130 @@
+"""Where each user-level rule goes: an agent's main file, or a file in its folder of rules."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from syncd import wording
+from syncd.adapters import ADAPTERS
+from syncd.artefacts.instructions import index
+from syncd.artefacts.instructions.layout import Layout
+from syncd.files import paths
+from syncd.files.project import CONFIG, RULES
+from syncd.layers.folders import from_home
+from syncd.layers.home import Place
+from syncd.layers.user_files import UserExisting
+from syncd.model.findings import Finding
+from syncd.model.generated import part
+from syncd.model.output import USER_HEADER, Block, Output
+from syncd.model.rule import Rule
+from syncd.storage.carrying import Carried
+from syncd.text import references
+
+
+class UserLayout(Layout):
+    def __init__(self, existing: UserExisting, rules: Sequence[Rule], whole: bool = False) -> None:
+        """With `whole`, no output points to the source."""
+        super().__init__(existing, rules)
+        self.home, self.barred, self._whole = existing.home, existing.barred, whole
+
+    @cached_property
+    def folders(self) -> list[str]:
+        return []
+
+    @cached_property
+    def carried(self) -> dict[str, Carried]:
+        """Another tool's block stays in the file of the agent that it was written for."""
+        return {}
+
+    def outputs(self) -> Iterator[Output | Finding]:
+        readers: dict[str, list[str]] = {}
+        for adapter in self.config.adapters:
+            if not any(rule.is_for(adapter.name) for rule in self.rules):
+                continue
+            if adapter.name not in self.home.agents:
+                message = f"{adapter.title} has no user-level file, so it gets none of these rules"
+                yield Finding("undeliverable", CONFIG, message, adapter.user_advice)
+                continue
+            place = self.home.place(adapter.name, self.home.agents[adapter.name].main)
+            if finding := self._undeliverable(place):
+                yield finding
+            else:
+                readers.setdefault(self.home.relative(place.spelled), [])
+        for agent, files in self.home.agents.items():
+            place = self.home.place(agent, files.main)
+            if agent in self.config.agents and not self.barred(place):
+                readers.get(self.home.relative(place.spelled), []).append(agent)
+        for path, agents in readers.items():
+            yield from self._main(path, agents)
+
+    def _main(self, path: str, readers: list[str]) -> Iterator[Output | Finding]:
+        """One file, which links may give to several agents, and their rule files."""
+        whole = self._whole or any(self.home.agents[agent].confined for agent in readers)
+        always, scoped, pointers = list[Block](), list[Block](), list[str]()
+        for rule in self.rules:
+            meant = [agent for agent in readers if rule.is_for(agent)]
+            for_all = meant == readers
+            if for_all and rule.always:
+                always.append(self.block(rule, path))
+                continue
+            can_scope = bool(rule.paths) or rule.always
+            filed = [agent for agent in meant if can_scope and self.home.agents[agent].rules]
+            left = [ADAPTERS[agent].title for agent in meant if agent not in filed]
+            only = "" if for_all else " or ".join(left)
+            if left and whole and (for_all or self._whole):
+                condition = index.condition(rule, only).removeprefix("only ")
+                scoped += [part(f"only:{rule.name}", "only", condition=condition)]
+                scoped += [self.block(rule, path)]
+                filed = [] if for_all else filed
+            elif left:
+                source = from_home(self.home.spelled(rule.path))
+                pointers.append(index.for_rule(rule, source, only).line)
+                if only and (rule.always or whole):
+                    yield _only_a_pointer(rule, left, path)
+            yield from (self._rule_file(agent, rule) for agent in filed)
+        listed = [part("index", "user_index", lines=pointers)] if pointers else []
+        yield Output(path, (self._header, *always, *scoped, *listed))
+
+    def _rule_file(self, agent: str, rule: Rule) -> Output | Finding:
+        folder = self.home.agents[agent].rules
+        assert folder
+        place = self.home.place(agent, f"{folder.name}/{rule.file_name}{folder.suffix}")
+        path = self.home.relative(place.spelled)
+        blocks = (self._header, self.block(rule, path))
+        output = Output(path, blocks, folder.front(rule), named_by_rule=True)
+        return self._undeliverable(place) or output
+
+    def _undeliverable(self, place: Place) -> Finding | None:
+        if not (barred := self.barred(place)):
+            return None
+        message = f"{ADAPTERS[place.agent].title} does not get the rules for {place.name}"
+        return Finding("undeliverable", CONFIG, f"{message}: that file {barred[0]}", barred[1])
+
+    @cached_property
+    def _header(self) -> Block:
+        return part(USER_HEADER, "user_header", rules=from_home(self.home.spelled(RULES)) + "/")
+
+    def rebased(self, text: str, old: str, new: str) -> str:
+        """A path that names no file from `old` is about the project at hand, and stays.
+
+        In an output, one that leaves the file's folder starts at `~`: some agents are not told
+        which file a text came from, and others put an error in place of such an import.
+        """
+
+        def names_file(reference: references.Reference) -> bool:
+            return self.home.tree.is_file(f"/{reference.target(old)}")
+
+        def anchored(reference: references.Reference) -> str | None:
+            target = reference.target(old)
+            if not names_file(reference) or paths.is_within(target, new) or new == self.home.base:
+                return None
+            way = from_home(f"/{target}")
+            return "@" + way.replace(" ", "\\ ") if reference.is_import else way.replace(" ", "%20")
+
+        text = references.rewrite(text, anchored)
+        return references.rebase(text, old, new, lambda path: True, names_file)
+
+
+def _only_a_pointer(rule: Rule, titles: list[str], path: str) -> Finding:
+    message = f"other agents read {path} too, so this rule is only a pointer for "
+    hint = "Give the agent a file of its own in place of the link, or remove `agents`."
+    return Finding("undeliverable", rule.path, message + wording.listing(titles), hint)

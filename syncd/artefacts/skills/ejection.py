@@ -1,0 +1,28 @@
+"""What `eject` makes of the skills: plain folders where the agents find them."""
+
+from collections.abc import Iterator
+
+from syncd.artefacts.plan import Plan
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.layers.skill_places import FOLDERS, RECORD
+
+
+def released(plan: Plan, changes: list[Change]) -> list[Change]:
+    """`changes` with the records gone, and each skill that a copy holds in full."""
+    project = plan.layout.project
+    records = [copy.path(RECORD) for copy in plan.skills]
+    gone = [path for path in (*records, *dict.fromkeys(_spent(plan))) if project.kind(path)]
+    kept = [change for change in changes if change.path not in records]
+    return kept + [Change(path, project.content(path), None, handwritten=True) for path in gone]
+
+
+def _spent(plan: Plan) -> Iterator[str]:
+    """A skill stays in the source if an agent's folder links to it, or no clone would have it."""
+    project = plan.layout.project
+    for copy in plan.skills:
+        name = paths.name(copy.folder)
+        is_linked = any(project.real(f"{folder}/{name}") == copy.source for folder in FOLDERS)
+        is_shared = plan.ignored.isdisjoint(map(copy.path, copy.wanted))
+        if is_shared and not is_linked and copy.wanted.keys().isdisjoint(copy.edited):
+            yield from (f"{copy.source}/{each}" for each in copy.wanted)

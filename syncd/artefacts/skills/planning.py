@@ -1,0 +1,231 @@
+"""Adds the skills' files to a plan."""
+
+from collections.abc import Callable, Iterator
+
+from syncd import fixes
+from syncd.artefacts import letter_case
+from syncd.artefacts.plan import Plan
+from syncd.artefacts.skills.copy import Copy
+from syncd.artefacts.skills.source import File, read_skills, visible_files
+from syncd.checks import leak
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.files.project import SKILLS, Project
+from syncd.files.tree import Content, Kind, Link
+from syncd.fixes import Command, Fix
+from syncd.layers import skill_places
+from syncd.layers.skill_places import FOLDERS, RECORD
+from syncd.model.findings import Finding
+from syncd.model.output import Output
+from syncd.storage import record
+from syncd.storage.drift import ADOPT, IGNORED, RENDER
+from syncd.text import diffs, sums
+
+
+def add_skills(plan: Plan, discard: Callable[[str], bool]) -> None:
+    project, config = plan.layout.project, plan.layout.config
+    visible = visible_files(project)
+    skills, findings = read_skills(project, visible)
+    plan.standing += findings
+    chosen, by_name = skill_places.fewest(config.adapters), {skill.name: skill for skill in skills}
+    needed: set[str] = set()
+    for path in (f"{folder}/{name}" for folder in chosen for name in by_name):
+        if obstacle := _obstacle(project, path, place := _place(project, path)):
+            plan.standing.append(obstacle)
+        elif not paths.is_within(place, SKILLS):
+            needed.add(place)
+    recorded = (
+        each for each in skill_places.entries(project) if skill_places.has_record(project, each)
+    )
+    folders = needed.union(letter_case.without_other_spellings(project, recorded, needed))
+    for each in folders:
+        project.require_all_readable(each)
+    plan.skills = [
+        Copy(project, each, by_name.get(paths.name(each)), each in needed, visible.get(each, []))
+        for each in sorted(folders)
+    ]
+    ours = [copy for copy in plan.skills if not copy.is_someone_elses]
+    plan.standing += (f for copy in plan.skills if copy.is_someone_elses for f in _in_the_way(copy))
+    outputs = [c.path(name) for c in ours if c.is_needed for name in (*c.wanted, RECORD)]
+    plan.ignored |= project.ignored(outputs)
+    changes = [change for copy in ours for change in _Step(plan, copy, discard).changes()]
+    changes += _dangling(project, changes)
+    # A removal may free a name for a folder.
+    plan.changes += sorted(changes, key=lambda change: change.after is not None)
+    written = {change.path for change in changes if change.after is not None}
+    spread = {f"{c.source}/{name}" for c in ours for name in c.wanted if c.path(name) in written}
+    plan.standing += leak.in_copied(plan.layout.existing, sorted(spread))
+
+
+def _place(project: Project, path: str) -> str:
+    """Where a copy really lies. A checkout without symlinks has a link's target as its text."""
+    for each in paths.lineage(path)[-2:]:
+        text = project.content(each)
+        if isinstance(text, bytes) and text.startswith(b"../"):
+            target = paths.resolve(paths.parent(each), text.decode(errors="replace"))
+            return project.real(target + path[len(each) :])
+    return project.real(path)
+
+
+def _obstacle(project: Project, path: str, place: str) -> Finding | None:
+    """A link is fine where it leads to the same skill in the source or another agent's folder."""
+    if paths.parent(place) in (*FOLDERS, SKILLS) and paths.name(place) == paths.name(path):
+        path = place
+    return _not_a_folder(project, path)
+
+
+def _not_a_folder(project: Project, path: str, top: str = "") -> Finding | None:
+    for each in paths.lineage(path)[1:]:
+        if project.kind(each) not in (None, Kind.FOLDER) and paths.is_within(each, top):
+            what = "a symlink, which syncd never writes through"
+            what = what if project.kind(each) is Kind.LINK else "a file"
+            hint = f"Move what it holds into {SKILLS}/, and delete it."
+            return Finding(
+                "missing", each, f"a skill belongs here, but this is {what}", hint, blocks=True
+            )
+    return None
+
+
+def _in_the_way(copy: Copy) -> Iterator[Finding]:
+    source, output = (fixes.adopt(copy.folder, keep=side) for side in ("source", "output"))
+    hint = Fix("Rename {}, or run {} or {}.", copy.source, source, output)
+    message = "the source's skill cannot be written while another of its name is in the way"
+    if copy.visible:
+        yield Finding("missing", copy.folder, message, hint)
+    else:
+        yield Finding("unmanaged", copy.folder, message, "Rename one of the two.")
+
+
+def _dangling(project: Project, changes: list[Change]) -> list[Change]:
+    """A link to a copy goes when the copy does."""
+    gone = {paths.parent(c.path) for c in changes if c.path.endswith(RECORD) and c.after is None}
+    links = (each for each in skill_places.entries(project) if project.real(each) in gone - {each})
+    return [Change(each, project.content(each), None) for each in links] if gone else []
+
+
+class _Step:
+    """Decides what becomes of one copy."""
+
+    def __init__(self, plan: Plan, copy: Copy, discard: Callable[[str], bool]) -> None:
+        self.plan, self.copy, self.project = plan, copy, copy.project
+        self.held = {name for name in copy.edited if not discard(copy.path(name))}
+        self.written: list[Change] = []
+        self.mended: list[Finding] = []
+
+    def changes(self) -> list[Change]:
+        plan, copy = self.plan, self.copy
+        for name in sorted({*copy.found, *copy.wanted}):
+            self._settle(name, copy.found.get(name), copy.wanted.get(name))
+        self._settle_record()
+        if copy.is_needed and not copy.found and self.mended:
+            message = "this skill has not been written"
+            self.mended = [Finding("missing", copy.folder, message, RENDER)]
+        elif not copy.is_needed and not self.held:
+            message = "the source no longer gives this skill here"
+            self.mended = [Finding("orphaned", copy.folder, message, RENDER)]
+        if any(change.path in self.project.listing.sparse for change in self.written):
+            hint = fixes.check_out(copy.folder)
+            plan.standing += (each._replace(fix=hint) for each in self.mended)
+            return []
+        plan.mended += self.mended
+        return self.written
+
+    def _settle(self, name: str, now: Content | None, file: File | None) -> None:
+        copy, path = self.copy, self.copy.path(name)
+        if file:
+            self.plan.outputs[path] = Output(path, fixed=file.data)
+        if name in copy.edited:
+            edit = self._edited(name, now, file)
+            (self.plan.standing if name in self.held else self.plan.discarded).append(edit)
+            if name not in self.held:
+                self._write(path, now, file, handwritten=True)
+        elif not file:
+            self._write(path, now, None, "orphaned", "the source no longer gives this file")
+        elif now is None:
+            if obstacle := self._obstacle(name):
+                self.plan.standing.append(obstacle)
+            else:
+                self._write(path, None, file, "missing", "this output has not been written")
+        elif not copy.is_current(name):
+            self._write(path, now, file, "stale", "this file is out of date", _diff(now, file.data))
+        elif self._flips(path, now, file):
+            message = f"the source's file is {'' if file.executable else 'not '}executable"
+            self._write(path, now, file, "stale", f"{message}, unlike this one")
+            if self.project.team_only and self._git_ignores_modes():
+                chmod = Command(f"git add --chmod={'+' if file.executable else '-'}x", (path,))
+                fix = Fix("Run {}: git ignores the modes on this disk.", chmod)
+                self.mended[-1] = self.mended[-1]._replace(fix=fix)
+        elif now != file.data and file.data.startswith(b"#!") and b"\r" not in file.data:
+            self._write(path, now, file)  # No drift, but a script with CRLF would not start.
+
+    def _git_ignores_modes(self) -> bool:
+        return self.project.git.setting(r"^core\.filemode$", "--type=bool") == "false"
+
+    def _obstacle(self, name: str) -> Finding | None:
+        """What stands in the way of a new file, and is not about to be removed."""
+        copy, path = self.copy, self.copy.path(name)
+        leaving = {copy.path(each) for each in copy.found.keys() - copy.wanted.keys() - self.held}
+        if above := _not_a_folder(self.project, paths.parent(path), copy.folder):
+            is_freed = above.path in leaving and self.project.kind(above.path) is Kind.FILE
+            return None if is_freed else above
+        inside = self.project.walk(path)
+        if self.project.kind(path) and not (inside and leaving.issuperset(inside)):
+            message = "a skill's file belongs here, but this is not a file that can be read"
+            return Finding("missing", path, message, "Move it out of the way.", blocks=True)
+        return None
+
+    def _settle_record(self) -> None:
+        """An edit that is held keeps its old checksum, which names the version that was edited."""
+        copy, path = self.copy, self.copy.path(RECORD)
+        entries = {name: {record.checksum(file.data)} for name, file in copy.wanted.items()}
+        entries |= {name: copy.record.get(name, set()) for name in self.held}
+        data, now = record.compose(copy.source, entries), self.project.content(path)
+        if copy.is_needed:
+            self.plan.outputs[path] = Output(path, fixed=data)
+        if not copy.is_needed and not self.held:
+            self._write(path, now, None)
+        elif not isinstance(now, bytes) or sums.with_lf(now) != data:
+            code = "" if self.mended or self.held else "missing" if now is None else "stale"
+            self._write(path, now, File(data, False), code, "the checksums are not up to date")
+
+    def _edited(self, name: str, now: Content | None, file: File | None) -> Finding:
+        message = "this file was edited here"
+        if not file:
+            is_new = name not in self.copy.record
+            message = (
+                "this file was added here" if is_new else f"{message}, and is no longer needed"
+            )
+        diff = _diff(file.data, now) if file else ""
+        path = self.copy.path(name)
+        hint = ADOPT if path in self.project.files else IGNORED
+        return Finding("edited", path, message, hint, diff=diff)
+
+    def _flips(self, path: str, now: Content | None, file: File) -> bool:
+        runs = self.project.tree.is_executable(self.project.absolute(path))
+        return isinstance(now, bytes) and runs != file.executable
+
+    def _write(
+        self,
+        path: str,
+        now: Content | None,
+        file: File | None,
+        code: str = "",
+        message: str = "",
+        diff: str = "",
+        handwritten: bool = False,
+    ) -> None:
+        change = Change(path, now, None, handwritten)
+        if file:
+            flips = self._flips(path, now, file)
+            change = change._replace(after=file.data, executable=file.executable, chmod=flips)
+        self.written.append(change)
+        if code and (now is not None or path not in self.plan.ignored):
+            self.mended.append(Finding(code, path, message, RENDER, diff=diff))
+
+
+def _diff(old: Content | None, new: Content | None) -> str:
+    texts = [each for each in (old, new) if not isinstance(each, Link | None)]
+    if len(texts) < 2 or any(map(sums.is_binary, texts)):
+        return ""
+    before, after = (sums.with_lf(each).decode(errors="replace") for each in texts)
+    return diffs.short(before, after)

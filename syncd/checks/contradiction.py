@@ -1,0 +1,39 @@
+"""`contradiction`: texts that load together ask for different tools for one job.
+
+A model then picks either, and not always the same one.
+"""
+
+import re
+from collections.abc import Iterator
+
+from syncd.checks.subject import Subject
+from syncd.checks.texts import Text
+from syncd.model.findings import Finding
+
+_RIVALS = (("npm", "pnpm", "yarn", "bun"), ("uv", "poetry", "pipenv"), ("tabs", "spaces"))
+_JOBS = {tool: rivals for rivals in _RIVALS for tool in rivals}
+# Only an order with no condition: "use npm for the examples" contradicts nothing.
+_ORDER = re.compile(
+    rf"(?:^|\. )[-*+ ]*(?:we |always |only )*(?:use|indent with) (?:only |[248] )?[`*]*"
+    rf"({'|'.join(_JOBS)})(?: install)?[`*]*"
+    r"(?: only| exclusively"
+    r"| for (?:everything|indentation|all \w+|packages?|dependenc\w+)(?: management)?"
+    r"| as (?:the|our|your) package manager| to install \w+)?"
+    r"(?:[*.!]*$|\**\.(?= )|,? \(?(?:not|never|instead of) )"
+)
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    firsts: dict[object, tuple[str, Text, int]] = {}
+    for text in subject.always:
+        if not any(tool in text.lower for tool in _JOBS):
+            continue
+        for row, line in enumerate(text.prose):
+            for order in _ORDER.finditer(line.lower()):
+                # A folder may well overrule the one above it.
+                key = (_JOBS[order[1]], text.folder, text.agents)
+                tool, first, at = firsts.setdefault(key, (order[1], text, row))
+                if tool != order[1]:
+                    message = f"this asks for {order[1]}, and {first.path}:{first.line + at}"
+                    hint = "Choose one, or say where each applies."
+                    yield text.finding("contradiction", row, f"{message} for {tool}", hint)

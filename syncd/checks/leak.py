@@ -1,0 +1,107 @@
+"""`secret`: instructions hold a credential.
+
+Every session sends it to a model's vendor, and every output would be one more place to clean.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from syncd.checks.silencing import is_silenced
+from syncd.files.change import Change
+from syncd.files.project import Project
+from syncd.files.tree import Kind
+from syncd.layers.existing import Existing
+from syncd.layers.inventory import misnamed_files
+from syncd.model.findings import Finding
+from syncd.model.rule import Rule
+from syncd.secrets import secrets
+from syncd.storage import foreign
+from syncd.text.decoding import lenient
+
+if TYPE_CHECKING:
+    from syncd.checks.subject import Subject
+
+HINT = (
+    "Revoke it, and name an environment variable instead. "
+    "If it is no secret, put <!-- syncd-ignore secret --> above it."
+)
+
+
+def check(subject: "Subject") -> Iterator[Finding]:
+    """Rules are left to `refusals`."""
+    for text in subject.texts:
+        if not text.rule:
+            yield from (finding for finding, _ in _in_file(subject.project, text.path))
+
+
+def refusals(
+    before: Project, existing: Existing, rules: Sequence[Rule], changes: Sequence[Change]
+) -> list[Finding]:
+    """The secrets that a write would spread. `existing` has the edits of `init` or `adopt`."""
+    if existing.config.findings.get("secret") == "off":
+        return []
+    project = existing.project
+    spread = [*_in_rules(project, rules), *_carried(existing, changes)]
+    found = []
+    for finding, value in spread:
+        if not is_silenced(project, finding):
+            is_new = before.read(finding.path) != project.read(finding.path)
+            found += (is_new and _origins(before, existing, value)) or [finding]
+    return [_refusal(each) for each in found]
+
+
+def in_copied(existing: Existing, files: Sequence[str]) -> list[Finding]:
+    """The secrets in files of the source that a write would copy whole."""
+    if existing.config.findings.get("secret") == "off":
+        return []
+    project = existing.project
+    texts = (path for path in files if b"\0" not in (project.read(path) or b""))
+    found = (finding for path in texts for finding, _ in _in_file(project, path))
+    return [_refusal(each) for each in found if not is_silenced(project, each)]
+
+
+def _refusal(finding: Finding) -> Finding:
+    message = f"{finding.message}, and syncd does not copy secrets into other files"
+    return finding._replace(message=message, blocks=True)
+
+
+def _in_file(project: Project, path: str) -> Iterator[tuple[Finding, str]]:
+    text, line, at = lenient(project.read(path) or b""), 1, 0
+    for secret in secrets(text):
+        line, at = line + text.count("\n", at, secret.start), secret.start
+        finding = Finding("secret", path, f"this looks like {secret.kind}", HINT, line)
+        yield finding, text[secret.start : secret.end].split()[0]
+
+
+def _in_rules(project: Project, rules: Sequence[Rule]) -> Iterator[tuple[Finding, str]]:
+    said = ["\n\0".join((rule.description, rule.when, rule.body)) for rule in rules]
+    if not secrets("\n\0".join(said)):  # One search of all is much quicker than one for each.
+        return
+    for rule, text in zip(rules, said, strict=True):
+        for path in dict.fromkeys([rule.path, rule.text_path]) if secrets(text) else ():
+            yield from (each for each in _in_file(project, path) if each[1] in text)
+
+
+def _carried(existing: Existing, changes: Sequence[Change]) -> Iterator[tuple[Finding, str]]:
+    """Text that is no rule's, such as another tool's block, is carried into twins and overrides."""
+    for path in existing.files if changes else ():
+        document = existing.document(path)
+        outside = foreign.joined(document.before + document.after)
+        for finding, value in _in_file(existing.project, path) if secrets(outside) else ():
+            gains = (_holds(c.after, value) and not _holds(c.before, value) for c in changes)
+            if value in outside and any(gains):
+                yield finding, value
+
+
+def _holds(content: object, value: str) -> bool:
+    return isinstance(content, bytes) and value in lenient(content)
+
+
+def _origins(before: Project, existing: Existing, value: str) -> list[Finding]:
+    """Where a secret stands today, as the rule that would hold it is not written yet."""
+    # Other generators keep their sources in dot folders.
+    pages = (path for path in before.files if path[0] == "." and path.endswith((".md", ".mdc")))
+    files = {*pages, *type(existing)(before, existing.config).files}
+    files.update(file.path for file in misnamed_files(before))
+    real = sorted(path for path in files if before.kind(path) is Kind.FILE)
+    return [finding for path in real for finding, its in _in_file(before, path) if its == value]

@@ -1,0 +1,46 @@
+"""`should-be-scoped`: a section about work on some files loads for work on all of them."""
+
+import re
+from collections.abc import Iterator
+
+from syncd.checks.subject import Subject
+from syncd.checks.texts import Text
+from syncd.files import paths
+from syncd.model.findings import Finding
+from syncd.text import globs
+
+LONG = 5  # Lines with text. A shorter section costs little more than a pointer to it.
+_OPENING = re.compile(
+    r"(?i)[#* ]*(?:when|while|if)(?: you(?:'re| are)?)? (?:work(?:ing)? (?:on|in|with|under)"
+    r"|edit(?:ing)?|chang(?:e|ing)|modify(?:ing)?|touch(?:ing)?) "
+    r"(?:(?:the|any|files|code|in|under) )*`?([\w.*/-]*[\w*/])"
+    r"(?:[`,:]|\.?$| (?:code|files|folder|directory|package|module)\b)"
+)
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    for text in subject.always:
+        for section in text.sections:
+            rows = [row for row in text.rows[section.start + 1 : section.end] if row.strip()]
+            for line in (section.title, *rows[:1]) if len(rows) >= LONG else ():
+                if (opening := _OPENING.match(line)) and (glob := _glob(subject, text, opening[1])):
+                    message = (
+                        f"this section is about {opening[1]}, and loads for all other work too"
+                    )
+                    hint = f'Move it to a rule with paths: ["{glob}"].'
+                    yield text.finding("should-be-scoped", section.start, message, hint)
+                    break
+
+
+def _glob(subject: Subject, text: Text, word: str) -> str | None:
+    """The files that `word` stands for, if the project has them."""
+    if word.startswith("*."):
+        return f"**/{word}" if subject.lookup.matches(f"**/{word}") else None
+    for name in (word, word.lower()):
+        way = paths.resolve("", name).removesuffix("/**")
+        path = paths.join(text.folder, way)
+        if way and not paths.escapes(way) and subject.lookup.has(path):
+            return way if path in subject.project.files else f"{way}/**"
+        if way.isalpha() and subject.lookup.matches(globs.expand(f"**/{way}/**", text.folder)[0]):
+            return f"**/{way}/**"
+    return None

@@ -1,1 +1,0 @@
-"""Checks on what the instructions say, a file for each."""

@@ -1,0 +1,1 @@
+"""Whose rules they are (the team's, personal or user-level), and which files belong to each."""

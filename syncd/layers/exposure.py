@@ -1,0 +1,74 @@
+"""`exposed`: git tracks personal text, or would add it."""
+
+from collections.abc import Collection, Iterator
+
+from syncd import fixes
+from syncd.files import paths
+from syncd.files.git import anchored
+from syncd.files.project import LOCAL, Project
+from syncd.files.supposing import SupposingGit
+from syncd.fixes import Fix, Hint
+from syncd.layers.existing import Existing
+from syncd.layers.inventory import classify
+from syncd.layers.personal_source import IGNORE_FILE
+from syncd.layers.privacy import BORROWED, written_files
+from syncd.model.findings import Finding
+from syncd.storage import shelters
+
+
+def tracked(existing: Existing) -> Iterator[Finding]:
+    """An error while it can still be kept out of a commit. After that, it must not fail CI."""
+    project = existing.project
+    found = [LOCAL, *project.walk(LOCAL), *written_files(existing)]
+    found = [path for path in found if path in project.listing.tracked and path != IGNORE_FILE]
+    blobs = project.git.blobs([f"HEAD:./{path}" for path in found])
+    for path, committed in zip(found, blobs, strict=True):
+        outcome = "no agent gets it" if paths.is_within(path, LOCAL) else "syncd leaves it alone"
+        message = f"git tracks this personal file, so {outcome}"
+        now = project.content(path)
+        if committed is None or (isinstance(now, bytes) and now.split() != committed.split()):
+            yield Finding("exposed", path, message, Fix("Run {}.", fixes.untrack(path)))
+        else:
+            hint = Fix("Run {}, and commit. Its text stays in the history.", fixes.untrack(path))
+            yield Finding("exposed", path, message, hint, ceiling="warning")
+
+
+def needs_shelter(path: str) -> bool:
+    """Whether syncd puts personal text in this file, and so an ignore file beside it."""
+    file = classify(path)
+    return path in BORROWED or bool(file and file.slot.personal and not file.slot.bare)
+
+
+def is_ours_to_write(project: Project, shelter: str) -> bool:
+    """Whether the ignore file is absent or syncd's own, with no link on the way to it."""
+    if shelter in project.listing.tracked or project.real(shelter) != shelter:
+        return False
+    return not project.kind(shelter) or shelters.is_shelter(shelter, project.content(shelter))
+
+
+def barred(project: Project, files: Collection[str]) -> dict[str, tuple[str, Hint]]:
+    """Return the files that git cannot be kept from adding, each with the cause and the cure."""
+    found: dict[str, tuple[str, Hint]] = {}
+    for path, (source, line, pattern) in project.git.ignore_lines(files).items():
+        shelter = shelters.shelter_of(path)
+        if path in project.listing.tracked:
+            hint = Fix("Unless the team needs the file, run {}.", fixes.untrack(path))
+            found[path] = "git tracks this file", hint
+        elif needs_shelter(path):
+            if not is_ours_to_write(project, shelter) and not _ignores(project, shelter, path):
+                cause = f"{shelter} is not syncd's, and does not keep this file from git"
+                line = anchored(paths.relative(path, paths.parent(shelter)))
+                found[path] = cause, f"Add this line at its end: {line}"
+        elif pattern.startswith("!"):
+            cause = f"`{pattern}` in line {line} of {source} makes git add this file"
+            found[path] = cause, f"Below that line, add: {paths.name(path)}"
+        elif not pattern and not project.git.in_repository:
+            cause = "there is no repository whose exclude file could keep this file from git"
+            found[path] = cause, "Run `git init`, or list the file in .gitignore."
+    return found
+
+
+def _ignores(project: Project, ignore_file: str, path: str) -> bool:
+    """Whether this one ignore file keeps git from the path, whatever the others say."""
+    alone = SupposingGit(project.root, False, "", {ignore_file: project.read(ignore_file) or b""})
+    return bool(alone.ignored([path]))

@@ -1,0 +1,117 @@
+"""The user's scattered files, shown as one small project whose root is the top of the disk.
+
+An agent's file goes by its real path, so links stay links and two links to one file are one
+output. The source goes by the names that a project's has, wherever it and its files really are.
+"""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from syncd.adapters import ADAPTERS
+from syncd.files import paths
+from syncd.files.git import Git, Listing
+from syncd.files.project import CONFIG, RULES, SOURCE, Project
+from syncd.files.tree import Disk, Kind
+from syncd.layers.folders import home_folder, source_folder, writer_root
+from syncd.model.loading import Session
+from syncd.model.user import UserFiles
+from syncd.text import markers
+
+NOWHERE = "/nonexistent"
+START = f"{NOWHERE}/a/b/project"  # Where the models start, so that they find no project's files.
+
+
+class Place(NamedTuple):
+    """One way in which an agent reaches a file."""
+
+    agent: str
+    name: str  # From the agent's folder.
+    spelled: str  # Absolute, with links not resolved.
+
+
+@dataclass(frozen=True)
+class Home(Project):
+    session: Session = field(kw_only=True)
+    source: str = field(kw_only=True)  # Its folder, absolute.
+    agents: dict[str, UserFiles] = field(kw_only=True)
+
+    @cached_property
+    def base(self) -> str:
+        """The folder that a rule's links and imports start from."""
+        return self.relative(self.source)
+
+    @property
+    def has_source(self) -> bool:
+        return bool(self.kind(CONFIG) or self.walk(RULES))
+
+    def spelled(self, path: str) -> str:
+        in_source = paths.is_within(path, SOURCE)
+        return self.source + path.removeprefix(SOURCE) if in_source else f"/{path}"
+
+    def absolute(self, path: str) -> str:
+        return self.tree.real(self.spelled(path))
+
+    def relative(self, path: str) -> str:
+        return self.tree.real(path)[1:]
+
+    def real(self, path: str) -> str:
+        return path if paths.is_within(path, SOURCE) else super().real(path)
+
+    def walk(self, folder: str) -> list[str]:
+        top = self.spelled(folder)
+        return [folder + path.removeprefix(top) for path in self.tree.walk(top)]
+
+    def ignored(self, candidates: Iterable[str]) -> set[str]:
+        return set()
+
+    def is_shared(self, path: str) -> bool:
+        """No file can be included, so an import stays an import."""
+        return False
+
+    def is_private(self, path: str) -> bool:
+        return path not in self.files
+
+    def place(self, agent: str, name: str) -> Place:
+        return Place(agent, name, paths.join(self.agents[agent].folder, name))
+
+    @cached_property
+    def places(self) -> list[Place]:
+        """Each agent's main file, the others that it might read, and its rule files."""
+        return [place for agent in self.agents for place in self._places_of(agent)]
+
+    def _places_of(self, agent: str) -> Iterator[Place]:
+        files = self.agents[agent]
+        yield from (self.place(agent, name) for name in (files.main, *files.others))
+        if not files.rules:
+            return
+        top = paths.join(files.folder, files.rules.name)
+        for file in self.tree.walk(top):
+            folder = self.tree.real(top) + paths.parent(file).removeprefix(top)
+            # A folder linked in among the rules is often another repository's.
+            is_own = self.tree.real(folder) == folder
+            is_own = is_own or markers.occur_in(self.tree.read(file))
+            if is_own and file.endswith(files.rules.suffix):
+                yield self.place(agent, paths.relative(file, files.folder))
+
+    def is_linked(self, path: str) -> bool:
+        """Whether a link leads to the file, and would dangle without it."""
+        ways = [each.spelled for each in self.places] + [self.spelled(path)]
+        return any(self.tree.real(way) == self.absolute(path) for way in filter(self.is_link, ways))
+
+    def is_link(self, spelled: str) -> bool:
+        entry = paths.join(self.tree.real(paths.parent(spelled)), paths.name(spelled))
+        return self.tree.kind(entry) is Kind.LINK
+
+
+def open_home() -> Home:
+    tree, session = Disk(), Session(START, home_folder(), dict(os.environ))
+    found = {name: each.user_files(tree, session) for name, each in ADAPTERS.items()}
+    agents = {name: files for name, files in found.items() if files}
+    nothing = Listing(frozenset(), frozenset(), (), frozenset(), frozenset())
+    git, source = Git("/", in_repository=False), source_folder()
+    home = Home(writer_root(), tree, git, nothing, session=session, source=source, agents=agents)
+    files = (CONFIG, *home.walk(RULES), *(home.relative(each.spelled) for each in home.places))
+    return replace(home, listing=nothing._replace(tracked=frozenset(filter(home.kind, files))))

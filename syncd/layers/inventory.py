@@ -1,0 +1,126 @@
+"""Finds the instruction files of a project, whichever agent they are for."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from syncd.adapters import ADAPTERS, OTHER_SLOTS
+from syncd.files import paths
+from syncd.files.project import SOURCE, Project
+from syncd.files.tree import Kind
+from syncd.model.adapter import Slot
+from syncd.model.output import INDEX_FOLDER, SHARED
+
+SHARED_SLOT = Slot(SHARED, common=True)
+INDEX_SLOT = Slot(INDEX_FOLDER, ".md")
+
+
+class InstructionFile(NamedTuple):
+    path: str
+    folder: str  # The folder that it speaks for.
+    slot: Slot
+    agent: str | None  # None for a file that is no one agent's.
+
+
+@cache
+def slots() -> dict[str, tuple[Slot, str | None]]:
+    own = {slot.path: (slot, name) for name, each in ADAPTERS.items() for slot in each.slots}
+    common = {slot.path: (slot, None) for slot in (SHARED_SLOT, INDEX_SLOT, *OTHER_SLOTS)}
+    return {**common, **own}
+
+
+@cache
+def _endings() -> tuple[str, ...]:
+    """Only a path with one of these, in any letter case, is worth a closer look."""
+    names = (slot.suffix or slot.path for slot, _ in slots().values())
+    return tuple({name.rpartition(".")[2].lower() for name in names})
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    """Matches the earliest slot in a path."""
+    # A slot inside another one must be tried first.
+    known = sorted((slot for slot, _ in slots().values()), key=lambda slot: -len(slot.path))
+    choices = "|".join(
+        re.escape(slot.path) + (f"(?=/.*{re.escape(slot.suffix)}$)" if slot.suffix else "$")
+        for slot in known
+    )
+    return re.compile(f"(?:^|/)({choices})")
+
+
+def classify(path: str) -> InstructionFile | None:
+    if f"/{SOURCE}/" in f"/{path}" or not (match := _pattern().search(path)):
+        return None
+    return InstructionFile(path, path[: match.start()], *slots()[match[1]])
+
+
+def instruction_files(project: Project) -> list[InstructionFile]:
+    """Those that exist, as files or links, in path order. Agents load ignored ones too."""
+    listed = dict.fromkeys([*project.ending_in(_endings()), *_unlisted(project)])
+    found = list(filter(None, map(classify, sorted(listed))))
+    for file in found:
+        paths.require_shallow(file.path)
+    for folder in {paths.parent(file.path) for file in found if file.slot.suffix}:
+        project.tree.names(project.absolute(folder))  # Tells the kinds of all its files at once.
+    return [file for file in found if is_there(project, file.path)]
+
+
+def misnamed_files(project: Project) -> list[InstructionFile]:
+    """The team's files, such as `claude.md`, that only their letter case keeps from loading."""
+    names = {path.lower(): path for path in slots() if path.split(".")[0].isupper()}
+    found, endings = [], tuple(names)
+    for path in sorted(p for p in project.ending_in(_endings()) if p.lower().endswith(endings)):
+        folder, name = paths.parent(path), paths.name(path)
+        if name.lower() in names and not classify(path) and SOURCE not in folder:
+            paths.require_shallow(path)
+            proper = names[name.lower()]
+            if name != proper and is_there(project, path) and not is_page(project, path):
+                found.append(InstructionFile(path, folder, *slots()[proper]))
+    return found
+
+
+def is_page(project: Project, path: str) -> bool:
+    """Whether it is documentation about agents, such as `docs/agents.md`."""
+    folder = paths.parent(path)
+    if classify(path) or paths.name(path).lower() not in map(str.lower, slots()):
+        return False
+    pages = [name for name in project.tree.names(project.absolute(folder)) if ".md" in name]
+    in_docs = re.search(r"(?i)(^|/)(\.\w+|docs?|documentation|(web)?site|content|wiki)/", path)
+    return bool(folder and (in_docs or sum(name.islower() for name in pages) > 2))
+
+
+def agents_in_use(project: Project, files: Iterable[InstructionFile]) -> list[str]:
+    """The standard agents, and those whose files or settings the team has."""
+    seen = {file.agent for file in files if file.path in project.files}
+    return [
+        name
+        for name, each in ADAPTERS.items()
+        if each.standard or name in seen or any(sign in project.files for sign in each.signs)
+    ]
+
+
+def is_there(project: Project, path: str) -> bool:
+    """Whether it is a file or a link, with no link on the way to it."""
+    folder = paths.parent(path)
+    return project.kind(path) in (Kind.FILE, Kind.LINK) and project.real(folder) == folder
+
+
+def _unlisted(project: Project) -> Iterator[str]:
+    for path in project.listing.ignored:
+        if not path.endswith("/"):
+            yield path
+            continue
+        # Git does not enter an ignored folder. Look only where it is, or leads to, a slot.
+        for slot, _ in slots().values():
+            for lead in paths.lineage(slot.path)[1:]:
+                if f"/{path}".endswith(f"/{lead}/"):
+                    yield from _in_slot(project, path[: -len(lead) - 1].rstrip("/"), [slot])
+    for folder in project.nested_repositories:
+        yield from _in_slot(project, folder, (slot for slot, _ in slots().values()))
+
+
+def _in_slot(project: Project, folder: str, wanted: Iterable[Slot]) -> Iterator[str]:
+    for slot in wanted:
+        path = paths.join(folder, slot.path)
+        yield from project.walk(path) if slot.suffix else [path]

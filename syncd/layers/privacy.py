@@ -1,0 +1,54 @@
+"""Tells personal files from the team's, and cheaply whether a project has any."""
+
+from typing import TYPE_CHECKING
+
+from syncd.adapters import ADAPTERS, main_checkout
+from syncd.files import paths
+from syncd.files.change import Change
+from syncd.files.project import LOCAL, Project, find_repository
+from syncd.files.tree import Content, Disk, Kind
+from syncd.layers.inventory import classify
+from syncd.storage.shelters import is_shelter
+from syncd.text import markers
+
+if TYPE_CHECKING:
+    from syncd.layers.existing import Existing
+
+BORROWED = {path: adapter for adapter in ADAPTERS.values() for path in adapter.borrowed}
+
+
+def holds_personal(path: str, content: Content | None) -> bool:
+    """A borrowed file is personal only while it holds our markers."""
+    if path in BORROWED:
+        return markers.occur_in(content)
+    if paths.is_within(path, LOCAL) or is_shelter(path, content):
+        return content is not None
+    return content is not None and bool((file := classify(path)) and file.slot.personal)
+
+
+def is_personal(change: Change) -> bool:
+    """The history keeps no `private`, so the changes of an undo are known by what they hold."""
+    sides = (change.before, change.after)
+    return change.private or any(holds_personal(change.path, each) for each in sides)
+
+
+def main_root(project: Project) -> str | None:
+    """For a linked worktree, this project in the main checkout, if that has personal rules."""
+    top, disk = find_repository(project.root), Disk()
+    if not top or (main := main_checkout(disk, top)) == top:
+        return None
+    root = paths.join(main, paths.relative(project.root, top))
+    local = paths.join(root, LOCAL)
+    return root if disk.kind(local) is Kind.FOLDER or disk.failure(local) else None
+
+
+def written_files(existing: "Existing") -> list[str]:
+    """The personal outputs that are there."""
+    slots = (path for path, file in existing.files.items() if file.slot.personal)
+    borrowed = (path for path in BORROWED if holds_personal(path, existing.project.content(path)))
+    return [*(path for path in slots if existing.is_marked(path)), *borrowed]
+
+
+def is_in_use(existing: "Existing") -> bool:
+    project = existing.project
+    return bool(project.kind(LOCAL) or written_files(existing) or main_root(project))

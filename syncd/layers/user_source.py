@@ -1,0 +1,89 @@
+"""Reads the user's source, and refuses the keys that only a project can use."""
+
+import re
+from dataclasses import replace
+
+from syncd.errors import InputError, UsageError
+from syncd.files import paths
+from syncd.files.project import CONFIG, RULES, SKILLS, SOURCE
+from syncd.layers.home import Home
+from syncd.model.findings import Finding
+from syncd.source.config import KEYS, VERSION, Config, parse_config
+from syncd.source.reader import EDITOR_LITTER, Source, read_rules
+from syncd.source.validation import Unknown
+from syncd.text import front_matter, toml
+from syncd.text.decoding import decode
+
+_SETTINGS = ("version", "agents", "exclude", "on_edit", "findings")
+_NO_BUDGET = "Remove it: no agent limits the size of its user-level file."
+_PROJECT_KEYS = {
+    "folder": "Use `paths`, which are matched in every project.",
+    "include": "Put the text in the rule, or make the rule a symlink to the file.",
+    "priority": _NO_BUDGET,
+    "pin": _NO_BUDGET,
+}
+
+
+def read_source(home: Home) -> Source:
+    return read_with(home, _config(home))
+
+
+def read_with(home: Home, config: Config) -> Source:
+    _check_links(home)
+    files = sorted(f for f in home.walk(RULES) if not paths.name(f).startswith(EDITOR_LITTER))
+    for path in files:
+        if path.lower().endswith(".md"):
+            _check_keys(home, path)
+    rules, findings, conflicts = read_rules(home, RULES, files)
+    if home.walk(SKILLS):
+        message = "no agent gets these, since syncd has no user-level skills"
+        hint = "Put each in a project, or in the agents' own folders of skills."
+        findings.append(Finding("undeliverable", SKILLS, message, hint))
+    return Source(config, [replace(rule, base=home.base) for rule in rules], findings, conflicts)
+
+
+def _config(home: Home) -> Config:
+    if not home.has_source:
+        raise UsageError(f"there are no user-level rules in {SOURCE}/", "Run `syncd init`.")
+    if (data := home.read(CONFIG)) is None:
+        hint = "Run `syncd init`, or create it with the line: version = 1"
+        raise InputError("the config is missing, or cannot be read", hint, CONFIG)
+    text = decode(data, CONFIG)
+    try:
+        values = toml.loads(text)
+    except ValueError:
+        values = {}  # `parse_config` says what is wrong.
+    for key in values if values.get("version", VERSION) == VERSION else ():
+        if key not in _SETTINGS:
+            found = re.search(rf"(?m)^[ \t\[\"']*{re.escape(key)}", text)
+            line = text.count("\n", 0, found.start()) + 1 if found else None
+            unknown, known = Unknown("key", key, _SETTINGS), key in KEYS
+            message = f"`{key}` is a setting for a project" if known else str(unknown)
+            raise InputError(message, "Remove it. " * known + unknown.hint, CONFIG, line)
+    return parse_config(text)
+
+
+def _check_links(home: Home) -> None:
+    """Refuse what a walk would pass over: its rules would be taken out of every output."""
+    tree, folders = home.tree, set[str]()
+    list(tree.walk(top := home.spelled(RULES), folders))
+    entries = (paths.join(each, name) for each in sorted(folders) for name in tree.children(each))
+    for entry in (top, *entries):
+        if error := tree.failure(tree.real(entry)):
+            message = f"this cannot be read: {(error.strerror or 'unknown cause').lower()}"
+            raise InputError(message, "Check its owner and permissions.", entry[1:])
+        is_broken = home.is_link(entry) and not tree.exists(entry)
+        if is_broken and not paths.name(entry).startswith(EDITOR_LITTER):
+            hint = "Restore its target, or remove the link."
+            raise InputError("this symlink leads nowhere", hint, entry[1:])
+
+
+def _check_keys(home: Home, path: str) -> None:
+    try:
+        values, lines, _ = front_matter.parse(decode(home.read(path) or b"", path), path)
+    except InputError:
+        return  # The reader tells a merge conflict from bad front matter.
+    for key, hint in _PROJECT_KEYS.items():
+        if key in values:
+            message = f"`{key}` has no meaning in a rule that is for every project"
+            raise InputError(message, hint, path, lines.get(key))

@@ -1,0 +1,96 @@
+"""What the core needs to know about an agent."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+
+from syncd.files.tree import Tree
+from syncd.model.loading import Load, Session
+
+if TYPE_CHECKING:
+    from syncd.artefacts.instructions.layout import Layout
+    from syncd.model.findings import Finding
+    from syncd.model.hook import Hook
+    from syncd.model.output import Output
+    from syncd.model.personal import Personal
+    from syncd.model.user import UserFiles
+
+
+class Slot(NamedTuple):
+    """A kind of instruction file, by its path from the folder that it speaks for."""
+
+    path: str
+    suffix: str = ""  # If given, `path` is a folder, and each such file below it is a rule.
+    twin: bool = False  # syncd fills it with the same text as the shared file beside it.
+    personal: bool = False  # Its text is one person's, even where git would add the file.
+    bare: bool = False  # A personal file among the team's, where syncd puts none of that text.
+    replaces: bool = False  # The agent reads it instead of the shared file beside it.
+    common: bool = False  # Written for no agent in particular: its text is everyone's.
+    option: str = ""  # An option that `init` turns on where the root has this file.
+
+
+class Reading(NamedTuple):
+    """An agent's own rule file, in the source's terms."""
+
+    body: str
+    paths: tuple[str, ...] = ()
+    when: str = ""
+    description: str = ""
+    remarks: tuple[str, ...] = ()  # What the source cannot say the same way.
+    fault: str = ""  # How the agent misreads the front matter, as in "always loads this rule".
+
+    def scoped(self, patterns: Sequence[str], to_source: Callable[[str], list[str]]) -> "Reading":
+        """With the agent's patterns as its paths. Without a negation the scope only widens."""
+        negations = [each for each in patterns if each.startswith("!")]
+        globs = [glob for each in patterns if each not in negations for glob in to_source(each)]
+        remarks = tuple(f"the source has no negation, so `{n}` is dropped" for n in negations)
+        return self._replace(paths=tuple(dict.fromkeys(globs)), remarks=self.remarks + remarks)
+
+
+class Adapter(ABC):
+    name: ClassVar[str]  # In the config and on the command line.
+    title: ClassVar[str]  # In messages.
+    aliases: ClassVar[tuple[str, ...]] = ()  # What other generators call it.
+    measured: ClassVar[str | None]  # The version that the model was checked against, if any.
+    slots: ClassVar[tuple[Slot, ...]] = ()  # The files that are this agent's own.
+    signs: ClassVar[tuple[str, ...]] = ()  # Its settings files, which show that a project uses it.
+    defaults: ClassVar[Mapping[str, int | bool]] = {}  # The keys of its table in the config.
+    option_help: ClassVar[Mapping[str, str]] = {}  # What each of those keys means.
+    fixed_files: ClassVar[Mapping[str, bytes]] = {}  # Outputs that cannot carry markers.
+    borrowed: ClassVar[tuple[str, ...]] = ()  # Root files that take personal rules if untracked.
+    skill_folders: ClassVar[tuple[str, ...]] = ()  # Where it finds a project's skills.
+    home_variables: ClassVar[tuple[str, ...]] = ()  # They move its user-level files.
+    user_advice: ClassVar[str] = ""  # The way round, if it has no such files.
+    standard: ClassVar[bool] = False  # Enabled even where the project shows no sign of it.
+
+    def __init__(self, options: Mapping[str, int | bool] | None = None) -> None:
+        self.options = {**self.defaults, **(options or {})}
+
+    def configured(self, options: Mapping[str, int | bool]) -> Self:
+        return type(self)(options)
+
+    @abstractmethod
+    def load(self, tree: Tree, session: Session) -> Load:
+        """What the agent sends to its model. A pure function of the arguments."""
+
+    @abstractmethod
+    def outputs(self, layout: "Layout") -> Iterable["Output | Finding"]:
+        """The files that the agent needs besides the shared ones, and what they cannot give."""
+
+    def personal(self) -> "Personal":
+        """The way for one person's rules to reach the agent."""
+        from syncd.model.personal import Personal
+
+        return Personal(self)
+
+    def user_files(self, tree: Tree, session: Session) -> "UserFiles | None":
+        """Where it looks for one person's rules for every project, if that is a file."""
+        return None
+
+    def hook(self) -> "Hook | None":
+        """The way to see the agent's own writes before it makes them, if it offers one."""
+        return None
+
+    def read_rule(self, text: str) -> Reading:
+        """One file from a slot that has a `suffix`."""
+        return Reading(text)

@@ -1,0 +1,40 @@
+"""The files that syncd wants to exist."""
+
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from syncd.files import paths
+
+if TYPE_CHECKING:
+    from syncd.model.rule import Rule
+
+SHARED = "AGENTS.md"
+INDEX_FOLDER = ".agents/syncd"
+PERSONAL_NAME = "syncd-local"  # Starts the name of each personal rule, and so of its own files.
+USER_HEADER = "user-header"  # The part that opens each user-level output.
+
+# An excerpt is a rule that was cut to fit. A part is text of syncd's own, such as the index.
+BlockKind = Literal["rule", "excerpt", "part", "front"]
+
+
+class Block(NamedTuple):
+    kind: BlockKind
+    name: str
+    text: str
+    rule: "Rule | None" = None
+
+
+class Output(NamedTuple):
+    path: str
+    blocks: tuple[Block, ...] = ()
+    front: str = ""  # Front matter, with its `---` lines.
+    twin_of: str = ""  # The shared file whose bytes this one repeats.
+    link: bool = False  # A twin that is a symlink.
+    replaces: str = ""  # The shared file that an agent skips because of this one.
+    left_out: str = ""  # Text that this file names by a pointer instead of holding it.
+    fixed: bytes | None = None  # The whole content of a file that cannot carry markers.
+    named_by_rule: bool = False  # It holds one rule, and has that rule's name.
+
+    @property
+    def link_target(self) -> str:
+        """Also the text of the file where git checks the link out without symlinks."""
+        return paths.relative(self.twin_of, paths.parent(self.path))

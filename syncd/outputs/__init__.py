@@ -1,1 +1,0 @@
-"""What the source renders to, and how such files are read back."""

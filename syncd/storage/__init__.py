@@ -1,0 +1,1 @@
+"""How parts sit in a file, and how a stored part is judged against the source."""

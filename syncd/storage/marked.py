@@ -1,0 +1,189 @@
+"""An instruction file as a run of blocks, with whatever stands before and after the run."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Literal, NamedTuple, cast
+from urllib.parse import unquote
+
+from syncd.model.output import Block, BlockKind, Output
+from syncd.storage import foreign
+from syncd.storage.foreign import Foreign, Segment
+from syncd.text import front_matter, markdown, markers
+
+Key = tuple[Literal["rule", "part", "front"], str]
+_END = markers.closing({}) + "\n"
+
+
+def key(block: "Block | Marked") -> Key:
+    """A block's identity within its file. A rule keeps it when it is cut to an excerpt."""
+    return "rule" if block.kind == "excerpt" else block.kind, block.name
+
+
+class Marked(NamedTuple):
+    """A block with the checksum that its marker states."""
+
+    kind: BlockKind
+    name: str
+    text: str
+    checksum: str
+    line: int = 1  # Of the marker.
+
+    @classmethod
+    def of(cls, block: Block) -> "Marked":
+        return cls(block.kind, block.name, block.text, markers.checksum(block.text))
+
+    @property
+    def intact(self) -> bool:
+        """Whether it still says what syncd wrote."""
+        return markers.is_sum_of(self.checksum, self.text)
+
+
+class Fault(NamedTuple):
+    cause: str
+    line: int | None = None
+    code: str = "edited"
+
+
+class Document(NamedTuple):
+    blocks: tuple[Marked, ...] = ()  # Generated front matter, if any, is the first.
+    before: tuple[Segment, ...] = ()  # All the text of a file without markers.
+    after: tuple[Segment, ...] = ()
+    records: Mapping[str, str] = {}
+    marked: bool = False
+    fault: Fault | None = None  # Why the blocks cannot be told apart.
+    flaw: str = ""  # Why it must be written anew even if every block is right.
+    text: str = ""  # That it was read from.
+
+    @classmethod
+    def of(cls, output: Output) -> "Document":
+        """With nothing but what the source gives."""
+        return cls(tuple(map(Marked.of, wanted_blocks(output))))
+
+    def line_of(self, loose: str) -> int:
+        at = self.text.find(loose) if loose in self.before else self.text.rfind(loose)
+        return self.text.count("\n", 0, max(at, 0)) + 1
+
+    @property
+    def loose(self) -> list[str]:
+        """The text outside the run that is no other tool's."""
+        return [part for part in self.before + self.after if isinstance(part, str)]
+
+    @property
+    def foreign(self) -> dict[str, Foreign]:
+        return {p.name: p for p in self.before + self.after if isinstance(p, Foreign)}
+
+    @property
+    def handwritten(self) -> str:
+        """All that did not come from the source: edits, loose text and other tools' blocks."""
+        edited = (block.text for block in self.blocks if not block.intact)
+        return "\n\n".join([*edited, foreign.joined(self.before + self.after)])
+
+    @property
+    def unmanaged(self) -> bool:
+        return not self.marked and bool(self.loose or self.fault)
+
+
+def wanted_blocks(output: Output) -> tuple[Block, ...]:
+    return (Block("front", "", output.front), *output.blocks) if output.front else output.blocks
+
+
+def compose(document: Document) -> str:
+    head: list[str] = []
+    run: list[str] = []
+    sign = markers.sign_for(block.text for block in document.blocks)
+    for block in document.blocks:
+        marker = markers.opening(block.kind, block.name, block.checksum, sign)
+        if block.kind == "front":
+            head += [block.text, marker]
+        else:
+            run += [marker, block.text]
+    if document.blocks:
+        run.append(markers.closing(document.records, sign))
+    parts = [*head, foreign.joined(document.before), *run, foreign.joined(document.after)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def rendered(output: Output) -> str:
+    """`compose(Document.of(output))`, with each block marked once for all files that hold it."""
+    if any(markers.OPENING in block.text for block in output.blocks):
+        return compose(Document.of(output))
+    run = [_marked(each.kind, each.name, each.text) for each in output.blocks]
+    if output.front:
+        run[:0] = [output.front, markers.opening("front", "", markers.checksum(output.front))]
+    return "\n\n".join([*run, _END]) if run else "\n"
+
+
+@lru_cache(maxsize=2**15)
+def _marked(kind: str, name: str, text: str) -> str:
+    marker = markers.opening(kind, name, markers.checksum(text))
+    return f"{marker}\n\n{text}" if text else marker
+
+
+def without_markers(document: Document, at_root: bool) -> bytes:
+    """At the root, the header only says where to edit, and goes too."""
+    header = ("part", "header")
+    blocks = [b for b in document.blocks if not (at_root and key(b) == header and b.intact)]
+    front = [block.text for block in blocks if block.kind == "front"]
+    body = [block.text for block in blocks if block.kind != "front"]
+    parts = [*front, foreign.joined(document.before), *body, foreign.joined(document.after)]
+    text = "\n\n".join(filter(None, parts)) + "\n"
+    # A ruler on line 1 would be taken for front matter.
+    return (f"\n{text}" if not front and text.startswith("---") else text).encode()
+
+
+@lru_cache(maxsize=2**12)
+def parse(text: str) -> Document:
+    if not markers.has_run(text):
+        return Document(before=foreign.segments(text), text=text)
+    lines = markers.own_lines(text)
+    blocks: list[Marked] = []
+    before, flaw = text[: lines[0].start()], ""
+    number, at = 1, 0
+    for line, following in zip(lines, [*lines[1:], None], strict=True):
+        number, at = number + text.count("\n", at, line.start()), line.start()
+        below = text[line.end() : following.start() if following else None]
+        form = markers.FORM.fullmatch(line[0])
+        if not form or (form["kind"] == "front" and blocks):
+            return _broken("this marker is damaged", number)
+        if form["kind"] == "front":
+            parts = front_matter.split(before)
+            head = parts.head.strip()
+            flaw = "its front matter is not on line 1" if not before.startswith(head) else ""
+            blocks.append(Marked("front", "", head, form["sum"], number))
+            before = parts.body + below
+        elif form["kind"]:
+            kind, body = cast(BlockKind, form["kind"]), markdown.trim(below)
+            if line[1] == markers.OPENING:
+                body = markers.unescape(body)
+            blocks.append(Marked(kind, unquote(form["name"] or ""), body, form["sum"], number))
+        elif following:
+            return _broken("more markers follow this end marker", number)
+        else:
+            records = dict(record.split("=", 1) for record in form["records"].split())
+            outside = foreign.segments(before), foreign.segments(below)
+            document = Document(tuple(blocks), *outside, records, True, None, flaw, text)
+            return _without_guests(document)
+    end = markers.closing({}, lines[0][1])
+    return _broken(f"the `{end}` line after this block is gone", number)
+
+
+def parse_stored(data: bytes) -> Document:
+    """An earlier version, from git or the history."""
+    return parse(data.decode(errors="replace").replace("\r\n", "\n"))
+
+
+def _broken(cause: str, line: int) -> Document:
+    return Document(marked=True, fault=Fault(cause, line))
+
+
+def _without_guests(document: Document) -> Document:
+    """Takes a block that another tool put inside one of ours as standing after the run."""
+    blocks, guests = list(document.blocks), []
+    for place, block in enumerate(blocks):
+        if "<" in block.text and not block.intact:
+            parts = foreign.segments(block.text)
+            own = block._replace(text=foreign.joined(tuple(p for p in parts if isinstance(p, str))))
+            if own.intact:
+                blocks[place] = own
+                guests += [part for part in parts if isinstance(part, Foreign)]
+    return document._replace(blocks=tuple(blocks), after=(*guests, *document.after))

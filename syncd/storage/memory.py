@@ -1,0 +1,42 @@
+"""The section of a user-level file in which an agent saves notes of its own."""
+
+import re
+from collections.abc import Iterator
+
+from syncd.storage.foreign import Foreign, Segment
+from syncd.storage.marked import Document
+from syncd.text import markdown
+
+_SECTION_START = re.compile(r"##? ")
+
+
+def set_apart(document: Document, heading: str) -> Document:
+    """With that section as another tool's block, below the run.
+
+    The agent adds each note just above the next heading, which must not be one of a rule.
+    """
+    notes: list[str] = []
+
+    def without_notes(parts: tuple[Segment, ...]) -> Iterator[Segment]:
+        for part in parts:
+            if isinstance(part, str) and heading in part:
+                rest, own = _split(part, heading)
+                notes.extend(filter(None, [own]))
+                yield from filter(None, [rest])
+            else:
+                yield part
+
+    before, after = tuple(without_notes(document.before)), tuple(without_notes(document.after))
+    block = [Foreign(heading, "\n\n".join(notes))] if notes else []
+    return document._replace(before=before, after=(*after, *block))
+
+
+def _split(text: str, heading: str) -> tuple[str, str]:
+    """The text outside the section, and the section."""
+    lines, is_inside = text.split("\n"), False
+    fenced, outside, inside = markdown.fenced_lines(lines), list[str](), list[str]()
+    for number, line in enumerate(lines):
+        if number not in fenced and _SECTION_START.match(line):
+            is_inside = line.rstrip() == heading
+        (inside if is_inside else outside).append(line)
+    return markdown.trim("\n".join(outside)), markdown.trim("\n".join(inside))

@@ -1,1 +1,0 @@
-"""`--user`: one person's rules for every project, in each agent's user-level files."""

@@ -1,0 +1,1 @@
+"""Ways to show a result. Nothing here decides or writes."""

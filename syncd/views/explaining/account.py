@@ -1,0 +1,150 @@
+"""A loader's result, by file: the form in which it is shown."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from syncd.files.tree import Tree
+from syncd.layers.inventory import classify
+from syncd.layers.privacy import holds_personal
+from syncd.model.adapter import Adapter
+from syncd.model.loading import Budget, Cut, Piece, Reason, Role, Scope, Session, Skip
+from syncd.text import markers
+from syncd.views.explaining.places import Places
+
+BYTES_PER_TOKEN = 4
+LOSSES = (Reason.HIDDEN, Reason.NO_ROOM, Reason.OUTSIDE, Reason.BAD_IMPORT, Reason.NAME)
+
+
+def utf8_size(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
+
+
+def estimate_tokens(size: int) -> int:
+    return -(-size // BYTES_PER_TOKEN)
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """One arrival of one file. Its sizes are those of the text that is sent."""
+
+    path: str  # For people.
+    real: str
+    text: str
+    scope: Scope
+    role: Role
+    trigger: str | None
+    importer: str | None
+    cut: Cut | None
+
+    @cached_property
+    def size(self) -> int:
+        return utf8_size(self.text)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.role is not Role.LISTING and not self.cut
+
+    @property
+    def lines(self) -> int:
+        return self.text.rstrip("\n").count("\n") + bool(self.text)
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(self.size)
+
+
+class Skipped(NamedTuple):
+    path: str
+    real: str
+    scope: Scope
+    reason: Reason
+    cause: str
+    replaced: bool  # One output of ours stands in for another, as planned.
+
+    @property
+    def is_loss(self) -> bool:
+        return self.reason in LOSSES and not self.replaced
+
+
+class Account(NamedTuple):
+    adapter: Adapter
+    pieces: list[Piece]
+    loaded: list[Loaded]
+    skipped: list[Skipped]
+    budget: Budget | None
+
+    @property
+    def text(self) -> str:
+        return "".join(_ended(piece.text) for piece in self.pieces)
+
+    @property
+    def always_tokens(self) -> int:
+        return sum(each.tokens for each in self.loaded if each.trigger is None)
+
+    @property
+    def on_demand_tokens(self) -> int:
+        return sum(each.tokens for each in self.loaded if each.trigger is not None)
+
+
+def account(adapter: Adapter, tree: Tree, session: Session, places: Places) -> Account:
+    load = adapter.load(tree, session)
+    pieces = [piece for piece in load.pieces if _instructs(tree, piece)]
+    loaded = [_loaded(group, tree, places) for group in _arrivals(pieces)]
+    whole = {tree.read(each.real) for each in loaded if each.is_whole}
+    skipped = dict.fromkeys(_skipped(skip, whole, tree, places) for skip in load.skips)
+    return Account(adapter, pieces, loaded, list(skipped), load.budget)
+
+
+def _skipped(skip: Skip, whole: set[bytes | None], tree: Tree, places: Places) -> Skipped:
+    reason = skip.reason
+    cause = skip.cause.replace("{by}", places.name(skip.by) if skip.by else "another file")
+    if reason is Reason.HIDDEN and (data := tree.read(skip.path)) and data in whole:
+        reason, cause = Reason.REPEAT, f"{cause}; the same text loads anyway"
+    pair = (skip.path, skip.by)
+    replaced = reason is Reason.HIDDEN and all(path and is_output(tree, path) for path in pair)
+    name, real = places.name(skip.path), tree.real(skip.path)
+    return Skipped(name, real, skip.scope, reason, cause, replaced)
+
+
+def is_output(tree: Tree, path: str) -> bool:
+    return markers.occur_in(tree.read(path))
+
+
+def _instructs(tree: Tree, piece: Piece) -> bool:
+    """An ordinary file that the agent reads is its work, and no instruction."""
+    return piece.role is not Role.READ or any(map(classify, (piece.path, tree.real(piece.path))))
+
+
+def _arrivals(pieces: Iterable[Piece]) -> list[list[Piece]]:
+    """Joins the parts of each file that its imports have split. One that starts anew is a copy."""
+    arrivals: list[list[Piece]] = []
+    latest: dict[tuple[str | None, ...], list[Piece]] = {}
+    for piece in pieces:
+        origin = piece.path, piece.scope, piece.role, piece.trigger, piece.importer
+        if origin not in latest or latest[origin][0].text == piece.text:
+            latest[origin] = []
+            arrivals.append(latest[origin])
+        latest[origin].append(piece)
+    return arrivals
+
+
+def _loaded(parts: list[Piece], tree: Tree, places: Places) -> Loaded:
+    first = parts[0]
+    name = places.name(first.path)
+    is_mine = first.scope is Scope.PROJECT and holds_personal(name, tree.read(first.path))
+    return Loaded(
+        name,
+        tree.real(first.path),
+        "".join(part.text for part in parts),
+        Scope.LOCAL if is_mine else first.scope,
+        first.role,
+        places.name(first.trigger) if first.trigger else None,
+        places.name(first.importer) if first.importer else None,
+        next((part.cut for part in parts if part.cut), None),
+    )
+
+
+def _ended(text: str) -> str:
+    return text if text.endswith("\n") or not text else text + "\n"

@@ -1,0 +1,55 @@
+"""Puts the same question to several agents."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from syncd.files.tree import Tree
+from syncd.model.adapter import Adapter
+from syncd.model.loading import Session
+from syncd.model.rule import Rule
+from syncd.views.explaining.account import Account, account
+from syncd.views.explaining.grid import Grid, Reach, file_grid
+from syncd.views.explaining.nearby import nearby_files
+from syncd.views.explaining.places import Places
+from syncd.views.explaining.rules import Tracer
+
+
+@dataclass(frozen=True)
+class Explanation:
+    start: str
+    reads: list[str]
+    accounts: list[Account]
+    rules: Grid | None
+    _files: Callable[[], Grid]  # Costly with thousands of rules, and seldom wanted then.
+
+    @cached_property
+    def files(self) -> Grid:
+        return self._files()
+
+    @property
+    def grid(self) -> Grid:
+        return self.rules or self.files
+
+    def unread(self, column: int) -> list[str]:
+        """Instruction files that an agent does not even consider."""
+        return [row.label for row in self.files.rows if row.cells[column] is Reach.NONE]
+
+
+class Explainer:
+    def __init__(
+        self, adapters: Sequence[Adapter], rules: Sequence[Rule], tree: Tree, places: Places
+    ) -> None:
+        self.adapters, self.tree, self.places = adapters, tree, places
+        self._tracer = Tracer(rules, tree, places.root) if rules else None
+
+    def explain(self, session: Session) -> Explanation:
+        tree, places = self.tree, self.places
+        accounts = [account(adapter, tree, session, places) for adapter in self.adapters]
+        return Explanation(
+            places.name(session.cwd),
+            [places.name(path) for path in session.reads],
+            accounts,
+            self._tracer.grid(accounts, session) if self._tracer else None,
+            lambda: file_grid(accounts, nearby_files(tree, places.top, session), tree, places),
+        )

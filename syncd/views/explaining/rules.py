@@ -1,0 +1,147 @@
+"""Follows each rule of the source into the text that an agent gets."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from syncd.files import paths
+from syncd.files.tree import Tree
+from syncd.model.loading import Reason, Role, Session
+from syncd.model.output import INDEX_FOLDER, SHARED
+from syncd.model.rule import Rule
+from syncd.text import globs, markers
+from syncd.views.explaining.account import Account, Loaded, estimate_tokens, is_output, utf8_size
+from syncd.views.explaining.grid import Grid, Reach, Row, arrival
+
+_COMMENT = re.compile(r"<!--.*?(?:(-->)|\Z)", re.DOTALL)
+_REWRITTEN = re.compile(r"@|\]\(|\]:")  # Imports and links change with the place they land in.
+# Pointers give their paths as code.
+_CODE_SPAN = re.compile(r"(?<!`)(`{1,32}+)(?!`) ?(.{1,4096}?) ?\1(?!`)")
+
+
+class _Received(NamedTuple):
+    """What one agent has of the rules, by their names."""
+
+    whole: dict[str, list[Loaded]]
+    partly: set[str]
+    listed: set[str]
+    waiting: set[str]
+    pointed: set[str]  # The files that its pointers name.
+
+
+class Tracer:
+    """Serves any number of sessions on one tree."""
+
+    def __init__(self, rules: Sequence[Rule], tree: Tree, root: str) -> None:
+        self._rules, self._tree, self._root = rules, tree, root
+        self._lines = {rule.name: _steady_lines(rule.body) for rule in rules}
+        self._written = {line.strip() for rule in rules for line in rule.body.split("\n")}
+        self._tokens = {rule.name: estimate_tokens(utf8_size(rule.body)) for rule in rules}
+        self._carried: dict[str, set[str]] = {}
+        self._texts: dict[str, tuple[frozenset[str], set[str]]] = {}
+        self._matchers: dict[str, Callable[[str], bool]] = {}
+
+    def grid(self, accounts: Sequence[Account], session: Session) -> Grid:
+        start = paths.relative(session.cwd, self._root)
+        reads = [paths.relative(path, self._root) for path in session.reads]
+        reads = [path for path in reads if not paths.escapes(path)]
+        received = {each.adapter.name: self._received(each) for each in accounts}
+        rows = []
+        for rule in self._rules:
+            applies = self._applies(rule, start, reads)
+            cells = (self._reach(rule, applies, *each) for each in received.items())
+            rows.append(Row(rule.name, tuple(cells), self._tokens[rule.name]))
+        return Grid("rule", rows)
+
+    def _reach(self, rule: Rule, applies: bool, agent: str, got: _Received) -> Reach:
+        if rule.name in got.whole:
+            return arrival(got.whole[rule.name])
+        if rule.is_for(agent):
+            if rule.name in got.waiting and not applies:
+                return Reach.LATER
+            if rule.name in got.listed or self._is_pointed_to(rule, got):
+                return Reach.NAMED
+        if rule.name in got.partly:
+            return Reach.CUT
+        return Reach.LOST if applies and rule.is_for(agent) else Reach.NONE
+
+    def _is_pointed_to(self, rule: Rule, got: _Received) -> bool:
+        if rule.text_path in got.pointed:
+            return True
+        shared = paths.join(rule.folder, SHARED)
+        return shared in got.pointed and rule.name in self._carried_by(self._absolute(shared))
+
+    def _applies(self, rule: Rule, start: str, reads: Sequence[str]) -> bool:
+        if rule.paths:
+            return any(self._matches(glob, path) for glob in rule.globs for path in reads)
+        return any(paths.is_within(path, rule.folder) for path in (start, *reads))
+
+    def _matches(self, glob: str, path: str) -> bool:
+        if not path.startswith(globs.literal_start(glob)):
+            return False  # Compiling thousands of globs would take seconds.
+        if glob not in self._matchers:
+            self._matchers[glob] = globs.matcher([glob])
+        return self._matchers[glob](path)
+
+    def _received(self, account: Account) -> _Received:
+        whole: dict[str, list[Loaded]] = {}
+        partly: set[str] = set()
+        listed: set[str] = set()
+        pointed: set[str] = set()
+        for file in account.loaded:
+            if file.role is Role.LISTING:
+                listed.update(self._carried_by(file.real))
+                continue
+            lines, named = self._read(file.text)
+            if is_output(self._tree, file.real):
+                pointed |= named
+            for name in self._carried_by(file.real):
+                if self._lines[name] <= lines and (self._lines[name] or not file.cut):
+                    whole.setdefault(name, []).append(file)
+                elif self._lines[name] & lines:
+                    partly.add(name)
+        unmatched = (skip.real for skip in account.skipped if skip.reason is Reason.UNMATCHED)
+        waiting = {name for path in unmatched for name in self._carried_by(path)}
+        return _Received(whole, partly, listed, waiting, self._followed(pointed))
+
+    def _followed(self, pointed: set[str]) -> set[str]:
+        """With the files that the index's pages name in their turn."""
+        pages = [path for path in pointed if path.startswith(INDEX_FOLDER)]
+        while pages:
+            named = self._read(self._text_of(self._absolute(pages.pop())))[1]
+            pages += (path for path in named - pointed if path.startswith(INDEX_FOLDER))
+            pointed |= named
+        return pointed
+
+    def _read(self, text: str) -> tuple[frozenset[str], set[str]]:
+        """The lines to look for rules in, and the paths in lines that no rule's author wrote."""
+        if text not in self._texts:
+            others = (line for line in text.split("\n") if line.strip() not in self._written)
+            named = {span[2] for line in others for span in _CODE_SPAN.finditer(line)}
+            self._texts[text] = _steady_lines(text), named
+        return self._texts[text]
+
+    def _carried_by(self, path: str) -> set[str]:
+        """Goes by the file on disk, since some agents strip the markers."""
+        if path not in self._carried:
+            found = (markers.FORM.fullmatch(m[0]) for m in markers.own_lines(self._text_of(path)))
+            openings = (each for each in found if each and each["kind"] in ("rule", "excerpt"))
+            names = (unquote(each["name"] or "") for each in openings)
+            self._carried[path] = {name for name in names if name in self._lines}
+        return self._carried[path]
+
+    def _absolute(self, path: str) -> str:
+        return paths.join(self._root, path)
+
+    def _text_of(self, path: str) -> str:
+        return (self._tree.read(path) or b"").decode(errors="replace")
+
+
+@cache
+def _steady_lines(text: str) -> frozenset[str]:
+    """The lines that neither rendering nor an agent changes."""
+    text = _COMMENT.sub(lambda comment: "" if comment[1] else comment[0], text)
+    lines = (line.strip() for line in text.split("\n"))
+    return frozenset(line for line in lines if line and not _REWRITTEN.search(line))

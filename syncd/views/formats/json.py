@@ -1,0 +1,22 @@
+"""Findings for scripts, with paths from the project's root."""
+
+import json
+from collections.abc import Sequence
+
+from syncd.errors import SyncdError
+from syncd.model.findings import Finding
+
+FAILURE = "cannot-check"  # Stands in the place of a code when there is no verdict.
+_FIELDS = ("code", "severity", "path", "line", "message", "hint")
+
+
+def document(findings: Sequence[Finding]) -> str:
+    rows = [{name: getattr(finding, name) for name in _FIELDS} for finding in findings]
+    return json.dumps({"findings": rows}, indent=2) + "\n"
+
+
+def failure(error: SyncdError) -> str:
+    """Gives the error as the one finding, so that no script takes the project for sound."""
+    return document(
+        [Finding(FAILURE, error.path, error.message, error.hint, error.line, blocks=True)]
+    )

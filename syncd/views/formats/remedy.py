@@ -1,0 +1,80 @@
+"""The last lines of a check that fails: the one command that mends it."""
+
+import os
+import shlex
+from collections.abc import Iterator, Sequence
+
+from syncd.files import paths
+from syncd.files.project import SOURCE, find_root, reader_in
+from syncd.fixes import RUN_RENDER, Command, Fix, Reader
+from syncd.model.findings import Finding
+from syncd.model.rule import Rule
+
+MOST_PATHS = 12
+
+
+def remedy(
+    failing: Sequence[Finding], root: str, rules: Sequence[Rule] | None, staged: bool
+) -> Iterator[str]:
+    """The last line is the command, unless only a person can mend the findings."""
+    if staged and failing:
+        yield from _ways_past(failing, audit=rules is None)
+    cures = {finding: cure for finding in failing if (cure := _cure(finding))}
+    # `init` and `adopt` render too.
+    name = next((each for each in ("init", "adopt", "render") if each in cures.values()), None)
+    # Git runs a hook at the top, and says in GIT_PREFIX where its user is.
+    here = paths.from_system(os.environ.get("GIT_PREFIX") or ".")
+    if not name:
+        yield from _modes(failing, reader_in(here, root))
+        return
+    elsewhere = [] if find_root(here) == root else ["-C", _way(root, here)]
+    command, verb = shlex.join(["syncd", *elsewhere, name]), "run"
+    if name != "init":
+        yield f"For a teammate without syncd, `{command} --dry-run` prints a patch for `git apply`."
+    if staged:
+        included = (rule.include for rule in rules or () if rule.include)
+        changed = dict.fromkeys([SOURCE, *included, *(finding.path for finding in cures)])
+        if name == "render" and len(changed) <= MOST_PATHS:
+            ways = (_way(paths.resolve(root, path), here) for path in changed)
+            command += f" && {shlex.join(['git', 'add', '--', *ways])}"
+        else:
+            verb = f"stage {SOURCE} and the outputs after you run"
+    mended = sum(finding in cures for finding in failing)
+    what = "this" if mended == len(failing) else f"{mended:,} of the {len(failing):,} that fail"
+    if any(each.blocks or each.code == "secret" for each in failing if each not in cures):
+        verb = f"mend the rest first, then {verb}"  # Until then, the command writes nothing.
+    yield f"To mend {what}, {verb}: {command}"
+
+
+def _ways_past(failing: Sequence[Finding], audit: bool) -> Iterator[str]:
+    """The fault may be older than the commit, and no business of its author."""
+    yield "To commit without this check, run `git commit --no-verify`."
+    if audit and (first := next((each for each in failing if each.code != "secret"), None)):
+        comment = f"<!-- syncd-ignore-file {first.code} -->"
+        yield f"To accept a finding for good, put a line such as {comment} in {first.path}."
+
+
+def _commands(finding: Finding) -> list[Command]:
+    return finding.fix.commands if isinstance(finding.fix, Fix) else []
+
+
+def _cure(finding: Finding) -> str | None:
+    """Return the name of the command that mends the finding with no more words, if one does."""
+    if finding.fix == RUN_RENDER:
+        return "render"
+    named = {command.words for command in _commands(finding)}
+    return next((name for name in ("init", "adopt") if f"syncd {name}" in named), None)
+
+
+def _modes(failing: Sequence[Finding], reader: Reader) -> Iterator[str]:
+    """Yield one command for the files whose run bit only git's index has wrong."""
+    commands = [c for each in failing for c in _commands(each) if "--chmod" in c.words]
+    if commands:
+        files = [file for c in commands if c.words == commands[0].words for file in c.files]
+        what = "this" if len(files) == len(failing) else f"{len(files):,} of these"
+        yield f"To mend {what}, run: {reader.line(Command(commands[0].words, (*files,)))}"
+
+
+def _way(path: str, here: str) -> str:
+    shared = paths.is_within(path, here) or paths.is_within(here, paths.parent(path))
+    return (paths.relative(path, here) or ".") if shared else path

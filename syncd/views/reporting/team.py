@@ -1,0 +1,45 @@
+"""A project as a teammate's clone would have it."""
+
+from collections.abc import Set
+from dataclasses import replace
+
+from syncd.files import paths
+from syncd.files.project import CONFIG, SOURCE, Project
+from syncd.files.tree import Content, Kind, Tree
+from syncd.layers.inventory import classify
+from syncd.layers.privacy import BORROWED, holds_personal
+
+
+class _Only(Tree):
+    """`base` with all its folders, and only some of its files."""
+
+    def __init__(self, base: Tree, files: Set[str]) -> None:
+        super().__init__()
+        self._base, self._files = base, files
+
+    def kind(self, path: str) -> Kind | None:
+        kind = self._base.kind(path)
+        shown = kind is Kind.FOLDER or path in self._files or "/.git/" in f"{path}/"
+        return kind if shown else None
+
+    def content(self, path: str) -> Content | None:
+        return self._base.content(path) if path in self._files or self.kind(path) else None
+
+    def names(self, folder: str) -> list[str]:
+        return [name for name in self._base.names(folder) if self.kind(paths.join(folder, name))]
+
+
+def is_personal(path: str) -> bool:
+    file = classify(path)
+    return f"/{SOURCE}/local/" in f"/{path}" or bool(file and file.slot.personal)
+
+
+def team_view(project: Project, top: str) -> Project:
+    """Without ignored files, and without personal ones unless they are committed."""
+    repository = project if top == project.root else Project.open(top)
+    shared = repository.listing.tracked | {
+        path for path in repository.listing.untracked if not is_personal(path)
+    }
+    files = {*map(repository.absolute, shared), project.absolute(CONFIG)}
+    files -= {project.absolute(p) for p in BORROWED if holds_personal(p, project.content(p))}
+    return replace(project, tree=_Only(project.tree, files), team_only=True)
