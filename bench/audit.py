@@ -18,15 +18,14 @@ from syncd.delivery.faults import Fault, faults
 from syncd.delivery.survey import Survey
 from syncd.files import paths
 from syncd.files.project import Project
-from syncd.layers.audit import audited
+from syncd.layers.team import audited
 from syncd.model.output import SHARED
 
 
 def measure(root: Path, tally: Counter[str]) -> None:
     project = Project.open(str(root))
     existing = audited(project)
-    config = existing.config
-    survey = Survey(project, existing.all_files, config.adapters)
+    survey = Survey(existing)
     found = [each for each in faults(survey, existing, {}) if each.code != "duplicated"]
 
     @cache

@@ -16,7 +16,7 @@ from pathlib import Path
 from conformance import real
 from syncd.files import paths
 from syncd.files.project import Project
-from syncd.layers.audit import audited
+from syncd.layers.team import audited
 from syncd.text import front_matter
 
 AGENTS = ("claude", "codex")

@@ -97,9 +97,9 @@ def init(
 ) -> None:
     """Import the instruction files into .syncd/, then render."""
     if _for_user(context, user):
-        from syncd.commands import user as commands
+        from syncd.commands import init_user
 
-        raise Exit(commands.init(_names(agents), dry_run))
+        raise Exit(init_user.run(context.obj, _names(agents), dry_run))
     from syncd.commands.init import run
 
     raise Exit(run(context.obj, _names(agents), dry_run))
@@ -113,13 +113,9 @@ def render(
     user: User = False,
 ) -> None:
     """Write every agent's files from the source."""
-    if _for_user(context, user):
-        from syncd.commands import user as commands
-
-        raise Exit(commands.render(dry_run, force))
     from syncd.commands.render import run
 
-    raise Exit(run(context.obj, dry_run, force))
+    raise Exit(run(context.obj, dry_run, force, _for_user(context, user)))
 
 
 @app.command()
@@ -138,11 +134,9 @@ def check(
     with failing_in(format, ""):
         _enter(context)
         names = _names(agents)
-    if _for_user(context, user):
-        from syncd.commands import user as commands
-
-        raise Exit(commands.check(format, strict, names, staged, everything))
-    raise Exit(run(context.obj, format, strict, names, staged, everything))
+    raise Exit(
+        run(context.obj, format, strict, names, staged, everything, _for_user(context, user))
+    )
 
 
 @app.command()
@@ -193,37 +187,25 @@ def adopt(
     user: User = False,
 ) -> None:
     """Take edits and handwritten files into the source, then render."""
-    if _for_user(context, user):
-        from syncd.commands import user as commands
-
-        raise Exit(commands.adopt(context.obj, files or [], keep, dry_run))
     from syncd.commands.adopt import run
 
-    raise Exit(run(context.obj, files or [], keep, dry_run))
+    raise Exit(run(context.obj, files or [], keep, dry_run, _for_user(context, user)))
 
 
 @app.command()
 def undo(context: Context, dry_run: DryRun = False, user: User = False) -> None:
     """Reverse the last command that wrote."""
-    if _for_user(context, user):
-        from syncd.commands import user as commands
-
-        raise Exit(commands.undo(dry_run))
     from syncd.commands.undo import run
 
-    raise Exit(run(context.obj, dry_run))
+    raise Exit(run(context.obj, dry_run, _for_user(context, user)))
 
 
 @app.command()
 def eject(context: Context, dry_run: DryRun = False, user: User = False) -> None:
     """Leave plain instruction files, and remove the source."""
-    if _for_user(context, user):
-        from syncd.commands import user as commands
-
-        raise Exit(commands.eject(dry_run))
     from syncd.commands.eject import run
 
-    raise Exit(run(context.obj, dry_run))
+    raise Exit(run(context.obj, dry_run, _for_user(context, user)))
 
 
 pack = typer.Typer(help="Share rules between repositories.", no_args_is_help=True)

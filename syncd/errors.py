@@ -39,9 +39,9 @@ class Refusal(SyncdError):
 
 @contextmanager
 def worded_for(reader: Reader) -> Iterator[None]:
-    """Have an error from the block spell its commands for this reader."""
+    """Have an error from the block spell its path and its commands for this reader."""
     try:
         yield
     except SyncdError as error:
-        error.reader = reader
+        error.reader, error.path = reader, reader.shown(error.path)
         raise

@@ -33,10 +33,15 @@ Hint = Fix | str  # Plain words, where there is no command to give.
 
 
 class Reader(NamedTuple):
-    """How commands must be spelled for the one who will type them."""
+    """How paths and commands must be spelled for the one who reads a message."""
 
     option: str = ""  # For every command of syncd's, as in "--user".
     way_to: Callable[[str], str] = str  # From a path of the project to the one to type.
+    shown: Callable[[str], str] = str  # From a path of the project to the one in a message.
+
+    def quoted(self, command: str) -> str:
+        """Return one of syncd's commands in backticks, such as `syncd undo` for "undo"."""
+        return f"`{self.line(Command(f'syncd {command}'))}`"
 
     def line(self, command: Command) -> str:
         """Return the command as it can be pasted into a shell."""

@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from syncd.files import paths
+from syncd.files.project import PERSONAL_NAME
 from syncd.files.tree import Tree
 from syncd.model.adapter import Adapter, Reading, Slot
 from syncd.model.loading import Load, Session
-from syncd.model.output import PERSONAL_NAME, Output
+from syncd.model.output import Output
 from syncd.text.front_matter import compose
 from syncd.text.globs import split_commas
 
 from ..common.front_matter import as_text, fields
 
 if TYPE_CHECKING:
-    from syncd.artefacts.instructions.layout import Layout
     from syncd.model.hook import Hook
+    from syncd.model.layout import Layout, Rules
     from syncd.model.personal import Personal
     from syncd.model.rule import Rule
     from syncd.model.user import UserFiles
@@ -62,7 +63,7 @@ class Claude(Adapter):
 
     def outputs(self, layout: "Layout") -> Iterator[Output]:
         for folder in layout.folders:
-            yield layout.twin(folder, TWIN, link=layout.config.twin == "link")
+            yield layout.twin(folder, TWIN)
         yield from (path_rule(layout, rule) for rule in layout.beyond_shared(self) if rule.paths)
         own, pages = layout.own_blocks(self, OWN)
         yield from pages
@@ -92,7 +93,7 @@ class Claude(Adapter):
         return reading.scoped(patterns or [], to_source)
 
 
-def path_rule(layout: "Layout", rule: "Rule") -> Output:
+def path_rule(layout: "Rules", rule: "Rule") -> Output:
     from .globs import translate
 
     path = f"{RULES}/{rule.file_name}.md"

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from syncd.model.output import PERSONAL_NAME, Output
+from syncd.files.project import PERSONAL_NAME
+from syncd.model.output import Output
 from syncd.model.personal import Personal
 from syncd.text.front_matter import compose
 
 from . import NOT_FOR_COPILOT, RULES, path_rule
 
 if TYPE_CHECKING:
-    from syncd.artefacts.instructions.personal_layout import PersonalLayout
+    from syncd.model.layout import PersonalLayout
 
 _UNSCOPED = f"{RULES}/{PERSONAL_NAME}/personal.md"
 

@@ -11,7 +11,7 @@ from syncd.model.loading import Load, Session
 from syncd.model.output import Output
 
 if TYPE_CHECKING:
-    from syncd.artefacts.instructions.layout import Layout
+    from syncd.model.layout import Layout
     from syncd.model.personal import Personal
     from syncd.model.user import UserFiles
 
@@ -53,4 +53,4 @@ class Codex(Adapter):
     def outputs(self, layout: "Layout") -> Iterator[Output | Finding]:
         from .outputs import outputs
 
-        return outputs(layout, self)
+        return outputs(layout, self, self.options["budget"])

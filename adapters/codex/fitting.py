@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from math import inf
 
 from syncd import wording
-from syncd.artefacts.instructions.layout import Layout
 from syncd.files import paths
 from syncd.model.findings import Finding
 from syncd.model.generated import part, prose
+from syncd.model.layout import Layout
 from syncd.model.output import INDEX_FOLDER, Block, Output
 from syncd.text import markdown, markers
 

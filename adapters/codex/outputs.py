@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from syncd import wording
-from syncd.artefacts.instructions.layout import Layout
 from syncd.files import paths
-from syncd.model.adapter import Adapter
 from syncd.model.findings import Finding
+from syncd.model.layout import Agent, Layout
 from syncd.model.output import SHARED, Block, Output
 
 from . import OVERRIDE
@@ -15,8 +14,8 @@ from .fitting import Fitting, cost, fit
 from .project_config import hidden_fallbacks, lowered
 
 
-def outputs(layout: Layout, codex: Adapter) -> Iterator[Output | Finding]:
-    budget = lowered(layout, codex.options["budget"])
+def outputs(layout: Layout, codex: Agent, budget: int) -> Iterator[Output | Finding]:
+    budget = lowered(layout, budget)
     yield from hidden_fallbacks(layout)
     own, pages = layout.own_blocks(codex, OVERRIDE)
     yield from pages
@@ -28,13 +27,13 @@ def outputs(layout: Layout, codex: Adapter) -> Iterator[Output | Finding]:
         if folder in own:
             sizes.setdefault(folder, cost(layout.text_of(whole)))
         else:
-            text = layout.text_of(layout.shared[folder], layout.carried_in(folder))
+            text = layout.text_of(layout.shared[folder])
             sizes.setdefault(folder, cost(text))
     # A handwritten file below all of ours is the guard's to protect: it does not shape an output.
     above_ours = {each for folder in ours for each in paths.lineage(folder)}
     links = linked({folder: size for folder, size in sizes.items() if folder in above_ours})
     tight = [link for link in links if link.longest > budget]
-    if tight and layout.config.overflow == "refuse":
+    if tight and not layout.may_overflow:
         hint = 'Shorten the rules, scope some with `paths` or `when`, or set overflow = "pointer".'
         yield _too_large(tight, budget, "its rules", hint)
         tight = []
@@ -58,34 +57,17 @@ def outputs(layout: Layout, codex: Adapter) -> Iterator[Output | Finding]:
 
 def _handwritten_sizes(layout: Layout) -> dict[str, int]:
     """The cost of each folder in which Codex reads a file of the team's that is not ours."""
-    sizes = {}
-    files = [file for file in layout.existing.all_files if file.slot.path in (SHARED, OVERRIDE)]
-    for file in sorted(files, key=lambda file: file.slot.path == OVERRIDE):
-        if file.path in layout.project.files:
-            elsewhere = file.path not in layout.existing.files
-            if elsewhere or layout.existing.is_unmanaged(file.path):
-                data = layout.project.read(file.path) or b""
-                sizes[file.folder] = len(data) + data.count(b"\n") - data.count(b"\r\n")
-    return sizes
+    files = layout.handwritten(SHARED) | layout.handwritten(OVERRIDE)
+    return {folder: len(d) + d.count(b"\n") - d.count(b"\r\n") for folder, d in files.items()}
 
 
 def _whole(layout: Layout, folder: str, own: Sequence[Block]) -> Output:
     """The override that would carry everything."""
     path = paths.join(folder, OVERRIDE)
     shared = layout.shared[folder].blocks if folder in layout.shared else (layout.header(folder),)
-    guests = _guests(layout, folder)
-    there = (
-        layout.existing.document(path).foreign if guests and path in layout.project.files else {}
-    )
-    carried = [Block("part", f"carried:{n}", text) for n, text in guests.items() if n not in there]
+    guests = layout.guests(folder, lacking_in=path)
+    carried = [Block("part", f"carried:{name}", text) for name, text in guests.items()]
     return Output(path, (*shared, *own, *carried), replaces=paths.join(folder, SHARED))
-
-
-def _guests(layout: Layout, folder: str) -> dict[str, str]:
-    carried = layout.carried_in(folder)
-    kept = layout.existing.document(paths.join(folder, SHARED)).foreign if carried else {}
-    blocks = carried.blocks | {name: kept[name] for name in carried.diverged if name in kept}
-    return {name: block.text for name, block in blocks.items()}
 
 
 def _too_large(tight: Sequence[Link], budget: int, what: str, hint: str) -> Finding:

@@ -16,7 +16,7 @@ from . import CONFIG
 from .settings import read_toml, settings_for
 
 if TYPE_CHECKING:
-    from syncd.artefacts.instructions.personal_layout import PersonalLayout
+    from syncd.model.layout import PersonalLayout
 
 KEY = "developer_instructions"
 _NONE = "Codex gets no personal rules"

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from syncd.artefacts.instructions.layout import Layout
 from syncd.files import paths
-from syncd.layers.inventory import classify
 from syncd.model.findings import Finding
+from syncd.model.layout import Layout
 from syncd.model.output import SHARED
 
 from ..common.settings import strings
@@ -32,7 +31,11 @@ def hidden_fallbacks(layout: Layout) -> Iterator[Finding]:
     for name in strings(_setting(layout, "project_doc_fallback_filenames")):
         included = {rule.include for rule in layout.rules}
         for path in (paths.join(folder, name) for folder in layout.folders):
-            if path in layout.project.files and path not in included and not classify(path):
+            if (
+                path in layout.project.files
+                and path not in included
+                and not layout.is_instructions(path)
+            ):
                 message = (
                     f"{CONFIG} names this file, but Codex reads the {SHARED} beside it instead"
                 )

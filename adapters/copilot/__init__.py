@@ -4,18 +4,19 @@ from collections.abc import Iterator, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from syncd.files.project import PERSONAL_NAME
 from syncd.files.tree import Tree
 from syncd.model.adapter import Adapter, Reading, Slot
 from syncd.model.generated import part
 from syncd.model.loading import Load, Session
-from syncd.model.output import PERSONAL_NAME, SHARED, Output
+from syncd.model.output import SHARED, Output
 from syncd.text.front_matter import compose
 from syncd.text.globs import split_commas
 
 from ..common.front_matter import as_text, fields
 
 if TYPE_CHECKING:
-    from syncd.artefacts.instructions.layout import Layout
+    from syncd.model.layout import Layout, Rules
     from syncd.model.personal import Personal
     from syncd.model.rule import Rule
     from syncd.model.user import UserFiles
@@ -86,7 +87,7 @@ class Copilot(Adapter):
         return reading if _EVERYTHING & set(patterns) else reading.scoped(patterns, to_source)
 
 
-def rule_file(layout: "Layout", rule: "Rule") -> Output:
+def rule_file(layout: "Rules", rule: "Rule") -> Output:
     from .globs import translate
 
     path = f"{RULES}/{rule.file_name}{_SUFFIX}"
@@ -102,6 +103,6 @@ def _root_file(layout: "Layout", own: Sequence["Rule"]) -> Output:
     of Copilot's own it holds just those, and a pointer.
     """
     if not own:
-        return layout.twin("", ROOT_FILE, link=layout.config.twin == "link")
+        return layout.twin("", ROOT_FILE)
     rules = (layout.block(rule, ROOT_FILE) for rule in own)
     return Output(ROOT_FILE, (layout.header(""), part("pointer", "also_read", path=SHARED), *rules))

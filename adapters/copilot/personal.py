@@ -10,7 +10,7 @@ from syncd.text.front_matter import compose
 from . import PERSONAL, rule_file
 
 if TYPE_CHECKING:
-    from syncd.artefacts.instructions.personal_layout import PersonalLayout
+    from syncd.model.layout import PersonalLayout
 
 
 class RuleFiles(Personal):

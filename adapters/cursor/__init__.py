@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from syncd.files.project import PERSONAL_NAME
 from syncd.files.tree import Tree
 from syncd.model.adapter import Adapter, Reading, Slot
 from syncd.model.loading import Load, Session
-from syncd.model.output import PERSONAL_NAME, Output
-from syncd.text.front_matter import scalar
+from syncd.model.output import Output
 from syncd.text.globs import split_commas
 
 from ..common.front_matter import as_text, fields, split
 
 if TYPE_CHECKING:
-    from syncd.artefacts.instructions.layout import Layout
+    from syncd.model.layout import Rules
     from syncd.model.personal import Personal
 
 RULES = ".cursor/rules"
@@ -39,26 +39,14 @@ class Cursor(Adapter):
         return load(tree, session)
 
     def personal(self) -> "Personal":
-        from .personal import RuleFiles
+        from .rule_files import PersonalFiles
 
-        return RuleFiles(self)
+        return PersonalFiles(self)
 
-    def outputs(self, layout: "Layout") -> Iterator[Output]:
-        from .globs import translate
+    def outputs(self, layout: "Rules") -> Iterator[Output]:
+        from .rule_files import rule_files
 
-        for rule in layout.beyond_shared(self):
-            path = f"{RULES}/{rule.file_name}.mdc"
-            patterns = ",".join(each for glob in rule.scope for each in translate(glob))
-            label = rule.when or rule.description
-            if rule.when and rule.folder and not rule.paths:
-                label += f" (in {rule.folder}/)"
-            lines = [
-                f"description: {scalar(label)}" if label else "",
-                f"globs: {patterns}" if patterns else "",  # Quotes would become part of a pattern.
-                f"alwaysApply: {str(rule.always and not rule.folder).lower()}",
-            ]
-            front = "\n".join(["---", *filter(None, lines), "---"])
-            yield Output(path, (layout.block(rule, path),), front, named_by_rule=True)
+        return rule_files(layout, self)
 
     def read_rule(self, text: str) -> Reading:
         from .globs import to_source

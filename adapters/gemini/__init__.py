@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from syncd.files import paths
+from syncd.files.project import PERSONAL_NAME
 from syncd.files.tree import Tree
 from syncd.model.adapter import Adapter, Slot
 from syncd.model.loading import Load, Session
-from syncd.model.output import PERSONAL_NAME, SHARED, Block, Output
+from syncd.model.output import SHARED, Block, Output
 
 if TYPE_CHECKING:
-    from syncd.artefacts.instructions.layout import Layout
+    from syncd.model.layout import Layout
     from syncd.model.personal import Personal
     from syncd.model.user import UserFiles
 

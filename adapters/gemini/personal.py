@@ -13,7 +13,7 @@ from syncd.model.personal import Personal
 from . import PERSONAL, PERSONAL_TEXT, SETTINGS, SHIM
 
 if TYPE_CHECKING:
-    from syncd.artefacts.instructions.personal_layout import PersonalLayout
+    from syncd.model.layout import PersonalLayout
 
 _NAMES_IT = (json.dumps({"context": {"fileName": [SHIM, PERSONAL]}}, indent=2) + "\n").encode()
 

@@ -11,7 +11,7 @@ from syncd.model.personal import Personal
 from . import PERSONAL
 
 if TYPE_CHECKING:
-    from syncd.artefacts.instructions.personal_layout import PersonalLayout
+    from syncd.model.layout import PersonalLayout
 
 SETTINGS = ".opencode/opencode.json"
 _LISTS_IT = f"""\

@@ -9,7 +9,7 @@ from syncd.model.findings import Finding
 from syncd.model.loading import Load, Session
 
 if TYPE_CHECKING:
-    from syncd.artefacts.instructions.layout import Layout
+    from syncd.model.layout import Layout
     from syncd.model.personal import Personal
     from syncd.model.user import UserFiles
 

@@ -12,7 +12,7 @@ from syncd.model.personal import Personal
 from . import APPENDED
 
 if TYPE_CHECKING:
-    from syncd.artefacts.instructions.personal_layout import PersonalLayout
+    from syncd.model.layout import PersonalLayout
 
 
 class AppendedPrompt(Personal):

@@ -1,65 +1,56 @@
 """Takes edits and handwritten files into rules, or finds the conflicts that stop that."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
 
 from syncd import fixes, wording
 from syncd.adapters import ADAPTERS
 from syncd.adopting import merging
+from syncd.adopting.adoption import KEEP, KEEP_SOURCE, Adoption
 from syncd.adopting.edits import Finder, NewText, RuleEdit, ScopeEdit
 from syncd.adopting.importing import originals, sections
 from syncd.adopting.importing.draft import Draft, name_all, slug
-from syncd.adopting.importing.handwritten import Importer, Intake, relink
+from syncd.adopting.importing.handwritten import Intake, relink
+from syncd.adopting.importing.importers import importer_for
 from syncd.adopting.rule_files import RuleFiles
 from syncd.artefacts.plan import Plan
 from syncd.files import paths
 from syncd.files.change import Change
-from syncd.files.project import RULES, Project
+from syncd.files.project import RULES
 from syncd.fixes import Fix, Hint
-from syncd.layers.inventory import InstructionFile, misnamed_files
+from syncd.layers.inventory import InstructionFile
 from syncd.model.findings import Finding
-from syncd.model.rule import Rule
+from syncd.storage.marked import Fault
 from syncd.text import diffs, globs
 
 
-def choose_a_side(*files: str) -> Fix:
-    source, output = fixes.adopt(*files, keep="source"), fixes.adopt(*files, keep="output")
-    return Fix("Run {} or {}. The other side stays in the history.", source, output)
+class Adopter(ABC):
+    """Takes what was written in one layer's instruction files into that layer's rules."""
 
-
-KEEP = choose_a_side()
-_KEEP_SOURCE = fixes.adopt(keep="source")
-
-
-@dataclass
-class Adoption:
-    edits: list[Change] = field(default_factory=list)
-    settled: set[str] = field(default_factory=set)  # Outputs whose edits are dealt with.
-    declined: set[str] = field(default_factory=set)
-    conflicts: list[Finding] = field(default_factory=list)
-    done: list[str] = field(default_factory=list)  # For people.
-    remarks: list[tuple[str, str]] = field(default_factory=list)
-
-    def is_settled(self, project: Project) -> Callable[[str], bool]:
-        """Return the test for `settled`, which git may spell in another letter case than we do."""
-        spellings = {paths.folded(path): path for path in self.settled}
-        return lambda path: (
-            path in self.settled or project.is_same(path, spellings.get(paths.folded(path), ""))
-        )
-
-
-class Adopter:
     home = RULES  # Of new rules.
 
-    def __init__(self, plan: Plan, keep: str | None, personal: Collection[str] = ()) -> None:
-        self.plan, self.keep, self.result, self._personal = plan, keep, Adoption(), personal
+    def __init__(self, plan: Plan, result: Adoption) -> None:
+        self.plan, self.keep, self.result = plan, result.keep, result
         self.existing, self.project = plan.layout.existing, plan.layout.project
         self.rule_files, self.intake = RuleFiles(self.project), Intake()
-        self.importer = Importer(self.existing, self.intake)
+        self.importer = importer_for(self.existing, self.intake)
         self.bodies: dict[str, str] = {}  # The new text of each rule that changes, by its name.
 
-    def run(self, only: Collection[str]) -> Adoption:
-        outputs, handwritten = self._files(only)
+    @abstractmethod
+    def files(self) -> tuple[list[InstructionFile], list[InstructionFile]]:
+        """Return the outputs to look for edits in, and the handwritten files to take in."""
+
+    @abstractmethod
+    def take(self, handwritten: list[InstructionFile]) -> None:
+        """Add the text of those files to `intake`."""
+
+    def checked(self, edits: list[Change]) -> list[Change]:
+        """Return the changes to the source as this layer may make them."""
+        return edits
+
+    def run(self) -> None:
+        outputs, handwritten = self.files()
         finder = Finder(self.plan)
         edits = [edit for file in outputs for edit in finder.edits(file.path)]
         by_rule: dict[str, list[RuleEdit]] = {}
@@ -70,63 +61,30 @@ class Adopter:
                 self._rescope(edit)
         for group in by_rule.values():
             self._merge(group)
-        self._learn_rules()
+        self.learn_rules()
         for edit in edits:
             if isinstance(edit, NewText):
                 self._place(edit)
-        self.importer.take(self.importer.read(handwritten))
+        self.take(handwritten)
         self.result.settled |= {edit.path for edit in edits}
-        for file in handwritten:
-            if file.slot.option and file.agent and not file.folder:
-                self.rule_files.switch_on(file.agent, file.slot.option)
-        return self._finished()
+        self._finish()
 
-    def _files(self, only: Collection[str]) -> tuple[list[InstructionFile], list[InstructionFile]]:
-        outputs, handwritten = [], []
-        misnamed = (
-            f for f in misnamed_files(self.project) if not self.existing.is_elsewhere(f.path)
-        )
-        for file in (*self.existing.files.values(), *misnamed):
-            path, document = file.path, self.existing.document(file.path)
-            is_output = document.marked or path in self.plan.plain
-            enabled = file.agent in (None, *self.existing.config.agents)
-            if (only and path not in only) or not (only or enabled or is_output):
-                continue
-            if path in self._personal:
-                continue
-            if file.slot.personal or path not in self.project.files:
-                if only or (is_output and path not in self.plan.plain):
-                    why = "it is personal" if file.slot.personal else "git ignores it"
-                    self.result.declined.add(path)
-                    self.result.remarks.append((path, f"cannot become a team rule: {why}"))
-            elif document.marked and document.fault:
-                self._broken(path, document.fault.code, document.fault.cause, document.fault.line)
-            elif document.marked:
-                outputs.append(file)
-            elif not is_output and (document.unmanaged or not document.foreign):
-                handwritten.append(file)
-        return outputs, handwritten
-
-    def _broken(self, path: str, code: str, cause: str, line: int | None) -> None:
+    def broken(self, path: str, fault: Fault) -> None:
         if self.keep == "source":
             self.result.settled.add(path)
         else:
-            hint = Fix("Mend it by hand, or discard the file's edits with {}.", _KEEP_SOURCE)
-            self.result.conflicts.append(Finding(code, path, cause, hint, line))
+            hint = Fix("Mend it by hand, or discard the file's edits with {}.", KEEP_SOURCE)
+            self.result.conflicts.append(Finding(fault.code, path, fault.cause, hint, fault.line))
 
     def _merge(self, group: Sequence[RuleEdit]) -> None:
         rule = group[0].rule
         if rule is None:
             return self._revive(group)
-        git, results = self.project.git, {}
+        git, shown, results = self.project.git, self.project.shown, {}
         for edit in group:
-            merged = None
-            if edit.base is not None and (edit.text or edit.base == rule.body):
-                merged = merging.merge(git, edit.base, rule.body, edit.text, self.keep)
+            merged = merging.settle(git, edit.base, rule.body, edit.text, self.keep)
             if merged is None:
-                if not self.keep:
-                    return self._conflict(edit, rule.body, _why(edit, rule))
-                merged = rule.body if self.keep == "source" else edit.text
+                return self._conflict(edit, rule.body, _why(edit, rule.name, shown(rule.text_path)))
             results[edit] = merged
         body, first = rule.body, group[0]
         for edit, merged in results.items():
@@ -134,20 +92,22 @@ class Adopter:
             if both is None or (body != merged and "" in (body, merged) and body != rule.body):
                 if self.keep == "source":
                     return None
-                cause = f"`{rule.name}` was changed one way here and another in {first.path}"
+                other = shown(first.path)
+                cause = f"`{rule.name}` was changed one way here and another in {other}"
                 hint = Fix(
                     "To keep this one, run {}, then {}.",
                     fixes.adopt(edit.path, keep="output"),
                     fixes.adopt(first.path, keep="source"),
                 )
-                return self._conflict(edit, body, cause, hint, first.path)
+                return self._conflict(edit, body, cause, hint, other)
             body = both
         if body != rule.body:
             self.bodies[rule.name] = body
-            files = wording.listing(edit.path for edit in group)
-            gone = f"Switched off {rule.path}" if rule.in_pack else f"Removed {rule.path}"
-            verb = f"Updated {rule.own_text_path} from" if body else f"{gone}, as deleted in"
-            self.result.done.append(f"{verb} {files}")
+            files = wording.listing(shown(edit.path) for edit in group)
+            verb = "Switched off" if rule.in_pack else "Removed"
+            removal = f"{verb} {shown(rule.path)}, as deleted in {files}"
+            update = f"Updated {shown(rule.own_text_path)} from {files}"
+            self.result.done.append(update if body else removal)
 
     def _revive(self, group: Sequence[RuleEdit]) -> None:
         """An edit to a rule that has since left the source."""
@@ -162,7 +122,7 @@ class Adopter:
     def _conflict(
         self, edit: RuleEdit, other: str, cause: str, hint: Hint = KEEP, side: str = "the source"
     ) -> None:
-        diff = f"(- {side}, + {edit.path})\n{diffs.short(other, edit.text, most=40)}"
+        diff = f"(- {side}, + {self.project.shown(edit.path)})\n{diffs.short(other, edit.text, most=40)}"
         self.result.conflicts.append(Finding("edited", edit.path, cause, hint, edit.line, diff))
 
     def _rescope(self, edit: ScopeEdit) -> None:
@@ -181,16 +141,17 @@ class Adopter:
             return
         if rule and fits and (self.keep or not edit.source_changed):
             self.rule_files.set_keys(rule, keys)
-            self.result.done.append(f"Updated {rule.own_path} from the front matter of {edit.path}")
+            home, output = map(self.project.shown, (rule.own_path, edit.path))
+            self.result.done.append(f"Updated {home} from the front matter of {output}")
             return
         cause = "the front matter was edited, and " + (
             "the rule's own has changed too" if fits else "the source has no way to say the same"
         )
-        hint = KEEP if fits else Fix("Change the rule's keys, then run {}.", _KEEP_SOURCE)
+        hint = KEEP if fits else Fix("Change the rule's keys, then run {}.", KEEP_SOURCE)
         diff = diffs.short(edit.old, edit.new)
         self.result.conflicts.append(Finding("edited", edit.path, cause, hint, 1, diff))
 
-    def _learn_rules(self) -> None:
+    def learn_rules(self) -> None:
         """What the source says already is not taken in a second time."""
         for rule in self.plan.layout.rules:
             for agent in (rule.agents or ("",)) if rule.always else ():
@@ -202,7 +163,7 @@ class Adopter:
     def _place(self, new: NewText) -> None:
         if new.pointer and self.keep != "output":
             cause = f"the index line for {new.pointer} was changed, and the index is generated"
-            hint = Fix("Change that rule's keys instead, then run {}.", _KEEP_SOURCE)
+            hint = Fix("Change that rule's keys instead, then run {}.", KEEP_SOURCE)
             edit = Finding("edited", new.path, cause, hint, diff=diffs.short("", new.text))
             self.result.conflicts += [edit] * (self.keep is None)
             return
@@ -221,7 +182,8 @@ class Adopter:
                 self.bodies[rules[0].name] = "\n\n".join(
                     [text, body] if new.on_top else [body, text]
                 )
-                self.result.done.append(f"Updated {rules[0].own_path} from {new.path}")
+                home, origin = map(self.project.shown, (rules[0].own_path, new.path))
+                self.result.done.append(f"Updated {home} from {origin}")
             return
         is_own = bool(rules) and all(rule.agents for rule in rules) and not file.slot.replaces
         agent = file.agent if is_own and file.agent else ""
@@ -241,7 +203,7 @@ class Adopter:
             draft = Draft(new.path, name, body, file.folder, agents=(agent,) * bool(agent))
             self.intake.drafts.append(replace(draft, numbered=True))
 
-    def _finished(self) -> Adoption:
+    def _finish(self) -> None:
         result, drafts = self.result, self.intake.drafts
         for rule in self.plan.layout.rules:
             if rule.name in self.bodies:
@@ -249,28 +211,27 @@ class Adopter:
         name_all(drafts, self.project.walk(self.home), self.home)
         relink(drafts)
         new = [Change(draft.path, None, draft.text.encode()) for draft in drafts]
-        rewritten = self.rule_files.changes()
-        result.edits = [*new, *rewritten, *self.intake.cleared]
-        result.done += map(_added, drafts)
+        result.done += map(self._added, drafts)
         result.remarks += self.intake.remarks
         for path in dict.fromkeys(draft.origin for draft in drafts):
             output = self.plan.outputs.get(path)
             if output and any(b.rule for b in output.blocks) and not self.existing.is_marked(path):
                 remark = "had no markers, so it only added rules. Remove any that it replaces"
                 result.remarks.append((path, remark))
-        return result
+        result.edits += self.checked([*new, *self.rule_files.changes(), *self.intake.cleared])
+
+    def _added(self, draft: Draft) -> str:
+        line = f"Added {self.project.shown(draft.path)} from {self.project.shown(draft.origin)}"
+        only = wording.listing(ADAPTERS[name].title for name in draft.agents)
+        return f"{line}, for {only} only" if only else line
 
 
-def _added(draft: Draft) -> str:
-    only = wording.listing(ADAPTERS[name].title for name in draft.agents)
-    return f"Added {draft.path} from {draft.origin}" + f", for {only} only" * bool(only)
-
-
-def _why(edit: RuleEdit, rule: Rule) -> str:
+def _why(edit: RuleEdit, name: str, home: str) -> str:
+    """Return why the edit and the rule in the file `home` cannot be merged."""
     if edit.base is None:
         return (
-            f"`{rule.name}` was changed here and in {rule.text_path}, and the version that both "
+            f"`{name}` was changed here and in {home}, and the version that both "
             "started from is neither in git nor in the history"
         )
     verb = "changed" if edit.text else "deleted"
-    return f"`{rule.name}` was {verb} here, and the same lines were changed in {rule.text_path}"
+    return f"`{name}` was {verb} here, and the same lines were changed in {home}"

@@ -11,7 +11,8 @@ from syncd.artefacts.plan import Plan
 from syncd.files import paths
 from syncd.model.output import Block
 from syncd.model.rule import Rule
-from syncd.storage.drift import State, state
+from syncd.storage.blocks import state
+from syncd.storage.drift import State
 from syncd.storage.marked import Document, Marked, key, wanted_blocks
 from syncd.text import markers
 

@@ -1,13 +1,31 @@
-"""Three-way merges of a rule's text."""
+"""Three-way merges of a part's text, for every kind."""
 
 import tempfile
 from pathlib import Path
+from typing import TypeVar
 
 from syncd.files.git import Git
 from syncd.text import markdown
 from syncd.text.alignment import Alignment
 
+T = TypeVar("T")
 _SIDES = {None: (), "source": ("--ours",), "output": ("--theirs",)}
+
+
+def settle(git: Git, base: str | None, source: str, output: str, keep: str | None) -> str | None:
+    """Return a part's text with both its edit and the source's change. None on a conflict.
+
+    `base` is the version that was edited, if that is known. An empty output is a deletion.
+    `keep` names the side that wins a conflict.
+    """
+    can_merge = base is not None and (output or base == source)
+    merged = merge(git, base or "", source, output, keep) if can_merge else None
+    return side(keep, source, output) if merged is None else merged
+
+
+def side(keep: str | None, source: T, output: T) -> T | None:
+    """Return the one that `keep` names, if it names any."""
+    return {"source": source, "output": output}.get(keep or "")
 
 
 def merge(git: Git, base: str, source: str, output: str, keep: str | None) -> str | None:

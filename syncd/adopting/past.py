@@ -14,12 +14,12 @@ from syncd.writing import history
 class Past:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._kept = cache(self._read_history)
-        self._commits: dict[str, Iterator[tuple[str, Document]]] = {}
+        self._kept = cache(lambda path: list(history.versions(project.root, path)))
+        self._commits: dict[str, Iterator[tuple[str, bytes]]] = {}
 
     def base(self, block: Marked, files: list[str]) -> str | None:
         """The text that the block's marker has the checksum of, from any of these files."""
-        for version in self._versions(files):
+        for version in map(parse_stored, self.versions(files)):
             for old in version.blocks:
                 if key(old) == key(block) and markers.checksum(old.text) == block.checksum:
                     return old.text
@@ -34,7 +34,7 @@ class Past:
         git when it restores an older output. `in_twin` tells that the file's twin still has it.
         """
         versions, written = list(islice(self._committed(path), 1)), self._kept(path)[:1]
-        last = _find(written[0], name) if written else None
+        last = _find(parse_stored(written[0]), name) if written else None
         if versions and (block := _find(versions[0][1], name)):
             return last or (block if in_twin or not written else None)
         if last and not versions:
@@ -65,19 +65,19 @@ class Past:
         changed = git.run("diff", *options, *compared, "--", SOURCE).split()
         return is_same and not changed and _find(parse_stored(before), name) is not None
 
-    def _versions(self, files: list[str]) -> Iterator[Document]:
+    def versions(self, files: list[str]) -> Iterator[bytes]:
+        """Yield each file's earlier contents, from the history and then from git."""
         for path in files:
             yield from self._kept(path)
-            yield from (version for _, version in self._committed(path))
-
-    def _read_history(self, path: str) -> list[Document]:
-        return [parse_stored(data) for data in history.versions(self._project.root, path)]
+            yield from (blob for _, blob in self._blobs(path))
 
     def _committed(self, path: str) -> Iterator[tuple[str, Document]]:
+        return ((commit, parse_stored(blob)) for commit, blob in self._blobs(path))
+
+    def _blobs(self, path: str) -> Iterator[tuple[str, bytes]]:
         """Yield the file's versions in git. Each is fetched once, when it is first reached."""
         if path not in self._commits:
-            versions = self._project.git.versions(path)
-            self._commits[path] = ((commit, parse_stored(blob)) for commit, blob in versions)
+            self._commits[path] = self._project.git.versions(path)
         self._commits[path], unread = tee(self._commits[path])
         return unread
 

@@ -1,9 +1,8 @@
 """Takes edits in personal outputs, and handwritten personal files, into `.syncd/local/`."""
 
-from collections.abc import Collection
-
 from syncd import fixes
-from syncd.adopting.adopter import Adopter, Adoption
+from syncd.adopting.adopter import Adopter
+from syncd.adopting.adoption import Adoption
 from syncd.adopting.importing import imports, originals
 from syncd.adopting.importing.draft import Draft
 from syncd.adopting.importing.known import Known
@@ -19,7 +18,7 @@ from syncd.layers.personal_source import ignore_file
 from syncd.layers.privacy import BORROWED
 from syncd.model.findings import Finding
 from syncd.model.output import SHARED
-from syncd.planning.personal import Planner, as_bytes
+from syncd.planning.personal import Planner, wrapped
 from syncd.storage import foreign
 
 
@@ -35,17 +34,15 @@ def is_candidate(team: Plan, file: InstructionFile) -> bool:
 class PersonalAdopter(Adopter):
     home = LOCAL
 
-    def __init__(self, team: Plan, keep: str | None) -> None:
-        mine = team.personal or Planner(team.layout.existing, lambda path: False).run()
-        super().__init__(mine, keep)
+    def __init__(self, team: Plan, result: Adoption) -> None:
+        super().__init__(team.personal or Planner(team.layout.existing).run(), result)
         self.team, self.real = team, team.layout.project
         overrides = (f for f in team.layout.existing.files.values() if f.slot.replaces)
         found = (*self.existing.files.values(), *overrides)
         self.candidates = {file.path: file for file in found if is_candidate(team, file)}
-        self.handwritten: list[InstructionFile] = []
 
-    def _files(self, only: Collection[str]) -> tuple[list[InstructionFile], list[InstructionFile]]:
-        outputs = []
+    def files(self) -> tuple[list[InstructionFile], list[InstructionFile]]:
+        outputs, handwritten, only = [], [], self.result.only
         for path, file in self.candidates.items():
             document = self.existing.document(path)
             in_use = file.agent in self.existing.config.agents
@@ -54,15 +51,14 @@ class PersonalAdopter(Adopter):
             if path not in only if only else not (in_use or document.marked):
                 continue
             if document.marked and document.fault:
-                self._broken(path, document.fault.code, document.fault.cause, document.fault.line)
+                self.broken(path, document.fault)
             elif document.marked and file.slot.personal:
                 outputs.append(file)
             elif why := self._must_stay(file):
-                self.result.declined.add(path)
-                self.result.remarks.append((path, f"is left alone: {why}"))
+                self.result.decline(path, f"is left alone: {why}")
             elif document.marked or document.unmanaged or not document.foreign:
-                self.handwritten.append(file)
-        return outputs, []
+                handwritten.append(file)
+        return outputs, handwritten
 
     def _must_stay(self, file: InstructionFile) -> str:
         """Why the text could not come back to this file as an output, if so."""
@@ -73,8 +69,8 @@ class PersonalAdopter(Adopter):
         barred = exposure.barred(self.real, [file.path]) if file.path in BORROWED else {}
         return barred[file.path][0] if barred else ""
 
-    def _learn_rules(self) -> None:
-        super()._learn_rules()
+    def learn_rules(self) -> None:
+        super().learn_rules()
         folders = {file.folder for file in self.candidates.values()}
         for folder in folders:
             known = self.importer.known(folder)
@@ -89,13 +85,15 @@ class PersonalAdopter(Adopter):
                 for folder in folders:
                     self.importer.known(folder).add(block.text)
 
-    def _finished(self) -> Adoption:
-        for file in self.handwritten:
+    def take(self, handwritten: list[InstructionFile]) -> None:
+        for file in handwritten:
             self._take(file, self.importer.known(file.folder))
-        result = super()._finished()
-        cleared = {file.path for file in self.handwritten}
-        edits = []
-        for change in result.edits:
+
+    def checked(self, edits: list[Change]) -> list[Change]:
+        """No personal text may reach a file of the team's."""
+        result, cleared = self.result, {change.path for change in self.intake.cleared}
+        private = []
+        for change in edits:
             if not paths.is_within(change.path, LOCAL) and change.path not in cleared:
                 message = "a personal output was edited where it repeats this file of the team's"
                 hint = Fix("Make the change here, then run {}.", fixes.adopt(keep="source"))
@@ -107,11 +105,9 @@ class PersonalAdopter(Adopter):
                 remark = "is now this worktree's own, and goes when the worktree does"
                 result.remarks.append((change.path, remark))
                 after = after or b""  # An empty rule switches the inherited one off.
-            edits.append(change._replace(before=before, after=after, private=True))
-        if any(paths.is_within(change.path, LOCAL) for change in edits):
-            edits[:0] = ignore_file(self.real)
-        result.edits = edits
-        return result
+            private.append(change._replace(before=before, after=after, private=True))
+        is_local = any(paths.is_within(change.path, LOCAL) for change in private)
+        return [*ignore_file(self.real), *private] if is_local else private
 
     def _take(self, file: InstructionFile, known: Known) -> None:
         """Only what the file adds. In a copy of an output, the untouched blocks add nothing."""
@@ -127,6 +123,4 @@ class PersonalAdopter(Adopter):
         guests = foreign.joined(tuple(document.foreign.values()))
         left = f"{guests}\n".encode() if guests and file.slot.personal else None
         before = self.real.content(path)
-        if path in BORROWED:
-            left = BORROWED[path].personal().wrap(as_bytes(before), left)
-        self.intake.cleared.append(Change(path, before, left, handwritten=True))
+        self.intake.cleared.append(Change(path, before, wrapped(path, before, left), True))

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 from syncd import fixes, wording
 from syncd.adapters import read_json
 from syncd.adopting import merging
-from syncd.adopting.adopter import KEEP, Adoption, choose_a_side
+from syncd.adopting.adoption import KEEP, Adoption, choose_a_side
+from syncd.adopting.past import Past
 from syncd.artefacts import letter_case
 from syncd.artefacts.plan import Plan
 from syncd.artefacts.skills.copy import Copy
@@ -20,7 +21,6 @@ from syncd.layers.skill_places import FOLDERS, RECORD, SKILL_FILE
 from syncd.model.findings import Finding
 from syncd.storage import record
 from syncd.text import sums
-from syncd.writing import history
 
 INSTALLERS_LOCK = "skills-lock.json"  # Of `npx skills`.
 
@@ -45,15 +45,17 @@ def named(project: Project, path: str, typed: str) -> str | None:
 
 
 class SkillAdopter:
-    def __init__(self, plan: Plan, keep: str | None, result: Adoption) -> None:
-        self.plan, self.project, self.keep, self.result = plan, plan.layout.project, keep, result
+    def __init__(self, plan: Plan, result: Adoption) -> None:
+        self.plan, self.project, self.result = plan, plan.layout.project, result
+        self.keep = result.keep
         self.visible = visible_files(self.project)
         skills = read_skills(self.project, self.visible)[0]
         self.old = {f"{s.folder}/{name}": file for s in skills for name, file in s.files.items()}
         self.new = dict(self.old)
 
-    def run(self, only: Collection[str]) -> None:
-        for copy in (copy for copy in self.plan.skills if copy.is_recorded):
+    def run(self) -> None:
+        only = self.result.only
+        for copy in (copy for copy in self.plan.noted(Copy) if copy.is_recorded):
             whole = not only or copy.folder in only or copy.source in only
             for name in (*copy.edited, *self._deleted(copy)):
                 if whole or copy.path(name) in only:
@@ -96,7 +98,7 @@ class SkillAdopter:
                     f"this file was changed one way here, and another in {home} or a second copy"
                 )
                 return self.result.conflicts.append(Finding("edited", path, cause, KEEP))
-            theirs = merged or (ours if self.keep == "source" else theirs)
+            theirs = merged or merging.side(self.keep, ours, theirs)
         if theirs is None:
             self.new.pop(home, None)
             self.result.done.append(f"Removed {home}, as deleted in {copy.folder}")
@@ -126,17 +128,15 @@ class SkillAdopter:
             )
         except UnicodeDecodeError:
             return None
-        if (text := merging.merge(self.project.git, old, one, two, self.keep)) is None:
+        if (text := merging.settle(self.project.git, old, one, two, self.keep)) is None:
             return None
         ending = "\r\n" if b"\r\n" in ours.data else "\n"
         return ours._replace(data=f"{text}\n".replace("\n", ending).encode())
 
     def _versions(self, copy: Copy, name: str) -> Iterator[bytes]:
-        git, home = self.project.git, f"{copy.source}/{name}"
+        home = f"{copy.source}/{name}"
         yield self.project.read(home) or b""
-        yield from history.versions(self.project.root, copy.path(name))
-        for path in (copy.path(name), home):
-            yield from (blob for _, blob in git.versions(path))
+        yield from Past(self.project).versions([copy.path(name), home])
 
     def _take_skill(self, name: str, asked: Collection[str]) -> None:
         """Every folder of this name that is not ours yet becomes a copy, or makes way for one."""
@@ -198,8 +198,8 @@ class SkillAdopter:
             self.result.done.append(line)
 
     def _decline(self, path: str, why: str) -> None:
-        self.result.declined |= {path, f"{path}/{SKILL_FILE}", skill_places.holder(path) or path}
-        self.result.remarks.append((path, why))
+        self.result.decline(path, why)
+        self.result.declined |= {f"{path}/{SKILL_FILE}", skill_places.holder(path) or path}
 
     def _changes(self) -> Iterator[Change]:
         project = self.project

@@ -1,27 +1,59 @@
 """The changes that would bring every output in line with the source."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
-from syncd.artefacts.instructions.layout import Layout
+from syncd import fixes
+from syncd.artefacts.layout import Layout
 from syncd.files.change import Change
 from syncd.model.findings import Finding
 from syncd.model.output import Output
+from syncd.storage import drift
 
-if TYPE_CHECKING:
-    from syncd.artefacts.skills.copy import Copy
+T = TypeVar("T")
+Discard = Callable[[str], bool]  # Tells, by path, where a person's edit gives way to the source.
+
+
+def keep_edits(path: str) -> bool:
+    """The `Discard` that discards nothing."""
+    return False
 
 
 @dataclass
 class Plan:
     layout: Layout
+    discard: Discard = keep_edits
+    keep_format: bool = True  # A formatter's work on an output stays while the source does.
     outputs: dict[str, Output] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
     mended: list[Finding] = field(default_factory=list)  # Drift that the changes put right.
     discarded: list[Finding] = field(default_factory=list)  # Edits that they overwrite.
-    standing: list[Finding] = field(default_factory=list)  # What is still so afterwards.
+    unresolved: list[Finding] = field(default_factory=list)  # What is still so afterwards.
     plain: set[str] = field(default_factory=set)  # Outputs that will hold only what we render.
-    ignored: set[str] = field(default_factory=set)
+    ignored: set[str] = field(default_factory=set)  # Outputs that git ignores.
     reformatted: bool = False
-    skills: list["Copy"] = field(default_factory=list)
-    personal: "Plan | None" = None  # The part of all this that is for personal outputs.
+    copied: dict[str, str] = field(default_factory=dict)  # By path, the source of a whole file.
+    seen: set[str] = field(default_factory=set)  # Other files whose change calls for a new plan.
+    notes: list[object] = field(default_factory=list)  # What each kind keeps for its later steps.
+    personal: "Plan | None" = None  # The share of all this that is for personal outputs.
+
+    def noted(self, kind: type[T]) -> list[T]:
+        return [each for each in self.notes if isinstance(each, kind)]
+
+    def add(self, changes: Sequence[Change], mended: Sequence[Finding], folder: str) -> bool:
+        """Take in changes to one file or folder. False if a sparse checkout leaves it out."""
+        if any(change.path in self.layout.project.listing.sparse for change in changes):
+            self.unresolved += (each._replace(fix=fixes.check_out(folder)) for each in mended)
+            return False
+        self.changes += changes
+        # That a clone lacks an ignored output is no drift.
+        absent = {c.path for c in changes if c.before is None and c.path in self.ignored}
+        self.mended += (each for each in mended if each.path not in absent)
+        return True
+
+    def add_edits(self, edits: Sequence[Finding], discarded: bool, is_ignored: bool) -> None:
+        """Take in the findings about what a person wrote in an output."""
+        if is_ignored:
+            edits = [f._replace(fix=drift.IGNORED) if f.fix == drift.ADOPT else f for f in edits]
+        (self.discarded if discarded else self.unresolved).extend(edits)

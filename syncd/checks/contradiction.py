@@ -34,6 +34,7 @@ def check(subject: Subject) -> Iterator[Finding]:
                 key = (_JOBS[order[1]], text.folder, text.agents)
                 tool, first, at = firsts.setdefault(key, (order[1], text, row))
                 if tool != order[1]:
-                    message = f"this asks for {order[1]}, and {first.path}:{first.line + at}"
+                    other = f"{subject.project.shown(first.path)}:{first.line + at}"
+                    message = f"this asks for {order[1]}, and {other}"
                     hint = "Choose one, or say where each applies."
                     yield text.finding("contradiction", row, f"{message} for {tool}", hint)

@@ -101,7 +101,7 @@ def _origins(before: Project, existing: Existing, value: str) -> list[Finding]:
     """Where a secret stands today, as the rule that would hold it is not written yet."""
     # Other generators keep their sources in dot folders.
     pages = (path for path in before.files if path[0] == "." and path.endswith((".md", ".mdc")))
-    files = {*pages, *type(existing)(before, existing.config).files}
+    files = {*pages, *existing.after(before).files}
     files.update(file.path for file in misnamed_files(before))
     real = sorted(path for path in files if before.kind(path) is Kind.FILE)
     return [finding for path in real for finding, its in _in_file(before, path) if its == value]

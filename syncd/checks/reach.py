@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from syncd import fixes, wording
 from syncd.adapters import ONLOOKERS
-from syncd.delivery.survey import NO_HOME
 from syncd.files import paths
+from syncd.files.project import Project
 from syncd.fixes import Fix
 from syncd.layers.existing import Existing
 from syncd.model.adapter import Adapter
 from syncd.model.findings import Finding, Severity
-from syncd.model.loading import Session
+from syncd.model.loading import NO_HOME, Session
 from syncd.model.output import SHARED
 from syncd.model.rule import Rule
 from syncd.text import references
@@ -20,6 +20,9 @@ def findings(
     existing: Existing, adapters: Sequence[Adapter], rules: Sequence[Rule] | None = None
 ) -> Iterator[Finding]:
     yield from misread_front_matter(existing, adapters)
+    if existing.session:
+        yield from _user_imports(existing.project, existing.session.home, rules or ())
+        return
     yield from _hidden_from_onlookers(existing)
     yield from _saved_as_utf16(existing)
     if rules is None:
@@ -104,3 +107,12 @@ def _partial_imports(existing: Existing, rule: Rule) -> Iterator[Finding]:
             yield Finding(
                 "partial-import", rule.text_path, message, hint, rule.line + reference.line
             )
+
+
+def _user_imports(project: Project, home: str, rules: Sequence[Rule]) -> Iterator[Finding]:
+    for rule in rules:
+        for each, target in references.imported(rule.body, f"/{rule.base}", home):
+            if len(rule.agents) != 1 and project.tree.is_file(target):
+                message = f"only some agents expand @{each.spelling}; the others see just the path"
+                hint = "To give all of them the text, make a rule that is a symlink to the file."
+                yield Finding("partial-import", rule.path, message, hint, rule.line + each.line)

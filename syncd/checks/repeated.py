@@ -21,7 +21,7 @@ def check(subject: Subject) -> Iterator[Finding]:
         for row, paragraph in _paragraphs(text):
             earlier = (each for home in homes for each in firsts.get((paragraph, home), ()))
             if first := next((each for each in earlier if _meet(each[0], text)), None):
-                where = "line " if first[0] is text else f"{first[0].path}:"
+                where = "line " if first[0] is text else f"{subject.project.shown(first[0].path)}:"
                 message = f"this paragraph repeats {where}{first[0].line + first[1]}"
                 yield text.finding("repeated", row, message, "Keep one of the two.")
             else:

@@ -49,6 +49,15 @@ CHECKS = {
     "should-be-skill": should_be_skill.check,
     "should-be-hook": should_be_hook.check,
 }
+# They judge a text by a project's files, and user-level rules are for any project.
+_OF_A_PROJECT = (
+    "dead-glob",
+    "dead-import",
+    "dead-path",
+    "dead-command",
+    "private-file",
+    "should-be-scoped",
+)
 SHOWN = {"warning": 5, "note": 1}  # Findings of one code in one file. The last names the rest.
 
 
@@ -62,7 +71,8 @@ def reviewed(
     written += (text for text in texts.handwritten(existing) if text.path not in included)
     written, files = texts.with_imported(existing, written), list(existing.files.values())
     subject = Subject(project, written, Lookup(project), survey, files)
-    wanted = (run for code, run in CHECKS.items() if existing.config.findings.get(code) != "off")
+    codes = [code for code in CHECKS if existing.config.findings.get(code) != "off"]
+    wanted = (CHECKS[code] for code in codes if not (existing.session and code in _OF_A_PROJECT))
     content = unsilenced(project, (finding for run in wanted for finding in run(subject)))
     found = unsilenced(project, found)
     known = {(each.code, each.path, each.line) for each in found if each.code == "private-file"}

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Sequence
 
-from syncd.adopting.adoption import adoption
 from syncd.adopting.skills import named
+from syncd.adopting.taking import adopt
 from syncd.commands import applying
 from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.tree import Kind
+from syncd.fixes import Command, Fix
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import misnamed_files
 from syncd.layers.privacy import BORROWED
@@ -17,32 +18,35 @@ from syncd.planning.decision import decide
 from syncd.views import terminal
 
 
-def run(start: str, files: Sequence[str], keep: str | None, dry_run: bool) -> int:
-    with applying.opened(start, "adopt", dry_run) as job:
-        project = job.project
-        now = decide(project)
+def run(start: str, files: Sequence[str], keep: str | None, dry_run: bool, user: bool) -> int:
+    with applying.opened(start, "adopt", dry_run, user) as job:
+        now = decide(job.project)
         if now.source.conflicts:
             return job.refuse(now.refusals)
-        only = {_named(now.plan.layout.existing, start, typed) for typed in files}
-        taken = adoption(now.plan, only, keep)
-        if taken.conflicts:
-            return job.refuse(without_private_diffs(taken.conflicts, project.is_private))
-        decision = decide(project, taken.edits, taken.is_settled(project))
-        if decision.refusals:
-            return job.refuse(decision.refusals)
-        outcome = job.apply(decision.changes)
+        named_file = _named_at_home if user else _named
+        only = {named_file(now.plan.layout.existing, start, typed) for typed in files}
+        taken, decision = adopt(now, only, keep)
+        if refusals := taken.conflicts or decision.refusals:
+            return job.refuse(without_private_diffs(refusals, job.project.is_private))
+        job.apply(decision.changes)
     for path, remark in taken.remarks:
-        terminal.remark(f"{path} {remark}.")
-    if not dry_run:
-        for line in taken.done:
-            terminal.say(f"{line}.")
-        if not taken.done and not taken.edits and not taken.settled:
-            terminal.say("Nothing to adopt.")
-        sources = {change.path for change in taken.edits if change.after is not None}
-        sources -= decision.plan.outputs.keys()
-        applying.list_changes([c for c in decision.changes if c.path not in sources], outcome)
-    status = job.conclude(decision.graded(decision.standing))
-    return status or int(bool(only & taken.declined))
+        terminal.remark(f"{job.reader.shown(path)} {remark}.")
+    job.say(*(f"{line}." for line in taken.done))
+    if not taken.done and not taken.edits and not taken.settled:
+        job.say("Nothing to adopt.")
+    sources = {change.path for change in taken.edits if change.after is not None}
+    sources -= decision.plan.outputs.keys()
+    job.list_changes([change for change in decision.changes if change.path not in sources])
+    return job.conclude(decision.findings) or int(bool(only & taken.declined))
+
+
+def _named_at_home(existing: Existing, start: str, typed: str) -> str:
+    path = existing.project.relative(paths.resolve(start, os.path.expanduser(typed)))
+    if path not in existing.files:
+        hint = Fix("Name a file that {} reports, or none for all.", Command("syncd check"))
+        message = "this is not a user-level file that syncd manages"
+        raise UsageError(message, hint, path)
+    return path
 
 
 def _named(existing: Existing, start: str, typed: str) -> str:

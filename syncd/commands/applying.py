@@ -7,8 +7,10 @@ from contextlib import contextmanager, nullcontext
 from syncd import wording
 from syncd.errors import worded_for
 from syncd.files.change import Change
-from syncd.files.project import Project, find_root, reader_in, repository_prefix
+from syncd.files.folders import reader_of, writer_root
+from syncd.files.project import Project, find_root, repository_prefix
 from syncd.fixes import Reader
+from syncd.layers.choice import layer_at
 from syncd.layers.privacy import is_personal
 from syncd.model.findings import Finding, for_reader
 from syncd.secrets import REDACTED
@@ -19,43 +21,63 @@ from syncd.writing.writer import Outcome, Writer, writing
 LISTED = 12
 
 
-class Run:
+class Job:
     """One command that may write. There is no writer in a dry run, which prints a patch."""
 
     def __init__(
         self, command: str, project: Project, writer: Writer | None, reader: Reader
     ) -> None:
-        self.command, self.project, self._writer, self._reader = command, project, writer, reader
+        self.command, self.project, self._writer, self.reader = command, project, writer, reader
         self.outcome = Outcome()
 
-    def apply(self, changes: Sequence[Change]) -> Outcome:
+    def apply(self, changes: Sequence[Change]) -> None:
+        on_disk = self.project.on_disk(changes)
         if not self._writer:
-            return preview(self.project.root, changes)
+            return preview(self.project.root, on_disk)
         self.project.require_checked_out(changes)
         with terminal.progress(f"Writing {len(changes):,} files", len(changes)) as advance:
-            self.outcome = outcome = self._writer.apply(self.command, changes, advance)
-        tell(outcome.notices)
-        tell([f"{path} was saved meanwhile. Run the command again." for path in outcome.raced])
-        return outcome
+            self.outcome = self._writer.apply(self.command, on_disk, advance)
+        raced = map(self.reader.shown, self.outcome.raced)
+        tell(
+            [
+                *self.outcome.notices,
+                *(f"{p} was saved meanwhile. Run the command again." for p in raced),
+            ]
+        )
+
+    def say(self, *lines: str, style: str | None = None) -> None:
+        """Print what was done. In a dry run nothing was."""
+        for line in lines if self._writer else ():
+            terminal.say(line, style)
+
+    def list_changes(self, changes: Sequence[Change]) -> None:
+        pairs = zip(changes, self.project.on_disk(changes), strict=True)
+        made = [change for change, real in pairs if real.path not in self.outcome.raced]
+        self.say(*listed(made, self.reader))
 
     def refuse(self, refusals: Sequence[Finding]) -> int:
-        return refuse(for_reader(refusals, self._reader))
+        terminal.show_findings(for_reader(refusals, self.reader), sys.stderr)
+        print(terminal.paint("Nothing was written.", "error", sys.stderr), file=sys.stderr)
+        return 1
 
     def conclude(self, findings: Sequence[Finding]) -> int:
-        return conclude(for_reader(findings, self._reader), self.outcome, not self._writer)
+        """Show what is still wrong, and return the exit status. A dry run's stdout is its patch."""
+        shown = for_reader((each for each in findings if each.severity != "note"), self.reader)
+        terminal.show_findings(shown, None if self._writer else sys.stderr)
+        return int(bool(self.outcome.raced) or any(each.severity == "error" for each in findings))
 
 
 @contextmanager
-def opened(start: str, command: str, dry_run: bool) -> Iterator[Run]:
-    """Lock and read the project that holds the folder `start`."""
-    root = find_root(start)
-    reader = reader_in(start, root)
+def opened(start: str, command: str, dry_run: bool, user: bool = False) -> Iterator[Job]:
+    """Lock and read the project that holds the folder `start`, or else the user's files."""
+    root = writer_root() if user else find_root(start)
+    reader = reader_of(root, start)
     with worded_for(reader), nullcontext() if dry_run else writing(root) as writer:
         tell(writer.recovered if writer else ())
-        yield Run(command, Project.open(root), writer, reader)
+        yield Job(command, layer_at(root).open(root), writer, reader)
 
 
-def preview(root: str, changes: Sequence[Change]) -> Outcome:
+def preview(root: str, changes: Sequence[Change]) -> None:
     prefix = repository_prefix(root)
     patches = [(is_personal(each), diffs.patch(each, prefix and f"{prefix}/")) for each in changes]
     text = "".join(patch for private, patch in patches if not private)
@@ -70,31 +92,18 @@ def preview(root: str, changes: Sequence[Change]) -> Outcome:
         terminal.raw(text)
     if REDACTED in text:
         print(f"Secrets show as {REDACTED}, so do not apply this patch.", file=sys.stderr)
-    return Outcome()
 
 
-def refuse(refusals: Sequence[Finding]) -> int:
-    terminal.show_findings(refusals, sys.stderr)
-    print(terminal.paint("Nothing was written.", "error", sys.stderr), file=sys.stderr)
-    return 1
-
-
-def list_changes(changes: Sequence[Change], outcome: Outcome) -> None:
-    done = [c for c in changes if c.path not in outcome.raced and c.alters]
+def listed(changes: Sequence[Change], reader: Reader) -> Iterator[str]:
+    """Yield a line for each of the first changes, and one for the rest."""
+    done = [change for change in changes if change.alters]
     for change in done[:LISTED]:
-        verb = "removed" if change.after is None else "updated" if change.before else "created"
-        terminal.say(f"{verb} {change.path}")
+        verb = "updated" if change.before else "created"
+        yield f"{'removed' if change.after is None else verb} {reader.shown(change.path)}"
     if done[LISTED:]:
-        terminal.say(f"... and {wording.count(len(done) - LISTED, 'more file')}")
+        yield f"... and {wording.count(len(done) - LISTED, 'more file')}"
 
 
 def tell(notices: Sequence[str]) -> None:
     for notice in notices:
         terminal.say(notice, "note")
-
-
-def conclude(findings: Sequence[Finding], outcome: Outcome, dry_run: bool) -> int:
-    """Shows what is still wrong, and gives the exit status. A dry run's stdout is its patch."""
-    shown = [finding for finding in findings if finding.severity != "note"]
-    terminal.show_findings(shown, sys.stderr if dry_run else None)
-    return int(bool(outcome.raced) or any(each.severity == "error" for each in findings))

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from importlib import import_module
 from types import TracebackType
 
-from syncd.errors import SyncdError, worded_for
+from syncd.errors import SyncdError, UsageError, worded_for
+from syncd.files.folders import WholeDisk, reader_of, writer_root
 from syncd.files.project import (
     SOURCE,
     Project,
     find_repository,
     find_root,
-    reader_in,
     repository_prefix,
 )
 from syncd.hooks import bypass
@@ -31,18 +31,23 @@ def run(
     agents: Sequence[str] | None = None,
     staged: bool = False,
     everything: bool = False,
+    user: bool = False,
 ) -> int:
+    if user and (staged or format not in ("text", "json")):
+        option = "--staged" if staged else f"--format {format}"
+        raise UsageError(f"{option} is for a repository", "Leave it out with --user.")
     if staged:
         sys.excepthook = _exit_as_crashed
-    with failing_in(format, find_root(start)):
-        project = _open(start, staged)
+    root = writer_root() if user else find_root(start)
+    with failing_in(format, root):
+        project = _open(start, root, staged)
     from syncd.planning.verdict import verdict
     from syncd.views.formats.remedy import remedy
 
-    reader = reader_in(start, project.root)
-    with failing_in(format, project.root), worded_for(reader):
+    reader = reader_of(project.root, start)
+    with failing_in(format, "" if user else project.root), worded_for(reader):
         judged = verdict(project, agents)
-    if not (project.git.in_repository or project.has_source or judged.existing.all_files):
+    if not (user or project.git.in_repository or project.has_source or judged.existing.all_files):
         terminal.remark(f"{project.root} is in no git repository, and holds no instruction files.")
     if not staged:
         for reminder in _reminders(project.root):
@@ -52,7 +57,13 @@ def run(
     fatal = ("error", "warning") if strict else ("error",)
     failing = [finding for finding in findings if finding.severity in fatal]
     if format == "json":
-        terminal.raw(json.document(findings))
+        terminal.raw(
+            json.document(
+                [f._replace(path=os.path.expanduser(f.path)) for f in findings]
+                if user
+                else findings
+            )
+        )
     elif format == "sarif":
         from syncd.views.formats import sarif
 
@@ -62,7 +73,7 @@ def run(
             print(*(github.annotation(f, prefix) for f in findings), text.total(findings), sep="\n")
         else:
             text.show(findings, everything)
-        for line in remedy(failing, project.root, judged.rules, staged):
+        for line in () if user else remedy(failing, project.root, judged.rules, staged):
             terminal.say(line, "bold")
     return int(bool(failing))
 
@@ -88,18 +99,21 @@ def failing_in(format: str, root: str) -> Iterator[None]:
         raise
 
 
-def _open(start: str, staged: bool) -> Project:
+def _open(start: str, root: str, staged: bool) -> Project:
     if staged:
         from syncd.files.staged import staged_project
 
         return staged_project(start)
-    root = find_root(start)
+    if isinstance(root, WholeDisk):
+        from syncd.layers.home import open_home
+
+        return open_home()
     return Project.open(root, meanwhile=lambda: _load_ahead(root))
 
 
 def _reminders(root: str) -> Iterator[str]:
     """Yields what concerns only this checkout. It is no finding, and fails nothing."""
-    if os.path.isdir(f"{root}/{SOURCE}/.state"):
+    if isinstance(root, WholeDisk) or os.path.isdir(f"{root}/{SOURCE}/.state"):
         from syncd.writing import late_saves
 
         yield from late_saves.reminders(root)

@@ -16,6 +16,7 @@ from syncd.files.change import Change
 from syncd.files.project import CONFIG, RULES, SOURCE
 from syncd.files.tree import Kind
 from syncd.layers.skill_places import SKILL_FILE, entries
+from syncd.layers.team import ProjectFiles
 from syncd.planning.decision import Decision
 from syncd.views import terminal
 
@@ -36,7 +37,7 @@ def run(folder: str, agents: Sequence[str] | None, dry_run: bool) -> int:
         job.apply(decision.changes)
     if not dry_run:
         _report(begun, mended)
-    findings = [each for each in decision.graded(decision.standing) if each.severity != "note"]
+    findings = [each for each in decision.findings if each.severity != "note"]
     if findings and not dry_run:
         terminal.say()
     status = job.conclude(findings)
@@ -74,7 +75,7 @@ def _report(begun: Start, mended: Sequence[str]) -> None:
 
 def _mended(begun: Start) -> Iterator[str]:
     existing, decision = begun.existing, begun.decision
-    survey = Survey(existing.project, existing.all_files, existing.config.adapters)
+    survey = Survey(existing)
     remaining = faults(_in_a_clone(decision), existing, decision.plan.outputs)
     left = {(fault.agent.name, fault.code, fault.path) for fault in remaining}
     losses: dict[tuple[str, str], dict[str, dict[str, int]]] = {}
@@ -102,8 +103,8 @@ def _in_a_clone(decision: Decision) -> Survey:
     if not plan.ignored:
         return decision.survey
     clone = after.after([Change(path, after.content(path), None) for path in plan.ignored])
-    files = [file for file in decision.survey.all_files if file.path not in plan.ignored]
-    return Survey(clone, files, decision.survey.adapters, plan.plain)
+    files = [file for file in decision.survey.existing.all_files if file.path not in plan.ignored]
+    return Survey(ProjectFiles(clone, decision.source.config, files), plan.plain)
 
 
 def _next_steps(begun: Start) -> Iterator[str]:

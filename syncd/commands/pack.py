@@ -19,7 +19,7 @@ from syncd.model.rule import replacement
 from syncd.planning.decision import decide
 from syncd.source import pack_files, pin
 from syncd.source.pack_rules import changed
-from syncd.source.reader import read_config
+from syncd.source.team import read_config
 from syncd.source.validation import Unknown
 from syncd.text import diffs
 from syncd.views import terminal
@@ -107,12 +107,10 @@ def _write(
             raise
         if decision.refusals:
             return job.refuse(decision.refusals)
-        outcome = job.apply(decision.changes)
-    if not dry_run:
-        applying.list_changes(decision.changes, outcome)
-        for line in said:
-            terminal.say(line)
-    return job.conclude(decision.graded(decision.standing))
+        job.apply(decision.changes)
+    job.list_changes(decision.changes)
+    job.say(*said)
+    return job.conclude(decision.findings)
 
 
 def _edits(

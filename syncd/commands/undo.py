@@ -2,45 +2,48 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
 
 from syncd import wording
 from syncd.commands import applying
-from syncd.errors import Refusal
+from syncd.errors import Refusal, worded_for
+from syncd.files.change import Change
+from syncd.files.folders import reader_of, writer_root
 from syncd.files.project import CONFIG, RULES, find_root
+from syncd.fixes import Reader
 from syncd.views import terminal
 from syncd.writing import history, journal, side_runs, spares, state
 from syncd.writing.failures import refusing
 from syncd.writing.reversal import reverse
 from syncd.writing.side_runs import SideRun
 from syncd.writing.state import Run
-from syncd.writing.writer import Outcome, Writer, readable, writing
+from syncd.writing.writer import Writer, readable, writing
 
 
-def run(start: str, dry_run: bool) -> int:
+def run(start: str, dry_run: bool, user: bool = False) -> int:
     # A history marks a project too: it is all that `eject` leaves.
-    root = find_root(start, (CONFIG, RULES, state.STATE))
-    with writing(root, recover=False) as writer:
-        return undo_last(writer, dry_run)
+    root = writer_root() if user else find_root(start, (CONFIG, RULES, state.STATE))
+    reader = reader_of(root, start)
+    with worded_for(reader), writing(root, recover=False) as writer:
+        return _undo_last(writer, dry_run, reader)
 
 
-def undo_last(writer: Writer, dry_run: bool, worded: Callable[[str], str] = str) -> int:
-    """`worded` puts each line that is said into the reader's terms."""
+def _undo_last(writer: Writer, dry_run: bool, reader: Reader) -> int:
     root, pending = writer.root, journal.pending(writer.root)
     finishes = pending is not None and _is_undo(pending)
     # Any other interrupted run is taken back from where it stopped: it may be unable to end.
     if (finishes or not pending) and not dry_run:
         writer.recover()
-    for notice in map(worded, writer.recovered):  # A dry run's stdout is its patch.
+    for notice in writer.recovered:  # A dry run's stdout is its patch.
         stream = sys.stderr if dry_run else sys.stdout
         print(terminal.paint(notice, "note", stream), file=stream)
     if finishes:
         if dry_run:
-            terminal.say(worded("Would finish an interrupted `syncd undo`."))
+            terminal.say(f"Would finish an interrupted {reader.quoted('undo')}.")
         return 0
     last = pending or history.undoable(state.runs(root))
     if not pending and (side_run := side_runs.last(root, last)):
-        return _undo_side_run(root, side_run, last, dry_run, worded)
+        return _undo_side_run(root, side_run, last, dry_run, reader)
     if last is None:
         raise Refusal("there is nothing to undo", _beyond_the_history(root))
     with readable(last):
@@ -50,20 +53,19 @@ def undo_last(writer: Writer, dry_run: bool, worded: Callable[[str], str] = str)
         return 0
     with terminal.progress("Undoing", len(changes)) as advance:
         outcome = writer.apply("undo", changes, advance, undoes=last)
-    done = [c._replace(path=worded(c.path)) for c in changes if c.path not in outcome.raced]
-    applying.list_changes(done, outcome)
-    raced = (f"{path} was saved meanwhile, and is not undone." for path in outcome.raced)
-    applying.tell([*map(worded, (*raced, *outcome.notices))])
-    files = wording.count(len(done), "file") if done else "no file had to change"
-    terminal.say(worded(f"Undid `syncd {last.summary.command}`: {files}."), "good")
+    done = [change for change in changes if change.path not in outcome.raced]
+    raced = (
+        f"{reader.shown(path)} was saved meanwhile, and is not undone." for path in outcome.raced
+    )
+    _report(reader.quoted(last.summary.command), done, reader, [*raced, *outcome.notices])
     return 1 if outcome.raced else 0
 
 
 def _undo_side_run(
-    root: str, side_run: SideRun, last: Run | None, dry_run: bool, worded: Callable[[str], str]
+    root: str, side_run: SideRun, last: Run | None, dry_run: bool, reader: Reader
 ) -> int:
     """Reverses it, or refuses once: an `undo` after that refusal goes on to the command before."""
-    command = f"`syncd {side_run.command}`"
+    command = reader.quoted(side_run.command)
     with refusing(str(side_run.file)):
         edited = side_run.changed_since(root)
         if edited or not side_run.edits:
@@ -76,7 +78,7 @@ def _undo_side_run(
         changes = side_run.reversal(root)
     if dry_run:  # No patch: `git apply` takes no path in `.git`.
         files = wording.listing(change.path for change in changes) or "no file"
-        terminal.remark(worded(f"Would undo {command}, and change {files}."))
+        terminal.remark(f"Would undo {command}, and change {files}.")
         return 0
     try:
         side_run.take_back(root)
@@ -84,10 +86,16 @@ def _undo_side_run(
     except OSError as error:
         message = f"{command} cannot be undone in full: {error.strerror}"
         raise Refusal(message, "Check its folder and permissions.", error.filename or "") from None
-    applying.list_changes(changes, Outcome())
-    files = wording.count(len(changes), "file") if changes else "no file had to change"
-    terminal.say(worded(f"Undid {command}: {files}."), "good")
+    _report(command, changes, reader)
     return 0
+
+
+def _report(command: str, done: list[Change], reader: Reader, notices: Sequence[str] = ()) -> None:
+    for line in applying.listed(done, reader):
+        terminal.say(line)
+    applying.tell(notices)
+    files = wording.count(len(done), "file") if done else "no file had to change"
+    terminal.say(f"Undid {command}: {files}.", "good")
 
 
 def _next_undo(root: str, last: Run | None) -> str:
@@ -98,7 +106,8 @@ def _next_undo(root: str, last: Run | None) -> str:
             command = last.summary.command
     else:
         return ""
-    return f" Or leave it, and run `syncd undo` again to go on to the earlier `syncd {command}`."
+    undo, earlier_command = map(reader_of(root).quoted, ("undo", command))
+    return f" Or leave it, and run {undo} again to go on to the earlier {earlier_command}."
 
 
 def _beyond_the_history(root: str) -> str:

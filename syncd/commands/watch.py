@@ -8,8 +8,8 @@ from syncd.daemon import records
 from syncd.daemon.absence import may_exist
 from syncd.errors import UsageError
 from syncd.files import paths
+from syncd.files.folders import source_folder
 from syncd.files.project import CONFIG, RULES, find_root, no_source
-from syncd.layers.folders import source_folder
 from syncd.views import terminal
 from syncd.views.terminal import one_line
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from syncd.daemon.condition import Condition, Problem, State, broken
 from syncd.files import disk, paths
+from syncd.files.folders import source_folder, writer_root
 from syncd.files.project import CONFIG, RULES, SOURCE
-from syncd.layers.folders import source_folder, writer_root
 from syncd.writing import history, state
 from syncd.writing.record import Unreadable
 

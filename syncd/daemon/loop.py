@@ -21,7 +21,7 @@ from syncd.daemon.watches import Watches
 from syncd.daemon.worker import Worker
 from syncd.errors import InputError
 from syncd.files import paths
-from syncd.layers.folders import source_folder, state_folder
+from syncd.files.folders import source_folder, state_folder
 
 # Seconds of quiet before a plan: after a finished save, within one, and after a removal, which
 # is often the first half of something.

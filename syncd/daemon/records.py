@@ -14,7 +14,7 @@ from platformdirs import user_log_path
 from syncd.daemon import status_shape
 from syncd.errors import InputError, Refusal, UsageError
 from syncd.files import disk
-from syncd.layers.folders import state_folder
+from syncd.files.folders import state_folder
 
 
 def projects_file() -> Path:

@@ -18,7 +18,8 @@ from multiprocessing.process import BaseProcess
 
 from syncd.daemon import announcing
 from syncd.daemon.condition import Problem, broken
-from syncd.daemon.step import Step, take
+from syncd.daemon.step import Step
+from syncd.daemon.taking import take
 from syncd.model import generated
 
 PATIENCE = 300.0  # Seconds for one turn.

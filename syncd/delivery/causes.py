@@ -17,6 +17,11 @@ from syncd.text import diffs, markdown
 
 
 def findings(survey: Survey, existing: Existing, outputs: Mapping[str, Output]) -> list[Finding]:
+    """Return a finding for each cause. `existing` tells whose each file is."""
+    if survey.session:
+        from syncd.delivery import user_faults
+
+        return list(user_faults.findings(survey))
     causes: dict[object, list[Fault]] = defaultdict(list)
     for fault in faults(survey, existing, outputs):
         causes[_cause(fault, outputs)].append(fault)

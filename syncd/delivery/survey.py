@@ -1,21 +1,21 @@
 """Asks the loader models what each agent gets, from every folder that could make a difference."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.files.tree import Kind, Overlay, Tree
+from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile
 from syncd.model.adapter import Adapter
-from syncd.model.loading import Load, Role, Session
+from syncd.model.loading import NO_HOME, Load, Role, Session
 from syncd.text import markers
 
 T = TypeVar("T")
 
-NO_HOME = "/nonexistent"  # A verdict is about the project, and the same for everyone.
 PROBE = "any-file"
 # How many nested folders with instructions a session reads down, unless it starts in the root.
 # Without a bound, the work would grow with the cube of a chain's depth.
@@ -43,33 +43,29 @@ class Survey:
     """Sessions over one project: each starts in a folder and reads a file in those below."""
 
     def __init__(
-        self,
-        project: Project,
-        files: Sequence[InstructionFile],
-        adapters: Sequence[Adapter],
-        plain: Collection[str] = (),
-        unseen: Collection[str] = (),
+        self, existing: Existing, plain: Collection[str] = (), unseen: Collection[str] = ()
     ) -> None:
         """`plain` has the files that hold only what syncd rendered.
 
         The models are not shown the `unseen` ones, which can neither hide nor lose any text.
         """
+        project, files = existing.project, existing.all_files
+        self.existing, self.session = existing, existing.session
         self._unseen = dict.fromkeys(map(project.absolute, unseen))
         self._trees: dict[int, Tree] = {}
-        self.project, self.adapters, self._plain = project, adapters, plain
-        self.all_files = files
+        self.project, self.adapters, self._plain = project, existing.config.adapters, plain
         self.files: dict[str, list[InstructionFile]] = {"": []}
         for file in files:
             self.files.setdefault(file.folder, []).append(file)
         self._loads: dict[tuple[int, str, str], Load] = {}
 
-    def load(self, adapter: Adapter, start: str, project: Project | None = None) -> Load:
+    def load(self, adapter: Adapter, start: str = "", project: Project | None = None) -> Load:
         """`project` is another state of the same project."""
         project = project or self.project
         key = (id(project.tree), adapter.name, start)
         if key not in self._loads:
             reads = (paths.join(folder, PROBE) for folder in self._below.get(start, ()))
-            session = Session(
+            session = self.session or Session(
                 project.absolute(start), NO_HOME, {}, (*map(project.absolute, reads),)
             )
             self._loads[key] = adapter.load(self._shown(project.tree), session)
@@ -106,6 +102,8 @@ class Survey:
 
     @cached_property
     def _alike(self) -> list[list[str]]:
+        if self.session:
+            return [[""]]
         shapes = {folder: self._shape(folder) for folder in self.files}
         weights = {
             folder: sum(len(self.project.read(f.path) or b"") for f in files if not f.slot.suffix)

@@ -7,9 +7,12 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from syncd.files.tree import Content, Link
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _HERE = -100  # AT_FDCWD
 _FLAGS = {"swap": 2, "exclusive": 4 if sys.platform == "darwin" else 1}
@@ -144,3 +147,8 @@ def _system_call(name: str) -> Any:
     if sys.platform == "win32":
         return None
     return getattr(ctypes.CDLL(None, use_errno=True), name, None)
+
+
+def read_text(file: "Path") -> str:
+    """Return a settings file's text, or "". Bytes that are not UTF-8 survive a later write."""
+    return file.read_bytes().decode(errors="surrogateescape") if file.is_file() else ""

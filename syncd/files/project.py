@@ -10,16 +10,18 @@ from typing import Self
 from syncd.errors import InputError, Refusal, UsageError
 from syncd.files import paths
 from syncd.files.change import Change
+from syncd.files.folders import SOURCE as SOURCE
+from syncd.files.folders import reader_of
 from syncd.files.git import Git, Listing, ordered_set
 from syncd.files.tree import Confined, Content, Disk, Kind, Overlay, Tree
-from syncd.fixes import Reader
 
-SOURCE = ".syncd"
 CONFIG = f"{SOURCE}/config.toml"
 RULES = f"{SOURCE}/rules"
 LOCAL = f"{SOURCE}/local"
+PERSONAL_NAME = "syncd-local"  # Starts the name of each personal rule, and so of its own files.
 PACKS = f"{SOURCE}/packs"
 SKILLS = f"{SOURCE}/skills"
+SOURCE_IGNORE_FILE, DEFAULT_IGNORES = f"{SOURCE}/.gitignore", b"/local/\n"
 
 
 def find_repository(start: str) -> str | None:
@@ -55,11 +57,6 @@ def may_exist(path: str) -> bool:
     except OSError as error:
         return isinstance(error, PermissionError)
     return True
-
-
-def reader_in(start: str, root: str) -> Reader:
-    """Return the reader who types commands in the folder `start` of the project at `root`."""
-    return Reader(way_to=lambda path: paths.relative(paths.resolve(root, path), start) or ".")
 
 
 def no_source(root: str) -> UsageError:
@@ -181,6 +178,18 @@ class Project:
     def is_shared(self, path: str) -> bool:
         """Whether the team has this file too, so that its text is safe to publish."""
         return path in (self.listing.tracked if self.git.in_repository else self.files)
+
+    def shown(self, path: str) -> str:
+        """Return the path as a message gives it."""
+        return reader_of(self.root).shown(path)
+
+    def keeping_links(self, changes: Sequence[Change]) -> Sequence[Change]:
+        """Return the changes as they must be for no link of the user's to dangle."""
+        return changes
+
+    def on_disk(self, changes: Sequence[Change]) -> Sequence[Change]:
+        """Return the changes by the paths that the writer takes."""
+        return changes
 
     def is_private(self, path: str) -> bool:
         """Whether the file's text may be a secret: git ignores it, or it lies outside."""

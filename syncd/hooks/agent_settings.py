@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from syncd.errors import InputError, Refusal
-from syncd.files import paths
+from syncd.files import disk, paths
 from syncd.files.git import Git
 from syncd.files.project import find_repository
 from syncd.files.tree import Disk
@@ -44,7 +44,7 @@ class AgentSettings:
             return False
         if self._top and not self.file.exists():  # What stays in it is still one person's.
             exclude = self._exclude_file(self._top)
-            if self._exclusion in (text := settings_files.read(exclude)):
+            if self._exclusion in (text := disk.read_text(exclude)):
                 settings_files.write(exclude, text.replace(self._exclusion, ""))
         return True
 
@@ -52,14 +52,14 @@ class AgentSettings:
         ours = re.compile(rf"\bsyncd hook run {self._agent}\b")
         try:
             return self._hook.configure(
-                settings_files.read(self.file), command, lambda c: bool(ours.search(c))
+                disk.read_text(self.file), command, lambda c: bool(ours.search(c))
             )
         except (ValueError, RecursionError) as error:
             message = f"these settings cannot be read: {error}"
             raise InputError(message, "Mend them, then try again.", str(self.file)) from None
 
     def _save(self, text: str) -> bool:
-        if text == settings_files.read(self.file):
+        if text == disk.read_text(self.file):
             return False
         if text:
             settings_files.write(self.file, text)
@@ -78,7 +78,7 @@ class AgentSettings:
             return False
         exclude = self._exclude_file(self._top)
         if not git.ignored([self._path]) and self._exclusion not in (
-            text := settings_files.read(exclude)
+            text := disk.read_text(exclude)
         ):
             settings_files.write(exclude, text + "\n" * (text[-1:] not in "\n") + self._exclusion)
         return bool(git.ignored([self._path]))

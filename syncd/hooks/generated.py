@@ -13,11 +13,11 @@ def redirection(plan: Plan, path: str, text: str) -> str:
     So an agent may still update another tool's block, take an edit back, or mend broken markers.
     """
     existing = plan.layout.existing
-    for copy in plan.skills if path in plan.outputs else ():
-        is_edit = copy.is_recorded and text.encode(errors="replace") != plan.outputs[path].fixed
-        if is_edit and path.startswith(f"{copy.folder}/"):
-            home = existing.project.absolute(copy.source + path[len(copy.folder) :])
-            return f"syncd generates {path}. Edit {home} instead, then run `syncd render`."
+    if (source := plan.copied.get(path)) and existing.project.kind(path):
+        if text.encode(errors="replace") == plan.outputs[path].fixed:
+            return ""
+        home = existing.project.absolute(source)
+        return f"syncd generates {path}. Edit {home} instead, then run `syncd render`."
     old = existing.document(path)
     if not old.marked or old.fault or existing.is_elsewhere(path):
         return ""

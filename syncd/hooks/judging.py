@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from syncd import wording
-from syncd.artefacts.instructions.layout import Layout
+from syncd.artefacts.instructions.layouts import layout_of
 from syncd.artefacts.plan import Plan
 from syncd.delivery.faults import Fault, faults
 from syncd.delivery.survey import Survey
@@ -14,15 +15,14 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import LOCAL, RULES, SOURCE, Project, find_repository, find_root
 from syncd.hooks.generated import redirection
-from syncd.layers.audit import audited
-from syncd.layers.existing import Existing
 from syncd.layers.inventory import classify, instruction_files
+from syncd.layers.team import ProjectFiles, audited
 from syncd.model.adapter import Adapter
 from syncd.model.hook import Write
 from syncd.model.output import SHARED
-from syncd.planning.decision import whole_plan
+from syncd.planning.decision import laid_out
 from syncd.planning.guard import Guard
-from syncd.source.reader import read_source
+from syncd.planning.planner import make_plan
 
 MOST = 3  # Losses that a message spells out.
 
@@ -71,27 +71,25 @@ def _project(cwd: str, path: str) -> Project | None:
 
 def _plan(project: Project) -> Plan:
     if not project.has_source:
-        return Plan(Layout(audited(project), []))
-    source = read_source(project)
-    layout = Layout(Existing(project, source.config), source.rules)
-    return whole_plan(layout, discard=lambda path: False)
+        return Plan(layout_of(audited(project), []))
+    return make_plan(laid_out(project)[1])
 
 
 def _losses(before: Project, plan: Plan, change: Change, writer: Adapter) -> Iterator[Loss]:
     existing, config = plan.layout.existing, plan.layout.config
     if config.excludes(change.path):
         return
-    adapters = config.adapters + [writer] * (writer.name not in config.agents)
+    with_writer = replace(config, agents=[*config.agents, writer.name])
     after = before.after([change], before.ignored([change.path]))
     files, plain = instruction_files(after), plan.plain - {change.path}
-    now, then = (Survey(each, files, adapters, plain) for each in (before, after))
+    now, then = (Survey(ProjectFiles(each, with_writer, files), plain) for each in (before, after))
     said = set()
     for finding in Guard(before, then, plan).findings():
         said.add(finding.path)
         yield Loss(finding.code, finding.path, finding.message, finding.blocks)
     # The guard knows only text that arrives now. New text can be cut or hidden from the start.
     known = {_identity(fault) for fault in faults(now, existing, plan.outputs)}
-    for fault in faults(then, Existing(after, config), plan.outputs):
+    for fault in faults(then, existing.after(after), plan.outputs):
         if fault.code == "duplicated" or fault.path in said or _identity(fault) in known:
             continue
         said.add(fault.path)

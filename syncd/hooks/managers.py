@@ -6,9 +6,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from syncd.files import paths
+from syncd.files import disk, paths
 from syncd.files.git import Git
-from syncd.writing import settings_files
 
 HUSKY = ".husky"
 _RUNS_SYNCD = re.compile(r"(?m)^[^#\n]*\bsyncd\b.*\bcheck\b|^[^#\n]*\bid\W+syncd\b")
@@ -76,7 +75,7 @@ def find(top: str, hooks: Path, command: str) -> list[Manager]:
             runs_check = any(_runs_check(Path(top, file)) for file in settings)
             found.append(Manager(kind.name, advice, runs_check))
     found += _hook_folders(top, hooks, command)
-    if not found and _GENERATED.search(settings_files.read(hooks / "pre-commit")[:1000]):
+    if not found and _GENERATED.search(disk.read_text(hooks / "pre-commit")[:1000]):
         advice = _GENERAL.format(file="its settings", command=command)
         found.append(Manager("the program that generated the hook", advice, False))
     return found
@@ -99,14 +98,14 @@ def _hook_folders(top: str, hooks: Path, command: str) -> list[Manager]:
 def _package_keys(package: Path) -> set[str]:
     """Gives the keys of a package.json, with those of `config` and of its development packages."""
     try:
-        values = json.loads(settings_files.read(package))
+        values = json.loads(disk.read_text(package))
         return {*values, *values.get("config", ()), *values.get("devDependencies", ())} - {""}
     except (ValueError, TypeError, AttributeError, RecursionError):
         return set()
 
 
 def _runs_check(settings: Path) -> bool:
-    text = settings_files.read(settings)
+    text = disk.read_text(settings)
     if settings.name == "package.json":  # A script of its own is no hook.
         return bool(re.search(r'"pre-commit"\s*:\s*"[^\n]*\bsyncd\b', text))
     return bool(_RUNS_SYNCD.search(text))

@@ -6,6 +6,7 @@ import shlex
 from pathlib import Path
 
 from syncd.errors import Refusal
+from syncd.files import disk
 from syncd.hooks.bypass import MARK
 from syncd.writing import settings_files
 
@@ -45,12 +46,12 @@ class Script:
     def has_line(self) -> bool:
         if not os.access(self.file, os.R_OK):
             return False
-        text = settings_files.read(self.file)
+        text = disk.read_text(self.file)
         return self._without_line(text) != text
 
     def install(self) -> bool:
         """Whether anything changed. A line from an older release is replaced."""
-        text = settings_files.read(self.file)
+        text = disk.read_text(self.file)
         if os.path.lexists(self.file) and not self._takes_a_line(text):
             self._set_aside(text)
             text = _HEAD + self._chain
@@ -64,7 +65,7 @@ class Script:
         return True
 
     def uninstall(self) -> bool:
-        old = settings_files.read(self.file)
+        old = disk.read_text(self.file)
         text = self._without_line(old)
         if text == old or self.file.is_symlink():
             return False

@@ -1,39 +1,68 @@
 """The instruction files that are there now, and whose each of them is."""
 
+from abc import ABC, abstractmethod
 from functools import cached_property
+from typing import Self
 
 from syncd.errors import InputError
-from syncd.files import paths
-from syncd.files.project import CONFIG, Project
+from syncd.files.project import Project
 from syncd.files.tree import MAX_READ, Kind
-from syncd.layers.inventory import InstructionFile, instruction_files
-from syncd.layers.skill_places import holder, is_copy
-from syncd.model.output import USER_HEADER
+from syncd.fixes import Hint
+from syncd.layers.inventory import InstructionFile
+from syncd.model.loading import Session
 from syncd.source.config import Config
-from syncd.storage.marked import Document, Fault, key, parse
+from syncd.storage.marked import Document, Fault, parse
 from syncd.storage.merged import settle
 from syncd.text import conflicts, markers
 from syncd.text.decoding import MAX_FILE, decode
 
-_USER_MARK = f":part {USER_HEADER} ".encode()
 _BARE_END = f"\n{markers.closing({})}\n".encode()
 
 
-class Existing:
-    def __init__(self, project: Project, config: Config) -> None:
-        self.project, self.config = project, config
-        self._documents: dict[str, Document] = {}
-        self._owners: dict[str, str | None] = {"": None}
+class Existing(ABC):
+    """One layer's instruction files, in one state of the project."""
 
-    def under(self, config: Config) -> "Existing":
-        """The same files, judged by other settings."""
-        other = Existing(self.project, config)
-        other.all_files = self.all_files
-        return other
+    # Where the files load alike from every folder, the one session that shows how.
+    session: Session | None = None
+
+    def __init__(
+        self, project: Project, config: Config, files: list[InstructionFile] | None = None
+    ) -> None:
+        """`files` spares looking for them."""
+        self.project, self.config, self._given = project, config, files
+        self._documents: dict[str, Document] = {}
+
+    @abstractmethod
+    def find(self) -> list[InstructionFile]:
+        """Look for every instruction file that an agent may load."""
+
+    @abstractmethod
+    def is_elsewhere(self, path: str) -> bool:
+        """Whether the file is excluded or belongs to another layer, project or kind."""
+
+    @abstractmethod
+    def loss_advice(self, path: str, was_shared: bool) -> tuple[Hint, bool]:
+        """Return how to keep a file's text from being lost, and whether that loss stops a write."""
+
+    def other_project(self, folder: str) -> str | None:
+        """Return the submodule, repository or project with its own source that holds `folder`."""
+        return None
+
+    def is_user_level(self, path: str) -> bool:
+        """Whether the file is an output of `--user` that lies among this layer's."""
+        return False
+
+    def under(self, config: Config) -> Self:
+        """Return the same files, judged by other settings."""
+        return type(self)(self.project, config, self.all_files)
+
+    def after(self, project: Project) -> Self:
+        """Return this layer's files in another state of the project."""
+        return type(self)(project, self.config)
 
     @cached_property
     def all_files(self) -> list[InstructionFile]:
-        return instruction_files(self.project)
+        return self.find() if self._given is None else self._given
 
     @cached_property
     def files(self) -> dict[str, InstructionFile]:
@@ -45,39 +74,11 @@ class Existing:
         """Those of them that are no output."""
         return {path: file for path, file in self.files.items() if not self.is_marked(path)}
 
-    def is_elsewhere(self, path: str) -> bool:
-        if "/skills/" in path and is_copy(self.project, holder(path) or ""):
-            return True  # A skill's AGENTS.md is that skill's own.
-        if self.config.excludes(path) or self.other_project(paths.parent(path)) is not None:
-            return True
-        return self.is_user_level(path)
-
-    def is_user_level(self, path: str) -> bool:
-        """An output of `--user`, as a dotfiles repository holds them."""
-        data = self.project.content(path)
-        return isinstance(data, bytes) and _USER_MARK in data and self._has_user_header(path)
-
-    def _has_user_header(self, path: str) -> bool:
-        found = self.document(path)
-        return bool(found.fault) or ("part", USER_HEADER) in map(key, found.blocks)
-
     def is_the_teams(self, path: str) -> bool:
         """Whether a fault that involves this file is one that the team can mend."""
         file = self.files.get(path)
         personal = file and file.slot.personal and path not in self.project.listing.tracked
         return path in self.project.files and not personal and not self.is_elsewhere(path)
-
-    def other_project(self, folder: str) -> str | None:
-        """The submodule, nested repository or project with its own source that holds `folder`."""
-        if folder not in self._owners:
-            project = self.project
-            is_one = folder in project.nested_repositories or paths.join(folder, CONFIG) in (
-                project.files
-            )
-            is_one = is_one or project.kind(paths.join(folder, ".git")) is not None
-            above = self.other_project(paths.parent(folder))
-            self._owners[folder] = above or (folder if is_one else None)
-        return self._owners[folder]
 
     def is_bare_run(self, path: str) -> bool:
         """Tells at a glance that a file is marked, and holds no other tool's block or record."""
@@ -97,10 +98,10 @@ class Existing:
     def document(self, path: str) -> Document:
         """An empty document stands for no file, and for a link."""
         if path not in self._documents:
-            self._documents[path] = self._read(path)
+            self._documents[path] = self.read(path)
         return self._documents[path]
 
-    def _read(self, path: str) -> Document:
+    def read(self, path: str) -> Document:
         data = self.project.content(path)
         if not isinstance(data, bytes):
             return Document()

@@ -5,17 +5,18 @@ output. The source goes by the names that a project's has, wherever it and its f
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from syncd.adapters import ADAPTERS
 from syncd.files import paths
+from syncd.files.change import Change
+from syncd.files.folders import home_folder, on_whole_disk, source_folder, writer_root
 from syncd.files.git import Git, Listing
 from syncd.files.project import CONFIG, RULES, SOURCE, Project
 from syncd.files.tree import Disk, Kind
-from syncd.layers.folders import home_folder, source_folder, writer_root
 from syncd.model.loading import Session
 from syncd.model.user import UserFiles
 from syncd.text import markers
@@ -35,24 +36,19 @@ class Place(NamedTuple):
 @dataclass(frozen=True)
 class Home(Project):
     session: Session = field(kw_only=True)
-    source: str = field(kw_only=True)  # Its folder, absolute.
     agents: dict[str, UserFiles] = field(kw_only=True)
 
     @cached_property
     def base(self) -> str:
         """The folder that a rule's links and imports start from."""
-        return self.relative(self.source)
+        return self.relative(source_folder())
 
     @property
     def has_source(self) -> bool:
         return bool(self.kind(CONFIG) or self.walk(RULES))
 
-    def spelled(self, path: str) -> str:
-        in_source = paths.is_within(path, SOURCE)
-        return self.source + path.removeprefix(SOURCE) if in_source else f"/{path}"
-
     def absolute(self, path: str) -> str:
-        return self.tree.real(self.spelled(path))
+        return self.tree.real(on_whole_disk(path))
 
     def relative(self, path: str) -> str:
         return self.tree.real(path)[1:]
@@ -61,7 +57,7 @@ class Home(Project):
         return path if paths.is_within(path, SOURCE) else super().real(path)
 
     def walk(self, folder: str) -> list[str]:
-        top = self.spelled(folder)
+        top = on_whole_disk(folder)
         return [folder + path.removeprefix(top) for path in self.tree.walk(top)]
 
     def ignored(self, candidates: Iterable[str]) -> set[str]:
@@ -73,6 +69,16 @@ class Home(Project):
 
     def is_private(self, path: str) -> bool:
         return path not in self.files
+
+    def keeping_links(self, changes: Sequence[Change]) -> Sequence[Change]:
+        """A file that a link leads to is emptied, where another would be removed."""
+        return [
+            each._replace(after=b"") if each.after is None and self.is_linked(each.path) else each
+            for each in changes
+        ]
+
+    def on_disk(self, changes: Sequence[Change]) -> Sequence[Change]:
+        return [each._replace(path=self.absolute(each.path)[1:]) for each in changes]
 
     def place(self, agent: str, name: str) -> Place:
         return Place(agent, name, paths.join(self.agents[agent].folder, name))
@@ -98,7 +104,7 @@ class Home(Project):
 
     def is_linked(self, path: str) -> bool:
         """Whether a link leads to the file, and would dangle without it."""
-        ways = [each.spelled for each in self.places] + [self.spelled(path)]
+        ways = [each.spelled for each in self.places] + [on_whole_disk(path)]
         return any(self.tree.real(way) == self.absolute(path) for way in filter(self.is_link, ways))
 
     def is_link(self, spelled: str) -> bool:
@@ -111,7 +117,7 @@ def open_home() -> Home:
     found = {name: each.user_files(tree, session) for name, each in ADAPTERS.items()}
     agents = {name: files for name, files in found.items() if files}
     nothing = Listing(frozenset(), frozenset(), (), frozenset(), frozenset())
-    git, source = Git("/", in_repository=False), source_folder()
-    home = Home(writer_root(), tree, git, nothing, session=session, source=source, agents=agents)
+    git = Git("/", in_repository=False)
+    home = Home(writer_root(), tree, git, nothing, session=session, agents=agents)
     files = (CONFIG, *home.walk(RULES), *(home.relative(each.spelled) for each in home.places))
     return replace(home, listing=nothing._replace(tracked=frozenset(filter(home.kind, files))))

@@ -3,9 +3,12 @@
 import re
 from dataclasses import replace
 
+from syncd import fixes
 from syncd.errors import InputError, UsageError
 from syncd.files import paths
-from syncd.files.project import CONFIG, RULES, SKILLS, SOURCE
+from syncd.files.folders import on_whole_disk
+from syncd.files.project import CONFIG, RULES, SKILLS, SOURCE, Project
+from syncd.fixes import Fix
 from syncd.layers.home import Home
 from syncd.model.findings import Finding
 from syncd.source.config import KEYS, VERSION, Config, parse_config
@@ -24,7 +27,8 @@ _PROJECT_KEYS = {
 }
 
 
-def read_source(home: Home) -> Source:
+def read_source(home: Project) -> Source:
+    assert isinstance(home, Home)
     return read_with(home, _config(home))
 
 
@@ -44,9 +48,10 @@ def read_with(home: Home, config: Config) -> Source:
 
 def _config(home: Home) -> Config:
     if not home.has_source:
-        raise UsageError(f"there are no user-level rules in {SOURCE}/", "Run `syncd init`.")
+        message = f"there are no user-level rules in {home.shown(SOURCE)}/"
+        raise UsageError(message, Fix("Run {}.", fixes.INIT))
     if (data := home.read(CONFIG)) is None:
-        hint = "Run `syncd init`, or create it with the line: version = 1"
+        hint = Fix("Run {}, or create it with the line: version = 1", fixes.INIT)
         raise InputError("the config is missing, or cannot be read", hint, CONFIG)
     text = decode(data, CONFIG)
     try:
@@ -66,7 +71,7 @@ def _config(home: Home) -> Config:
 def _check_links(home: Home) -> None:
     """Refuse what a walk would pass over: its rules would be taken out of every output."""
     tree, folders = home.tree, set[str]()
-    list(tree.walk(top := home.spelled(RULES), folders))
+    list(tree.walk(top := on_whole_disk(RULES), folders))
     entries = (paths.join(each, name) for each in sorted(folders) for name in tree.children(each))
     for entry in (top, *entries):
         if error := tree.failure(tree.real(entry)):

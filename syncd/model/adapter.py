@@ -8,9 +8,9 @@ from syncd.files.tree import Tree
 from syncd.model.loading import Load, Session
 
 if TYPE_CHECKING:
-    from syncd.artefacts.instructions.layout import Layout
     from syncd.model.findings import Finding
     from syncd.model.hook import Hook
+    from syncd.model.layout import Layout
     from syncd.model.output import Output
     from syncd.model.personal import Personal
     from syncd.model.user import UserFiles

@@ -99,4 +99,5 @@ def without_private_diffs(
 
 
 def for_reader(findings: Iterable[Finding], reader: Reader) -> list[Finding]:
-    return [each._replace(reader=reader) for each in findings]
+    """Return the findings with their paths and commands as this reader knows them."""
+    return [each._replace(path=reader.shown(each.path), reader=reader) for each in findings]

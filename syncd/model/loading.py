@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+NO_HOME = "/nonexistent"  # A verdict is about the project, and the same for everyone.
+
 
 class Session(NamedTuple):
     """One run of an agent. Paths are absolute, and `cwd` is real."""

@@ -9,7 +9,6 @@ if TYPE_CHECKING:
 
 SHARED = "AGENTS.md"
 INDEX_FOLDER = ".agents/syncd"
-PERSONAL_NAME = "syncd-local"  # Starts the name of each personal rule, and so of its own files.
 USER_HEADER = "user-header"  # The part that opens each user-level output.
 
 # An excerpt is a rule that was cut to fit. A part is text of syncd's own, such as the index.

@@ -7,15 +7,14 @@ from syncd.files.project import LOCAL
 from syncd.model.findings import Finding
 
 if TYPE_CHECKING:
-    from syncd.artefacts.instructions.personal_layout import PersonalLayout
-    from syncd.model.adapter import Adapter
+    from syncd.model.layout import Agent, PersonalLayout
     from syncd.model.output import Output
 
 
 class Personal:
     fixed_files: ClassVar[Mapping[str, bytes]] = {}  # Settings that make the agent read an output.
 
-    def __init__(self, adapter: "Adapter") -> None:
+    def __init__(self, adapter: "Agent") -> None:
         self.adapter = adapter
 
     def outputs(self, layout: "PersonalLayout") -> Iterable["Output | Finding"]:

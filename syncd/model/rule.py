@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from syncd.files.project import LOCAL, PACKS, RULES, SOURCE
-from syncd.model.output import PERSONAL_NAME
+from syncd.files.project import LOCAL, PACKS, PERSONAL_NAME, RULES, SOURCE
 from syncd.text import globs, references
 
 

@@ -1,14 +1,13 @@
 """The one way from a project to what syncd would do about it. Every command takes it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from syncd.artefacts import letter_case
-from syncd.artefacts.instructions import idle
-from syncd.artefacts.instructions.layout import Layout
-from syncd.artefacts.instructions.planner import ignored_outputs, make_plan, oversized_outputs
-from syncd.artefacts.plan import Plan
+from syncd.artefacts import kinds
+from syncd.artefacts.instructions.layouts import layout_of
+from syncd.artefacts.layout import Layout
+from syncd.artefacts.plan import Discard, Plan, keep_edits
 from syncd.checks import leak, private_sending
 from syncd.checks.silencing import unsilenced
 from syncd.delivery import causes
@@ -16,13 +15,11 @@ from syncd.delivery.survey import Survey
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import Project
-from syncd.layers.existing import Existing
-from syncd.layers.inventory import instruction_files
-from syncd.layers.privacy import is_in_use
-from syncd.layers.skill_places import are_in_use
+from syncd.layers.choice import layer_at
 from syncd.model.findings import Finding, graded, without_private_diffs
 from syncd.planning.guard import Guard
-from syncd.source.reader import Source, read_source
+from syncd.planning.planner import make_plan
+from syncd.source.reader import Source
 
 
 @dataclass(frozen=True)
@@ -32,8 +29,8 @@ class Decision:
     plan: Plan
     changes: list[Change]  # In the order that they must be written.
     survey: Survey  # Of the project as it would be.
-    standing: list[Finding]  # What is still wrong after the write, and what refuses it.
-    faults: Sequence[Finding] = ()  # Those of them that are about how agents load the result.
+    unresolved: list[Finding]  # What is still wrong after the write, and what refuses it.
+    loading_faults: Sequence[Finding] = ()  # Those of them about how agents load the result.
 
     @property
     def after(self) -> Project:
@@ -42,80 +39,62 @@ class Decision:
     @cached_property
     def refusals(self) -> list[Finding]:
         """While there are any, nothing may be written."""
-        return graded((each for each in self.standing if each.blocks), {})
+        return graded((each for each in self.unresolved if each.blocks), {})
 
-    def graded(self, *groups: Sequence[Finding]) -> list[Finding]:
-        found = unsilenced(self.after, (each for group in groups for each in group))
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """What is still wrong after the write, as the user is told it."""
+        found = unsilenced(self.after, self.unresolved)
         found = without_private_diffs(found, self.before.is_private)
         return graded(found, self.source.config.findings)
 
 
 def decide(
-    project: Project,
-    edits: Sequence[Change] = (),
-    discard: Callable[[str], bool] = lambda path: False,
+    project: Project, edits: Sequence[Change] = (), discard: Discard = keep_edits
 ) -> Decision:
-    """`edits` are made first, as `init` and `adopt` make them to the source.
+    """Plan every output and run the guard, without writing.
 
-    `discard` tells, by path, where what a person wrote in an output gives way to the source.
+    The plan assumes that `edits` have been made to the source, as `init` and `adopt` make them.
     """
-    edited = project.after(edits)
-    source = read_source(edited)
-    layout = Layout(Existing(edited, source.config), source.rules)
+    edits = project.keeping_links(edits)
+    source, layout = laid_out(project.after(edits))
     if source.conflicts:
         refusals = [each._replace(blocks=True) for each in source.conflicts]
-        return Decision(project, source, Plan(layout), [], Survey(project, [], []), refusals)
-    decision = weigh(project, edits, source, whole_plan(layout, discard))
-    if decision.plan.reformatted and any(each.code == "truncated" for each in decision.standing):
+        return Decision(project, source, Plan(layout), [], Survey(layout.existing), refusals)
+    decision = weigh(project, edits, source, make_plan(layout, discard))
+    if decision.plan.reformatted and any(each.code == "truncated" for each in decision.unresolved):
         # A formatter's padding can take a fitted chain over the budget.
-        return weigh(project, edits, source, whole_plan(layout, discard, keep_format=False))
+        return weigh(project, edits, source, make_plan(layout, discard, keep_format=False))
     return decision
 
 
-def team_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool = True) -> Plan:
-    """The outputs of the team's rules, then its skills."""
-    plan = make_plan(layout, discard, keep_format)
-    if are_in_use(layout.project):
-        from syncd.artefacts.skills.planning import add_skills
-
-        add_skills(plan, discard)
-    leaving = {change.path for change in plan.changes if change.after is None}
-    plan.standing += letter_case.findings(layout.project, plan.outputs, leaving)
-    plan.standing += [*ignored_outputs(plan), *idle.findings(layout), *oversized_outputs(plan)]
-    return plan
-
-
-def whole_plan(layout: Layout, discard: Callable[[str], bool], keep_format: bool = True) -> Plan:
-    """The team's outputs, then the personal ones."""
-    plan = team_plan(layout, discard, keep_format)
-    if not is_in_use(layout.existing):
-        return plan
-    from syncd.planning.personal import extended
-
-    return extended(plan, discard)
+def laid_out(project: Project) -> tuple[Source, Layout]:
+    """Read the source, and lay its rules out over the files that are there."""
+    layer = layer_at(project.root)
+    source = layer.read_source(project)
+    return source, layout_of(layer.files(project, source.config), source.rules)
 
 
 def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan) -> Decision:
-    layout = plan.layout
-    after = layout.project.after(plan.changes, plan.ignored)
-    changes = joined(edits, plan.changes)
-    files = instruction_files(after) if plan.changes else layout.existing.all_files
+    """Ask the loader models about the project as the edits and the plan would leave it."""
+    existing, changes = plan.layout.existing, joined(edits, plan.changes)
+    later = existing.after(existing.project.after(plan.changes, plan.ignored))
     plain = plan.plain - {change.path for change in changes if change.handwritten}
-    survey = Survey(after, files, source.config.adapters, plain, _path_rules(plan, plain))
-    standing, faults = [*source.findings, *plan.standing], []
-    standing += leak.refusals(project, layout.existing, source.rules, plan.changes)
-    if not any(finding.blocks for finding in standing):
+    unseen = () if existing.session else _path_rules(plan, plain)
+    survey = Survey(later if plan.changes else existing, plain, unseen)
+    unresolved, faults = [*source.findings, *plan.unresolved], []
+    unresolved += leak.refusals(project, existing, source.rules, plan.changes)
+    copied = {plan.copied.get(c.path, "") for c in plan.changes if c.after is not None}
+    unresolved += leak.in_copied(existing, sorted(copied - {""}))
+    if not any(finding.blocks for finding in unresolved):
         losses = list(Guard(project, survey, plan).findings()) if changes else []
-        if plan.skills:
-            from syncd.artefacts.skills.delivery import findings
-
-            losses += findings(project, after, plan)
-        if source.config.findings.get(private_sending.CODE) != "off":
-            losses += private_sending.findings(project, survey, plan.outputs)
+        for kind in kinds.in_use(existing):
+            losses += kind.losses(project, survey.project, plan)
+        losses += private_sending.findings(project, survey, plan.outputs)
         guarded = {(finding.code, finding.path) for finding in losses}
-        faults = causes.findings(survey, layout.existing, plan.outputs)
-        standing += [*losses, *(each for each in faults if (each.code, each.path) not in guarded)]
-    return Decision(project, source, plan, changes, survey, standing, faults)
+        faults = causes.findings(survey, existing, plan.outputs)
+        unresolved += [*losses, *(f for f in faults if (f.code, f.path) not in guarded)]
+    return Decision(project, source, plan, changes, survey, unresolved, faults)
 
 
 def _path_rules(plan: Plan, plain: set[str]) -> list[str]:

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from syncd import fixes, wording
+from syncd import wording
 from syncd.artefacts.plan import Plan
 from syncd.delivery.survey import Survey, arrived, lines, size_of
 from syncd.files import paths
-from syncd.files.project import CONFIG, Project
-from syncd.fixes import Fix, Hint
-from syncd.layers.inventory import classify, is_page
+from syncd.files.project import Project
+from syncd.layers.inventory import classify
 from syncd.model.adapter import Adapter
 from syncd.model.findings import Finding
 from syncd.model.loading import Load, Piece, Reason, Role
@@ -86,7 +85,11 @@ class Guard:
             if self._changed(piece.path) and self._scope_may_differ(piece.path):
                 kept = frozenset()
         ruled = (self._rule_lines(adapter).get(each, ()) for each in paths.lineage(start))
-        return lost & kept.union(*ruled)
+        # An agent that fell back on another's file was never meant to get that one's rules.
+        output = self._plan.outputs.get(self._after.relative(piece.path))
+        blocks = output.blocks if output and self._survey.session else ()
+        others = (b.text for b in blocks if not (b.rule and b.rule.is_for(adapter.name)))
+        return (lost & kept.union(*ruled)).difference(*map(lines, others))
 
     def _former_target(self, piece: Piece) -> str | None:
         """The instruction file that this piece came from through a link that the plan replaces."""
@@ -128,34 +131,16 @@ class Guard:
             if after.budget:
                 cause += f" in the {after.budget.limit:,} bytes that the files above it share"
         elif skip:
-            by = relative(skip.by or "")
+            by = self._after.shown(relative(skip.by)) if skip.by else ""
             cause = "it would be " * (skip.reason is Reason.HIDDEN) + skip.cause.replace("{by}", by)
         path = self._former_target(piece) or relative(piece.path)
         sample = "" if self._before.is_private(path) else f" ({wording.quote(first)})"
         return Loss(adapter.title, start, path, sample, size_of(lost), code, cause)
 
     def _finding(self, loss: Loss) -> Finding:
-        existing = self._plan.layout.existing
-        message = (
-            f"{loss.agent}, started {wording.place(loss.start)}, would lose "
-            f"{wording.size(loss.size)} of this file{loss.sample}: {loss.cause}"
-        )
-        theirs = existing.is_elsewhere(loss.path) or loss.path not in self._before.files
-        if theirs or is_page(self._before, loss.path):
-            hint = "syncd leaves pages, submodules, and ignored and excluded files alone."
-            if existing.config.excludes(loss.path):
-                hint = "If it is for work on this project, take it out of `exclude` and adopt it."
-            return Finding(loss.code, loss.path, message, hint, ceiling="warning")
-        take_in = "Run {} to take its text into the source"
-        fix: Hint
-        if existing.document(loss.path).marked:
-            fix = Fix(
-                take_in + ", or discard the edit with {}.", fixes.adopt(loss.path), fixes.FORCE
-            )
-        elif not classify(loss.path):
-            fix = f'Make a rule with include: "{loss.path}", or list the file under `exclude`.'
-        else:
-            fix = Fix(
-                take_in + ", or list it under `exclude` in {}.", fixes.adopt(loss.path), CONFIG
-            )
-        return Finding(loss.code, loss.path, message, fix, blocks=True)
+        where = "" if self._survey.session else f", started {wording.place(loss.start)},"
+        amount = wording.size(loss.size)
+        message = f"{loss.agent}{where} would lose {amount} of this file{loss.sample}: {loss.cause}"
+        was_shared = loss.path in self._before.files
+        fix, blocks = self._plan.layout.existing.loss_advice(loss.path, was_shared)
+        return Finding(loss.code, loss.path, message, fix, ceiling="warning", blocks=blocks)

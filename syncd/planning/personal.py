@@ -3,34 +3,33 @@
 Nothing here reaches back into the team's outputs, and no personal fault holds them up.
 """
 
-from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property
 
 from syncd import fixes
 from syncd.adapters import ADAPTERS
 from syncd.artefacts import letter_case
 from syncd.artefacts.instructions import empty_folders, idle, naming, places
+from syncd.artefacts.instructions.ejection import plain_text
 from syncd.artefacts.instructions.personal_layout import PersonalLayout
 from syncd.artefacts.instructions.step import Step
-from syncd.artefacts.plan import Plan
+from syncd.artefacts.plan import Discard, Plan, keep_edits
 from syncd.checks import leak
 from syncd.files.change import Change
+from syncd.files.excluding import Section
 from syncd.files.project import LOCAL, Project
 from syncd.files.tree import Content, Kind, Overlay
-from syncd.fixes import Fix, Hint
+from syncd.fixes import RUN_RENDER, Fix, Hint
 from syncd.layers import exposure
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile, classify
 from syncd.layers.personal_source import IGNORE_FILE, ignore_file, read_local
 from syncd.layers.privacy import BORROWED, holds_personal
+from syncd.layers.team import ProjectFiles
 from syncd.model.adapter import Slot
 from syncd.model.findings import Finding
 from syncd.model.output import Output
 from syncd.storage import shelters
-from syncd.storage.drift import RENDER
 from syncd.storage.marked import Document, without_markers
-from syncd.writing.excluding import Section
 
 _FIXED = {
     path: (data, adapter)
@@ -39,35 +38,23 @@ _FIXED = {
 }
 
 
-def extended(team: Plan, discard: Callable[[str], bool]) -> Plan:
+def extended(team: Plan) -> Plan:
+    """Return the team's plan with the personal outputs added."""
     existing = team.layout.existing
-    standing = [*team.standing, *exposure.tracked(existing)]
+    unresolved = [*team.unresolved, *exposure.tracked(existing)]
     if existing.project.team_only:
-        return replace(team, standing=standing)
-    mine = Planner(existing, discard).run()
+        return replace(team, unresolved=unresolved)
+    personal = Planner(existing, team.discard).run()
     return replace(
         team,
-        outputs=team.outputs | mine.outputs,
-        changes=team.changes + mine.changes,
-        mended=team.mended + mine.mended,
-        discarded=team.discarded + mine.discarded,
-        standing=standing + mine.standing,
-        plain=team.plain | mine.plain,
-        personal=mine,
+        outputs=team.outputs | personal.outputs,
+        changes=team.changes + personal.changes,
+        mended=team.mended + personal.mended,
+        discarded=team.discarded + personal.discarded,
+        unresolved=unresolved + personal.unresolved,
+        plain=team.plain | personal.plain,
+        personal=personal,
     )
-
-
-class _Files(Existing):
-    """Personal files only. A borrowed one shows just the instructions in it."""
-
-    def __init__(self, project: Project, team: Existing, candidates: Iterable[str]) -> None:
-        super().__init__(project, team.config)
-        self._candidates = candidates
-
-    @cached_property
-    def all_files(self) -> list[InstructionFile]:
-        found = (_described(path) for path in sorted(self._candidates) if self.project.kind(path))
-        return [file for file in found if file and file.slot.personal]
 
 
 def _described(path: str) -> InstructionFile | None:
@@ -77,7 +64,7 @@ def _described(path: str) -> InstructionFile | None:
 
 
 class Planner:
-    def __init__(self, team: Existing, discard: Callable[[str], bool]) -> None:
+    def __init__(self, team: Existing, discard: Discard = keep_edits) -> None:
         self.team, self.real, self.discard = team, team.project, discard
         self.local = read_local(self.real)
         self.closed: dict[str, tuple[str, Hint]] = {}  # Where no text may go: cause and cure.
@@ -85,7 +72,7 @@ class Planner:
 
     def run(self) -> Plan:
         local, real = self.local, self.real
-        bare = PersonalLayout(Existing(local.project, self.team.config), local)
+        bare = PersonalLayout(self.team.after(local.project), local)
         items = list(bare.outputs())
         wanted = naming.by_path([item for item in items if isinstance(item, Output)])
         # Git does not list what lies in a folder that it ignores.
@@ -94,21 +81,23 @@ class Planner:
         there |= {p for p in (*BORROWED, *_FIXED, *filter(_described, listed)) if real.kind(p)}
         candidates = sorted({*wanted, *letter_case.without_other_spellings(real, there, wanted)})
         self._close(bare, candidates)
-        files = _Files(self._view(candidates, wanted), self.team, candidates)
-        plan = Plan(PersonalLayout(files, local))
+        view = self._view(candidates, wanted)
+        found = (_described(path) for path in candidates if view.kind(path))
+        files = ProjectFiles(view, self.team.config, [f for f in found if f and f.slot.personal])
+        plan = Plan(PersonalLayout(files, local), self.discard)
         plan.outputs = {path: each for path, each in wanted.items() if path not in self.closed}
         secrets = leak.refusals(local.project, bare.existing, local.rules, [])
         faults = [*local.faults, *(each._replace(blocks=False) for each in secrets)]
         clashes = letter_case.collisions(wanted)
         faults += (each._replace(blocks=False) for each in clashes)
-        plan.standing += [*local.findings, *faults, *idle.unread(bare), *bare.partial_imports()]
-        plan.standing += (each._replace(blocks=False) for each in empty_folders.findings(bare))
+        plan.unresolved += [*local.findings, *faults, *idle.unread(bare), *bare.partial_imports()]
+        plan.unresolved += (each._replace(blocks=False) for each in empty_folders.findings(bare))
         refused = [path for path in wanted if path in self.closed]
-        plan.standing += [f for f in items if isinstance(f, Finding) and f.path not in refused]
-        plan.standing += map(self._undeliverable, refused)
+        plan.unresolved += [f for f in items if isinstance(f, Finding) and f.path not in refused]
+        plan.unresolved += map(self._undeliverable, refused)
         for path in candidates:
             if self._is_reachable(path) and (not faults or path in self.closed):
-                self._step(plan, path)
+                Step(plan, path).settle(_FIXED[path][0] if path in _FIXED else None)
         plan.changes = [each for change in plan.changes if (each := self._on_disk(change))]
         self._cover(plan, candidates)
         self._shelter(plan, candidates)
@@ -116,7 +105,7 @@ class Planner:
             message = "a rename or a pulled `!` pattern could make git add this personal file"
             moves = [f for f in plan.mended if f.code == "exposed"]
             plan.mended = moves or [
-                Finding("exposed", unsheltered[0], message, RENDER, ceiling="warning")
+                Finding("exposed", unsheltered[0], message, RUN_RENDER, ceiling="warning")
             ]
         if local.inherited.issuperset(rule.path for rule in local.rules):
             # A new worktree is not at fault for having no outputs yet.
@@ -146,12 +135,13 @@ class Planner:
             if not isinstance(data := project.content(path), bytes):
                 continue
             try:
-                text = BORROWED[path].personal().unwrap(data) if path in BORROWED else data
+                text = _unwrapped(path, data)
             except ValueError as error:
                 self.closed[path] = f"this file cannot be read ({error})", "Mend it."
                 text = None
             output = wanted.get(path)
-            if output and output.blocks and text == plain(Document.of(output), path):
+            header = "" if (file := _described(path)) and file.folder else "header"
+            if output and output.blocks and text == without_markers(Document.of(output), header):
                 text = None  # As `eject` left it.
             shown[project.absolute(path)] = text
         return replace(project, tree=Overlay(project.tree, shown))
@@ -168,20 +158,12 @@ class Planner:
             path in BORROWED or self.team.document(path).marked
         )
 
-    def _step(self, plan: Plan, path: str) -> None:
-        step = Step(plan, path, self.discard(path), keep_format=True)
-        if path in _FIXED:
-            step.settle_fixed(_FIXED[path][0])
-        else:
-            step.settle_document()
-
     def _on_disk(self, change: Change) -> Change | None:
         """None for an edit that is held where nothing may be written."""
         if change.path in self.closed and change.after is not None:
             return None
-        before, after = self.real.content(change.path), change.after
-        if change.path in BORROWED:
-            after = BORROWED[change.path].personal().wrap(as_bytes(before), as_bytes(after))
+        before = self.real.content(change.path)
+        after = wrapped(change.path, before, change.after)
         return change._replace(before=before, after=after, private=True)
 
     def _cover(self, plan: Plan, candidates: list[str]) -> None:
@@ -193,20 +175,20 @@ class Planner:
         message = "git would add this personal file"
         hint: Hint
         if cover:
-            plan.mended += [Finding("exposed", path, message, RENDER) for path in loose]
+            plan.mended += [Finding("exposed", path, message, RUN_RENDER) for path in loose]
         else:
             hint = f"Leave only the line `*` in {IGNORE_FILE}."
-            plan.standing += [Finding("exposed", path, message, hint) for path in loose]
+            plan.unresolved += [Finding("exposed", path, message, hint) for path in loose]
         for path in (path for path in candidates if path in real.listing.untracked):
             if path in self.closed:
                 if self._is_mine(path) and path not in _FIXED:
-                    found = plan.mended if path in changed else plan.standing
-                    hint = RENDER if path in changed else self.closed[path][1]
+                    found = plan.mended if path in changed else plan.unresolved
+                    hint = RUN_RENDER if path in changed else self.closed[path][1]
                     found.append(Finding("exposed", path, self.closed[path][0], hint))
             elif self._is_mine(path) or (path in plan.outputs and path not in _FIXED):
-                plan.mended.append(Finding("exposed", path, message, RENDER))
+                plan.mended.append(Finding("exposed", path, message, RUN_RENDER))
             elif self.local.rules and path in self.team.files:  # Such as a CLAUDE.local.md.
-                plan.mended.append(Finding("exposed", path, message, RENDER, ceiling="warning"))
+                plan.mended.append(Finding("exposed", path, message, RUN_RENDER, ceiling="warning"))
             else:
                 continue
             if path not in changed and path not in self.closed:
@@ -253,6 +235,30 @@ def as_bytes(content: Content | None) -> bytes | None:
     return content if isinstance(content, bytes) else None
 
 
-def plain(document: Document, path: str) -> bytes:
-    file = _described(path)
-    return without_markers(document, at_root=not (file and file.folder))
+def ejected(project: Project, plan: Plan) -> list[Change]:
+    """Leave the personal outputs as plain files. They stay ignored, and their rules stay too."""
+    changes = {change.path: change for change in plan.changes}
+    later = project.after(plan.changes)
+    readable = [path for path in plan.outputs if not plan.layout.existing.document(path).fault]
+    texts = [Change(path, None, _unwrapped(path, later.content(path))) for path in readable]
+    files = ProjectFiles(
+        later.after(texts), plan.layout.config, [*filter(None, map(_described, readable))]
+    )
+    for path in readable:
+        if text := plain_text(plan.layout, files, path):
+            after = wrapped(path, later.content(path), text)
+            changes[path] = Change(path, project.content(path), after, private=True)
+    return list(changes.values())
+
+
+def _unwrapped(path: str, file: Content | None) -> bytes | None:
+    """Return the instructions in a file, which may be an agent's settings."""
+    data = as_bytes(file)
+    return BORROWED[path].personal().unwrap(data) if data and path in BORROWED else data
+
+
+def wrapped(path: str, file: Content | None, text: Content | None) -> Content | None:
+    """Return the file with other instructions."""
+    return (
+        BORROWED[path].personal().wrap(as_bytes(file), as_bytes(text)) if path in BORROWED else text
+    )

@@ -1,20 +1,21 @@
 """All that `check` finds, with or without a source."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from syncd.adapters import ADAPTERS
 from syncd.checks import private_sending, reach
 from syncd.checks.review import reviewed
 from syncd.delivery import causes
 from syncd.delivery.survey import Survey
 from syncd.files.project import Project
+from syncd.layers import personal_copy
+from syncd.layers.choice import layer_at
 from syncd.layers.existing import Existing
 from syncd.model.adapter import Adapter
 from syncd.model.findings import Finding, graded, without_private_diffs
 from syncd.model.rule import Rule
 from syncd.planning.decision import decide
-from syncd.writing import personal_copy
 
 
 class Verdict(NamedTuple):
@@ -25,32 +26,33 @@ class Verdict(NamedTuple):
 
 
 def verdict(project: Project, agents: Sequence[str] | None = None) -> Verdict:
-    """`agents` limits whose loading is judged. Drift is always judged for all."""
+    """Return every finding. `agents` limits whose loading is judged, but not whose drift."""
     if not project.has_source:
-        return _audit(project, agents)
+        existing = layer_at(project.root).audited(project, agents)
+        survey = Survey(existing)
+        found = causes.findings(survey, existing, {}) + private_sending.findings(
+            project, survey, {}
+        )
+        return _concluded(found, existing, survey, None)
     decision = decide(project)
-    config, plan = decision.source.config, decision.plan
-    existing, standing, adapters = plan.layout.existing, decision.standing, config.adapters
-    survey = decision.survey
+    plan, survey, found = decision.plan, decision.survey, decision.unresolved
+    existing = plan.layout.existing
     if agents:
-        adapters = [config.adapter(name) for name in ADAPTERS if name in agents]
-        survey = Survey(decision.after, decision.survey.all_files, adapters, plan.plain)
-        standing = [each for each in standing if each not in decision.faults]
-        standing += causes.findings(survey, existing, plan.outputs)
+        survey = Survey(survey.existing.under(replace(existing.config, agents=agents)), plan.plain)
+        found = [each for each in found if each not in decision.loading_faults]
+        found += causes.findings(survey, existing, plan.outputs)
+    if not project.team_only and not existing.session:
+        found = [*found, *personal_copy.findings(project.root)]
     rules = [*decision.source.rules, *(plan.personal.layout.rules if plan.personal else ())]
-    found = [*plan.mended, *standing, *reach.findings(existing, adapters, rules)]
-    found += [] if project.team_only else personal_copy.findings(project.root)
-    found = reviewed(without_private_diffs(found, project.is_private), existing, survey, rules)
-    return Verdict(graded(found, config.findings), adapters, existing, decision.source.rules)
+    return _concluded([*plan.mended, *found], existing, survey, rules)
 
 
-def _audit(project: Project, agents: Sequence[str] | None) -> Verdict:
-    from syncd.layers.audit import audited
-
-    existing = audited(project, agents)
-    config = existing.config
-    survey = Survey(project, existing.all_files, config.adapters)
-    found = [*causes.findings(survey, existing, {}), *reach.findings(existing, config.adapters)]
-    found += private_sending.findings(project, survey, {})
-    found = reviewed(without_private_diffs(found, project.is_private), existing, survey)
-    return Verdict(graded(found, {}), config.adapters, existing, None)
+def _concluded(
+    found: list[Finding], existing: Existing, survey: Survey, rules: list[Rule] | None
+) -> Verdict:
+    """Add the findings that need no plan, and grade them all."""
+    found = [*found, *reach.findings(existing, survey.adapters, rules)]
+    found = without_private_diffs(found, existing.project.is_private)
+    findings = graded(reviewed(found, existing, survey, rules or ()), existing.config.findings)
+    shared = None if rules is None else [rule for rule in rules if not rule.personal]
+    return Verdict(findings, survey.adapters, existing, shared)

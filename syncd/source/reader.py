@@ -7,12 +7,12 @@ from typing import NamedTuple
 from syncd import fixes
 from syncd.errors import InputError
 from syncd.files import paths
-from syncd.files.project import CONFIG, PACKS, RULES, SOURCE, Project, no_source
+from syncd.files.project import CONFIG, PACKS, RULES, Project
 from syncd.files.tree import Kind
 from syncd.fixes import Command, Fix, Hint
 from syncd.model.findings import Finding
 from syncd.model.rule import Rule
-from syncd.source.config import Config, parse_config
+from syncd.source.config import Config
 from syncd.source.keys import VALIDATOR, Keys
 from syncd.source.validation import validate
 from syncd.text import conflicts, front_matter, markdown, markers
@@ -30,28 +30,6 @@ class Source(NamedTuple):
     conflicts: list[Finding]  # While there are any, nothing may be published.
 
 
-def read_config(project: Project) -> Config:
-    if not project.has_source:
-        raise no_source(project.root)
-    project.require_readable(CONFIG)
-    if project.real(RULES) != RULES:
-        link = SOURCE if project.kind(SOURCE) is Kind.LINK else RULES
-        raise InputError("the source folder is a symlink", "Make it a real folder.", link)
-    if project.kind(CONFIG) is None:
-        raise InputError("the config is missing", "Create it with the line: version = 1", CONFIG)
-    return parse_config(_text(project, CONFIG))
-
-
-def read_source(project: Project) -> Source:
-    config = read_config(project)
-    source = Source(config, *read_rules(project, RULES, sorted(source_files(project, RULES))))
-    if not config.packs and not project.kind(PACKS):
-        return source
-    from syncd.source.pack_rules import with_packs
-
-    return with_packs(project, source)
-
-
 def read_rules(
     project: Project, folder: str, files: list[str], pack: str = ""
 ) -> tuple[list[Rule], list[Finding], list[Finding]]:
@@ -67,7 +45,7 @@ def read_rules(
     names: dict[str, str] = {}
     for path in rule_files:
         if (other := names.setdefault(paths.folded(path), path)) != path:
-            message = f"its name differs from {other} only in letter case"
+            message = f"its name differs from {project.shown(other)} only in letter case"
             raise InputError(message, "Rename one: many file systems cannot hold both.", path)
         rule = _rule(project, path, pack)
         if isinstance(rule, Finding):
@@ -104,7 +82,7 @@ def source_files(project: Project, folder: str) -> Iterator[str]:
             yield path
 
 
-def _text(project: Project, path: str) -> str:
+def published_text(project: Project, path: str) -> str:
     if path not in project.files and path != CONFIG:
         hint = fixes.share(path)
         raise InputError("git ignores this file, so its text is not published", hint, path)
@@ -129,7 +107,7 @@ def _conflict(project: Project, path: str, text: str) -> Finding | None:
 def _rule(project: Project, path: str, pack: str = "") -> Rule | Finding:
     if not path.isprintable():
         raise InputError("the file's name is not printable text", "Rename it.", path)
-    text = _text(project, path)
+    text = published_text(project, path)
     if conflict := _conflict(project, path, text):
         return conflict
     values, lines, parts = front_matter.parse(text, path)
@@ -181,7 +159,7 @@ def _included(project: Project, keys: Keys, path: str, line: int) -> str:
         raise refuse(
             "git does not track", Fix("If it is the team's, run {}.", Command("git add", (real,)))
         )
-    text = _text(project, real)
+    text = published_text(project, real)
     if markers.has_run(text):
         raise refuse("syncd generates", "Use the rules that it is made from.")
     return text

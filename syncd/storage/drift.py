@@ -1,134 +1,93 @@
-"""Judges one output against what the source gives now, block by block."""
+"""Judges stored parts against what the source gives now, whatever holds them.
 
-from dataclasses import dataclass, field
+A part is the unit of drift: a block of an instruction file, or a file of a skill.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from enum import Enum, auto
+from typing import ClassVar, Generic, TypeVar
 
 from syncd import fixes
 from syncd.fixes import Fix
 from syncd.model.findings import Finding
-from syncd.model.output import Block, Output
-from syncd.storage.foreign import Foreign
-from syncd.storage.marked import Document, Marked, key, wanted_blocks
-from syncd.text import diffs, markers
+from syncd.text import diffs
 
-RENDER = fixes.RUN_RENDER
 ADOPT = Fix("Run {} to keep it for every agent, or {} to discard it.", fixes.adopt(), fixes.FORCE)
 IGNORED = Fix(
     "Git ignores this file, so it cannot be adopted. Make the change in the source, then run {}.",
     fixes.FORCE,
 )
 
+Key = TypeVar("Key", bound=Hashable)
+Found = TypeVar("Found")
+Wanted = TypeVar("Wanted")
+
 
 class State(Enum):
     FINE = auto()
     REFORMATTED = auto()  # A formatter has been over it, and the source has not changed since.
-    STALE = auto()
+    STALE = auto()  # It is as syncd wrote it, so a write loses nothing.
     EDITED = auto()
+    MISSING = auto()
 
 
-def state(found: Marked, wanted: Block | None) -> State:
-    if wanted and found.text == wanted.text:
-        return State.FINE
-    now = markers.checksum(found.text)
-    if wanted and now != found.checksum:
-        target = markers.checksum(wanted.text)
-        if markers.same_gist(now, target):
-            return State.REFORMATTED if found.checksum == target else State.FINE
-    return State.STALE if markers.same_gist(now, found.checksum) else State.EDITED
+@dataclass(slots=True)
+class Verdict(Generic[Key, Found, Wanted]):
+    key: Key
+    found: Found | None
+    wanted: Wanted | None
+    state: State
 
 
-@dataclass
-class Drift:
-    document: Document  # As it will be.
-    mended: list[Finding] = field(default_factory=list)  # What the write puts right.
-    edits: list[Finding] = field(default_factory=list)  # What is held, or discarded.
-    reformatted: bool = False
-    # It replaces a block that differed from what syncd wrote, if only in form.
-    restyled: bool = False
+class Storage(ABC, Generic[Key, Found, Wanted]):
+    """How parts sit in one file or folder."""
 
+    # A code and the words for a part, `{}`, that is absent, and for one that should be.
+    missing: ClassVar[tuple[str, str]]
+    unwanted: ClassVar[tuple[str, str]]
 
-def judge(
-    path: str, found: Document, wanted: Output | None, discard: bool, keep_format: bool
-) -> Drift:
-    drift = Drift(found)
-    targets = {key(block): block for block in wanted_blocks(wanted)} if wanted else {}
-    blocks = {name: [Marked.of(block)] for name, block in targets.items()}
-    unseen = dict(targets)
-    leading: list[Marked] = []
-    place = leading  # An edited block that the source no longer has stays after its neighbour.
-    for block in found.blocks:
-        target = unseen.pop(key(block), None)
-        place = blocks[key(block)] if target else place
-        verdict = state(block, target)
-        if verdict is State.STALE and target and _was_passed_over(path, block, target):
-            verdict = State.FINE
-        if verdict is State.REFORMATTED and keep_format:
-            place[0], drift.reformatted = block, True
-        elif verdict is State.EDITED:
-            drift.edits.append(_edited(path, block, target))
-            if not discard:
-                place[-1 if target else len(place) :] = [block]
-        elif verdict is not State.FINE and wanted:
-            drift.mended.append(_stale(path, block, target))
-        if verdict is State.STALE and markers.checksum(block.text) != block.checksum:
-            drift.restyled = True
-    if found.marked:
-        drift.mended += [_missing(path, block) for block in unseen.values()]
-        drift.edits += [_loose(path, text, found) for text in found.loose]
-    if found.flaw and wanted:
-        drift.mended.append(Finding("stale", path, found.flaw, RENDER))
-    run = [*leading, *(block for group in blocks.values() for block in group)]
-    if not wanted and drift.edits and not discard:
-        run = _with_front(run, found)
-    drift.document = found._replace(blocks=tuple(run))
-    if discard:
-        drift.document = drift.document._replace(
-            before=tuple(part for part in found.before if isinstance(part, Foreign)),
-            after=tuple(part for part in found.after if isinstance(part, Foreign)),
-        )
-    return drift
+    @abstractmethod
+    def state(self, key: Key, found: Found, wanted: Wanted | None) -> State: ...
 
+    @abstractmethod
+    def place(self, key: Key, found: Found | None) -> tuple[str, int | None, str]:
+        """Return the part's path, its line, and what messages call it."""
 
-def _was_passed_over(path: str, block: Marked, target: Block) -> bool:
-    """Formatters go by the suffix, so they reformat a rule and not its copy in an `.mdc` file."""
-    is_same = markers.is_sum_of(block.checksum, target.text)
-    return is_same and block.kind == "rule" and not path.endswith(".md")
+    @abstractmethod
+    def texts(self, found: Found, wanted: Wanted) -> tuple[str, str]:
+        """Return both sides as a diff shows them."""
 
+    @abstractmethod
+    def unwanted_edit(self, key: Key) -> str:
+        """Return the words for an edited part, `{}`, that the source does not give here."""
 
-def _with_front(run: list[Marked], found: Document) -> list[Marked]:
-    """What is held of an orphan keeps its scope, and still shows that it was an output."""
-    front = [block for block in found.blocks[:1] if block.kind == "front" and block not in run]
-    return front + run or [Marked.of(Block("part", "removed", ""))]
+    def judge(
+        self, found: Iterable[tuple[Key, Found]], wanted: Mapping[Key, Wanted]
+    ) -> Iterator[Verdict[Key, Found, Wanted]]:
+        """Yield a verdict for each part that is there, then for each that is missing."""
+        unseen = dict(wanted)
+        for key, part in found:
+            target = unseen.pop(key, None)
+            yield Verdict(key, part, target, self.state(key, part, target))
+        yield from (Verdict(key, None, target, State.MISSING) for key, target in unseen.items())
 
-
-def describe(block: Block | Marked) -> str:
-    if block.kind == "front":
-        return "the front matter"
-    return f"the generated {block.name}" if block.kind == "part" else f"the rule `{block.name}`"
-
-
-def _edited(path: str, block: Marked, target: Block | None) -> Finding:
-    message = f"{describe(block)} was edited here"
-    if not target:
-        message += ", and the source no longer puts it here"
-    diff = diffs.short(target.text, block.text) if target else ""
-    return Finding("edited", path, message, ADOPT, block.line, diff)
-
-
-def _stale(path: str, block: Marked, target: Block | None) -> Finding:
-    if not target:
-        message = f"{describe(block)} no longer belongs here"
-        return Finding("stale", path, message, RENDER, block.line)
-    diff = diffs.short(block.text, target.text)
-    return Finding("stale", path, f"{describe(block)} is out of date", RENDER, block.line, diff)
-
-
-def _missing(path: str, block: Block) -> Finding:
-    return Finding("missing", path, f"{describe(block)} is not in this file", RENDER)
-
-
-def _loose(path: str, text: str, found: Document) -> Finding:
-    side = "above" if text in found.before else "below"
-    message = f"text was added {side} the generated rules"
-    line = found.line_of(text)
-    return Finding("edited", path, message, ADOPT, line, diffs.short("", text))
+    def finding(self, verdict: Verdict[Key, Found, Wanted]) -> Finding:
+        """Put into words a verdict that is not fine."""
+        found, wanted, is_edit = verdict.found, verdict.wanted, verdict.state is State.EDITED
+        path, line, name = self.place(verdict.key, found)
+        diff = ""
+        if found is None:
+            code, words = self.missing
+        elif wanted is None:
+            code, words = ("edited", self.unwanted_edit(verdict.key)) if is_edit else self.unwanted
+        elif is_edit:
+            code, words = "edited", "{} was edited here"
+            now, source = self.texts(found, wanted)
+            diff = diffs.short(source, now)
+        else:
+            code, words = "stale", "{} is out of date"
+            diff = diffs.short(*self.texts(found, wanted))
+        fix = ADOPT if is_edit else fixes.RUN_RENDER
+        return Finding(code, path, words.format(name), fix, line, diff)

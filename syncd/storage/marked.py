@@ -119,10 +119,9 @@ def _marked(kind: str, name: str, text: str) -> str:
     return f"{marker}\n\n{text}" if text else marker
 
 
-def without_markers(document: Document, at_root: bool) -> bytes:
-    """At the root, the header only says where to edit, and goes too."""
-    header = ("part", "header")
-    blocks = [b for b in document.blocks if not (at_root and key(b) == header and b.intact)]
+def without_markers(document: Document, header: str) -> bytes:
+    """Return the file as plain text, less the block `header`, which says where to edit."""
+    blocks = [b for b in document.blocks if not (key(b) == ("part", header) and b.intact)]
     front = [block.text for block in blocks if block.kind == "front"]
     body = [block.text for block in blocks if block.kind != "front"]
     parts = [*front, foreign.joined(document.before), *body, foreign.joined(document.after)]

@@ -4,7 +4,9 @@ import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from syncd import fixes
 from syncd.errors import Refusal
+from syncd.fixes import Fix
 
 _FIXES = {
     errno.ENOSPC: "Free some disk space",
@@ -22,7 +24,7 @@ def refusal(error: OSError, path: str, midway: bool = False) -> Refusal:
     cause = f"cannot write here: {(error.strerror or str(error)).lower()}"
     fix = _FIXES.get(error.errno or 0, "Remove the cause")
     if midway:
-        hint = f"{fix}. The next run finishes this one, or `syncd undo` takes it back."
+        hint = Fix("{}. The next run finishes this one, or {} takes it back.", fix, fixes.UNDO)
         return Refusal(f"{cause}; every file is whole, but not all are written", hint, path)
     return Refusal(f"{cause}; nothing was changed", f"{fix}, then run the command again.", path)
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from syncd.files import disk, paths
+from syncd.files.folders import reader_of
 from syncd.writing import bounds, history, state
 from syncd.writing.record import Unreadable
 from syncd.writing.state import Run
@@ -17,12 +18,14 @@ _LATE = "late-"  # Starts the name of such a save in the folder of kept text.
 
 
 class Save(NamedTuple):
+    root: str
     path: str  # The file that the program meant to write.
     holder: str  # The project path of the file that has the text.
 
     @property
     def notice(self) -> str:
-        return f"{self.path} was saved after syncd replaced it. That save is kept in {self.holder}."
+        path, holder = map(reader_of(self.root).shown, (self.path, self.holder))
+        return f"{path} was saved after syncd replaced it. That save is kept in {holder}."
 
 
 def rescue(run: Run, thorough: bool = True) -> list[Save]:
@@ -34,7 +37,7 @@ def rescue(run: Run, thorough: bool = True) -> list[Save]:
     for save in _find(run, _files(run) if thorough else _modified(run)):
         name = f"{_LATE}{run.name.removesuffix(state.HELD)}-{paths.name(save.holder)}"
         kept = history.keep(run.root, paths.join(run.root, save.holder), name)
-        rescued.append(Save(save.path, kept))
+        rescued.append(save._replace(holder=kept))
     return rescued
 
 
@@ -58,7 +61,8 @@ def reminders(root: str) -> Iterator[str]:
             return
         for name in sorted(os.listdir(paths.join(root, kept))):
             if name.startswith(_LATE):
-                yield f"{kept}/{name} holds a late save. Take what you need, then delete it."
+                file = reader_of(root).shown(f"{kept}/{name}")
+                yield f"{file} holds a late save. Take what you need, then delete it."
 
 
 def may_come(run: Run) -> bool:
@@ -100,7 +104,7 @@ def _find(run: Run, files: list[os.DirEntry[str]]) -> list[Save]:
     if not by_step:
         return []
     return [
-        Save(change.path, f"{run.path}/{name}")
+        Save(run.root, change.path, f"{run.path}/{name}")
         for step, change in run.changes(lambda step, _: step in by_step)
         for name in by_step[step]
         if disk.read(f"{run.folder}/{name}") not in (change.before, change.after)

@@ -5,20 +5,8 @@ import shutil
 import time
 
 from syncd.files import disk, paths
-from syncd.files.project import LOCAL, find_repository, git_folder
-from syncd.files.tree import Disk
-from syncd.fixes import Command, Fix
-from syncd.model.findings import Finding
-from syncd.writing import bounds
-
-_FOLDER = "syncd-local"  # In git's folder. Below it, each project has its path in the repository.
-_CURRENT = ".current"
-
-
-def _place(root: str) -> str | None:
-    """Return the folder for the project's copies. None without git, or behind a link."""
-    top = None if bounds.obstacle(root, f"{LOCAL}/any") else find_repository(root)
-    return top and paths.join(f"{git_folder(top)}/{_FOLDER}", paths.relative(root, top))
+from syncd.files.project import LOCAL
+from syncd.layers.personal_copy import CURRENT, place_of
 
 
 def _files(folder: str) -> dict[str, bytes]:
@@ -41,8 +29,8 @@ def set_aside_if_cleaned(root: str) -> list[str]:
 
     The folder's ignore file tells that, even where someone has begun a new folder meanwhile.
     """
-    place = _place(root)
-    if not place or not os.path.isdir(current := f"{place}/{_CURRENT}"):
+    place = place_of(root)
+    if not place or not os.path.isdir(current := f"{place}/{CURRENT}"):
         return []
     if disk.status(paths.join(root, f"{LOCAL}/.gitignore")):
         return []
@@ -55,9 +43,9 @@ def set_aside_if_cleaned(root: str) -> list[str]:
 
 def refresh(root: str) -> None:
     """Bring the copy in line with the personal rules."""
-    if not (place := _place(root)):
+    if not (place := place_of(root)):
         return
-    current, rules = f"{place}/{_CURRENT}", _files(paths.join(root, LOCAL))
+    current, rules = f"{place}/{CURRENT}", _files(paths.join(root, LOCAL))
     copies = _files(current)
     for name in copies.keys() - rules.keys():
         os.unlink(f"{current}/{name}")
@@ -69,15 +57,3 @@ def refresh(root: str) -> None:
         os.replace(f"{file}~", file)
     if copies and not rules:
         shutil.rmtree(current)
-
-
-def findings(root: str) -> list[Finding]:
-    """Say where the copy is, for as long as the folder is gone."""
-    place = None if os.path.lexists(paths.join(root, LOCAL)) else _place(root)
-    copies = [name for name in Disk().children(place) if name[0] == "."] if place else []
-    if not copies:
-        return []
-    copy = f"{place}/{_CURRENT if _CURRENT in copies else copies[-1]}"
-    message = f"your personal rules are gone, as after `git clean`. A copy is kept in {copy}"
-    hint = Fix("Run {}, or delete that copy.", Command("mv", (copy, LOCAL)))
-    return [Finding("missing", LOCAL, message, hint, ceiling="note")]

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from syncd import wording
 from syncd.files import disk, paths
+from syncd.files.folders import WholeDisk, reader_of
 from syncd.files.project import SOURCE
 from syncd.writing import history, late_saves, state
 from syncd.writing.committed import Committed
@@ -31,7 +32,7 @@ def prune(root: str, runs: Sequence[Run]) -> list[str]:
 
 def clear_if_unused(root: str, runs: Sequence[Run]) -> list[str]:
     """Drops the whole history once there is no source and nothing left to undo."""
-    if not runs or isinstance(root, state.WholeDisk):
+    if not runs or isinstance(root, WholeDisk):
         return []
     if os.listdir(paths.join(root, SOURCE)) != [paths.name(state.STATE)]:
         return []
@@ -69,9 +70,11 @@ def _drop(root: str, runs: Sequence[Run], start: int) -> list[str]:
                 else:
                     run.delete()
     if kept:
+        shown = reader_of(root).shown
+        files = wording.listing(map(shown, kept))
         notices.append(
-            f"The history held the only copy of earlier text of {wording.listing(kept)}."
-            f" It is now in {state.kept(root)}, until you delete it."
+            f"The history held the only copy of earlier text of {files}."
+            f" It is now in {shown(state.kept(root))}, until you delete it."
         )
     return notices
 

@@ -7,6 +7,7 @@ from syncd import wording
 from syncd.errors import Refusal
 from syncd.files import disk, paths
 from syncd.files.change import Change
+from syncd.files.folders import reader_of
 from syncd.files.project import SOURCE
 from syncd.files.tree import Content
 from syncd.writing import bounds, state
@@ -41,11 +42,12 @@ def reverse(run: Run) -> list[Change]:
                 back = Change(change.path, now, change.before, executable=runs, chmod=change.chmod)
                 changes.append(back)
     if edited:
+        reader = reader_of(run.root)
         raise Refusal(
-            f"undoing `syncd {run.summary.command}` would overwrite later edits to"
-            f" {wording.listing(edited)}; nothing was changed",
-            "Take those edits back or move the files away, then run `syncd undo` again."
-            f" What the run replaced is in {run.path}.",
+            f"undoing {reader.quoted(run.summary.command)} would overwrite later edits to"
+            f" {wording.listing(map(reader.shown, edited))}; nothing was changed",
+            f"Take those edits back or move the files away, then run {reader.quoted('undo')} again."
+            f" What the run replaced is in {reader.shown(run.path)}.",
         )
     return changes
 

@@ -4,17 +4,15 @@ import os
 import shlex
 import shutil
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import syncd
 from syncd.files import disk
+from syncd.files.excluding import Section
 from syncd.files.tree import Content
-
-
-def read(file: Path) -> str:
-    """Empty if there is no file. Bytes that are not UTF-8 survive `write`."""
-    return file.read_bytes().decode(errors="surrogateescape") if file.is_file() else ""
+from syncd.writing.failures import refusing
 
 
 def write(file: Path, text: str, mode: int = 0o666) -> None:
@@ -50,3 +48,13 @@ def if_installed(words: list[str], then: str, otherwise: str = "") -> str:
     if os.path.isabs(words[0]):  # Python is still there after `pip uninstall`.
         test += f" && [ -f {shlex.quote(Path(syncd.__file__).as_posix())} ]"
     return f"if {test}; then {shlex.join(words)}{then}; {otherwise and f'else {otherwise}; '}fi"
+
+
+def exclude(section: Section, entries: Iterable[str]) -> None:
+    """Have git's exclude file list just these entries for one checkout."""
+    from filelock import FileLock
+
+    with refusing(str(section.file)):
+        section.file.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(section.lock, timeout=30):
+            write(section.file, section.text_with(entries))

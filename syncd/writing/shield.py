@@ -14,6 +14,7 @@ from syncd.fixes import Fix, Hint
 from syncd.layers.inventory import classify
 from syncd.layers.privacy import holds_personal, is_personal
 from syncd.storage.shelters import shelter_of
+from syncd.writing import settings_files
 from syncd.writing.failures import refusing
 
 
@@ -23,7 +24,7 @@ def shielded(root: str, changes: Sequence[Change]) -> Iterator[None]:
     if not mine:
         yield
         return
-    from syncd.writing.excluding import ANYWHERE, Section
+    from syncd.files.excluding import ANYWHERE, Section
 
     git = Git(root, find_repository(root) is not None)
     if not git.in_repository:
@@ -33,15 +34,15 @@ def shielded(root: str, changes: Sequence[Change]) -> Iterator[None]:
     coming = {_entry(each.path) for each in mine if each.after is not None}
     coming |= {f"{ANYWHERE}{paths.name(path)}" for path in coming if _is_among_the_teams(path)}
     with refusing(str(section.file)):
-        if not coming <= (entries := section.read()):
-            section.write(entries := entries | coming)
+        entries = section.read()
+    if not coming <= entries:
+        settings_files.exclude(section, entries := entries | coming)
     _verify(git, mine)
     yield
     there = {path for path in entries if os.path.lexists(paths.join(root, path))}
     there |= entries & {f"{ANYWHERE}{paths.name(path)}" for path in there}
     if there != entries:
-        with refusing(str(section.file)):
-            section.write(there)
+        settings_files.exclude(section, there)
 
 
 def _is_among_the_teams(path: str) -> bool:

@@ -18,6 +18,7 @@ from typing import NamedTuple
 from syncd.errors import SyncdError
 from syncd.files import disk, paths
 from syncd.files.change import Change
+from syncd.files.folders import WholeDisk
 from syncd.files.git import Git
 from syncd.files.project import find_repository, repository_prefix
 from syncd.files.tree import Content, Link
@@ -129,7 +130,7 @@ def _append(
 
 
 def _folder(root: str) -> Path:
-    if isinstance(root, state.WholeDisk):
+    if isinstance(root, WholeDisk):
         return Path(root, root.holder, "undo")
     if find_repository(root):
         own = Git(root, True).place("--absolute-git-dir")

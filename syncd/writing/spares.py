@@ -10,6 +10,7 @@ from syncd import wording
 from syncd.errors import SyncdError
 from syncd.files import disk, paths
 from syncd.files.change import Change
+from syncd.files.folders import WholeDisk
 from syncd.files.git import Git
 from syncd.files.project import find_repository
 from syncd.writing import bounds, settings_files, state
@@ -22,7 +23,7 @@ _BLOCK = 4096
 
 def folder(root: str) -> str | None:
     """All worktrees share it, since removing one deletes its ignored files too."""
-    if isinstance(root, state.WholeDisk) or find_repository(root) is None:
+    if isinstance(root, WholeDisk) or find_repository(root) is None:
         return None
     return paths.join(Git(root, True).place("--git-common-dir"), "syncd/kept")
 

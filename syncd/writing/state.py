@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 from syncd.files import disk, paths
 from syncd.files.change import Change
+from syncd.files.folders import WholeDisk
 from syncd.files.git import Git
 from syncd.files.project import SOURCE, find_repository
 from syncd.writing import bounds, record
@@ -22,21 +23,6 @@ SCRAP = ".tmp"  # Ends the name of a run that is being prepared or deleted.
 HELD = ".open"  # Ends that of one past the bounds, with a file that a program still has open.
 _RUN = re.compile(r"[0-9]{6,12}-[0-9a-f]{8}")
 _IGNORE_ALL = b"*\n"
-
-
-class WholeDisk(str):
-    """The root for files that lie in no one project. Its history is kept in `holder`."""
-
-    holder: str
-
-    def __new__(cls, holder: str) -> "WholeDisk":
-        root = super().__new__(cls, "/")
-        root.holder = holder
-        return root
-
-    @property
-    def lock(self) -> str:
-        return paths.parent(f"/{self.holder}")
 
 
 def folder(root: str) -> str:

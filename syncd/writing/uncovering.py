@@ -7,11 +7,11 @@ from syncd import wording
 from syncd.errors import Refusal
 from syncd.files import disk, paths
 from syncd.files.change import Change
+from syncd.files.excluding import Section
 from syncd.files.git import Git
 from syncd.files.project import find_repository
 from syncd.files.supposing import SupposingGit
-from syncd.writing.excluding import Section
-from syncd.writing.failures import refusing
+from syncd.writing import settings_files
 
 _NAME = ".gitignore"
 
@@ -32,8 +32,8 @@ def keep_ignored(root: str, changes: Sequence[Change]) -> list[str]:
         return []
     if top:
         section = Section(git)
-        with refusing(str(section.file)):
-            section.write(section.read() | {path.removesuffix("/") for path in uncovered})
+        entries = section.read() | {path.removesuffix("/") for path in uncovered}
+        settings_files.exclude(section, entries)
     if still := set(uncovered) - later.ignored(uncovered):
         message = f"git would add this once the {_NAME} that hides it changes; nothing was changed"
         raise Refusal(

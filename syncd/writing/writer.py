@@ -1,5 +1,6 @@
 """The only way in which syncd changes a project."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -8,6 +9,7 @@ from syncd import wording
 from syncd.errors import Refusal
 from syncd.files import paths
 from syncd.files.change import Change
+from syncd.files.folders import WholeDisk, reader_of
 from syncd.files.lock import locked
 from syncd.writing import (
     history,
@@ -49,7 +51,7 @@ class Writer:
         undoes: Run | None = None,
     ) -> Outcome:
         """Makes the changes in order, as one run that `undo` can reverse. A path may occur once."""
-        if isinstance(self.root, state.WholeDisk):
+        if isinstance(self.root, WholeDisk):
             return self._apply(command, changes, progress, undoes)
         notices = []
         if any(paths.name(each.path) == ".gitignore" and each.before for each in changes):
@@ -93,9 +95,11 @@ class Writer:
         if run := journal.pending(self.root):
             with readable(run):
                 raced, notices = _finish(run, lambda: None, resumed=True)
-            self.recovered.append(f"Finished an interrupted `syncd {run.summary.command}`.")
+            reader = reader_of(self.root)
+            self.recovered.append(f"Finished an interrupted {reader.quoted(run.summary.command)}.")
             if raced:
-                self.recovered.append(f"It left what has changed since: {wording.listing(raced)}.")
+                changed = wording.listing(map(reader.shown, raced))
+                self.recovered.append(f"It left what has changed since: {changed}.")
             self.recovered += notices
         self.rescue()
         state.sweep(self.root)
@@ -113,10 +117,12 @@ class Writer:
 def writing(root: str, recover: bool = True) -> Iterator[Writer]:
     """Locks the project and finishes any interrupted run. Make the plan inside the block."""
     with ExitStack() as stack:
-        with refusing(root):
-            stack.enter_context(locked(root.lock if isinstance(root, state.WholeDisk) else root))
+        with refusing(folder := root.lock if isinstance(root, WholeDisk) else root):
+            if isinstance(root, WholeDisk):
+                os.makedirs(folder, 0o700, exist_ok=True)
+            stack.enter_context(locked(folder))
         writer = Writer(root)
-        if not isinstance(root, state.WholeDisk):
+        if not isinstance(root, WholeDisk):
             with suppress(OSError):
                 writer.recovered += personal_copy.set_aside_if_cleaned(root)
         if recover:

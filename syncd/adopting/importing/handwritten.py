@@ -1,5 +1,6 @@
 """Turns handwritten instruction files into drafts, with the text that copies share only once."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -12,10 +13,7 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile
-from syncd.model.output import SHARED
 from syncd.text import globs, markdown, references
-
-POINTER = 600  # Bytes. A shared file this short that names another file only points to it.
 
 
 @dataclass
@@ -25,7 +23,7 @@ class Intake:
     remarks: list[tuple[str, str]] = field(default_factory=list)  # A path, and what to know.
 
 
-class Importer:
+class Importer(ABC):
     def __init__(self, existing: Existing, intake: Intake) -> None:
         self.existing, self.intake = existing, intake
         self._known: dict[tuple[str, str], Known] = {}
@@ -48,19 +46,18 @@ class Importer:
                 self.intake.remarks.append((file.path, remark))
         return found
 
-    def take(self, found: Sequence[Original]) -> None:
-        self.intake.cleared += [each.clearing for each in found]
-        folders: dict[str, list[Original]] = {}
-        for each in found:
-            if not each.file.slot.suffix:
-                folders.setdefault(each.file.folder, []).append(each)
-        for folder, group in folders.items():
-            self._folder(folder, sorted(group, key=_precedence))
-        for each in found:
-            if each.file.slot.suffix and each.file.agent:
-                self._rule_file(each, each.file.agent)
+    def worth_taking(self, files: list[InstructionFile]) -> list[InstructionFile]:
+        return files
 
-    def _folder(self, folder: str, group: list[Original]) -> None:
+    @abstractmethod
+    def take(self, found: Sequence[Original]) -> None:
+        """Add the originals' text to the intake, and what becomes of their files."""
+
+    @abstractmethod
+    def is_everyones(self, each: Original, first: Original, group: list[Original]) -> bool:
+        """Whether the text of one of a folder's files is for every agent."""
+
+    def take_folder(self, folder: str, group: list[Original]) -> None:
         texts = {
             each.file.path: imports.without_bridges(
                 originals.moved(self.existing, each.text, each.base, folder), folder
@@ -68,7 +65,7 @@ class Importer:
             for each in group
         }
         speaking = [each for each in group if texts[each.file.path] or each.include]
-        for_all = [each for each in speaking if self._is_everyones(each, speaking[0], group)]
+        for_all = [each for each in speaking if self.is_everyones(each, speaking[0], group)]
         own: dict[tuple[str, str], Draft] = {}
         for each in (*for_all, *(each for each in speaking if each not in for_all)):
             agent = "" if each in for_all else each.file.agent or ""
@@ -83,23 +80,6 @@ class Importer:
                     self.intake.drafts.append(draft)
                 elif own[key].agents and agent not in own[key].agents:
                     own[key].agents += (agent,)
-
-    def _is_everyones(self, each: Original, first: Original, group: list[Original]) -> bool:
-        file = each.file
-        if file.slot.common:
-            return True
-        if file.slot.replaces and self.existing.document(paths.join(file.folder, SHARED)).marked:
-            return False
-        if not first.file.slot.common and file.agent == first.file.agent:
-            return True
-        for shared in (other for other in group if other.file.slot.common):
-            name = paths.relative(file.path, file.folder)
-            found = references.references(shared.text)
-            imported = any(r.is_import and r.target(file.folder) == file.path for r in found)
-            only_points = len(shared.text) < POINTER and name in shared.text
-            if imported or only_points or shared.same_as == file.path:
-                return True
-        return False
 
     def _drafts(self, original: Original, text: str, agent: str) -> Iterable[Draft]:
         file = original.file
@@ -116,7 +96,7 @@ class Importer:
             name = f"{agent}-{name}" if agent and not name.startswith(agent) else name
             yield replace(blank, name=name, body=body, include=page)
 
-    def _rule_file(self, original: Original, agent: str) -> None:
+    def take_rule_file(self, original: Original, agent: str) -> None:
         file = original.file
         reading = ADAPTERS[agent].read_rule(original.text)
         body = markdown.trim(reading.body)
@@ -144,13 +124,6 @@ class Importer:
                 self.intake.remarks.append((path, f"now applies always: `{glob[:60]}` {error}"))
                 return []
         return [] if {"**", "**/*"} & set(scope) else list(scope)
-
-
-def _precedence(original: Original) -> tuple[int, int]:
-    file = original.file
-    if not file.agent or file.slot.common:
-        return -1, file.slot.path != SHARED
-    return list(ADAPTERS).index(file.agent), ADAPTERS[file.agent].slots.index(file.slot)
 
 
 def _widen(draft: Draft, copy: Draft) -> None:

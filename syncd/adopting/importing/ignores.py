@@ -6,11 +6,10 @@ from collections.abc import Collection, Sequence
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.git import anchored
-from syncd.files.project import CONFIG, RULES, SOURCE, Project
+from syncd.files.project import CONFIG, DEFAULT_IGNORES, RULES, SOURCE, SOURCE_IGNORE_FILE, Project
 from syncd.layers.inventory import slots
 
 GITIGNORE = ".gitignore"
-OWN_FILE, OWN_LINES = f"{SOURCE}/{GITIGNORE}", b"/local/\n"
 _FOR_THE_SOURCE = (
     f"!/{SOURCE}/",
     f"!/{CONFIG}",
@@ -26,7 +25,11 @@ def for_source(project: Project, files: Sequence[str]) -> list[str]:
 
 def for_personal_rules(project: Project) -> list[Change]:
     """It is committed, so that each clone ignores personal rules before syncd has run there."""
-    return [] if project.kind(OWN_FILE) else [Change(OWN_FILE, None, OWN_LINES)]
+    return (
+        []
+        if project.kind(SOURCE_IGNORE_FILE)
+        else [Change(SOURCE_IGNORE_FILE, None, DEFAULT_IGNORES)]
+    )
 
 
 def for_outputs(project: Project, ignored: Collection[str], by_name: bool) -> dict[str, list[str]]:

@@ -9,7 +9,8 @@ import tomli_w
 from syncd.adapters import ADAPTERS
 from syncd.adopting.importing import ignores, ruler, rulesync
 from syncd.adopting.importing.draft import Draft, name_all
-from syncd.adopting.importing.handwritten import Importer, Intake, relink
+from syncd.adopting.importing.handwritten import Intake, relink
+from syncd.adopting.importing.importers import ProjectImporter
 from syncd.adopting.importing.originals import Original
 from syncd.adopting.importing.peers import Peer, beyond_copies
 from syncd.files import paths
@@ -18,6 +19,7 @@ from syncd.files.project import CONFIG, RULES, Project
 from syncd.layers.bystanders import bystanders
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile, agents_in_use, misnamed_files
+from syncd.layers.team import ProjectFiles
 from syncd.model import generated
 from syncd.model.output import SHARED
 from syncd.planning.decision import Decision, decide
@@ -33,7 +35,7 @@ class Start(NamedTuple):
 
 
 def start(project: Project, agents: Sequence[str] | None) -> Start:
-    existing = Existing(project, Config())
+    existing = ProjectFiles(project, Config())
     excluded = bystanders(existing)
     existing = existing.under(Config(exclude=list(excluded)))
     peers = [peer for reader in (rulesync, ruler) if (peer := reader.read(project))]
@@ -78,7 +80,7 @@ def _intake(
 ) -> Intake:
     intake = Intake([draft for peer in peers for draft in peer.drafts if draft.body])
     intake.remarks += [remark for peer in peers for remark in peer.remarks]
-    importer = Importer(existing, intake)
+    importer = ProjectImporter(existing, intake)
     for draft in intake.drafts:
         if not (draft.paths or draft.when or draft.agents):
             importer.known(draft.folder).add(draft.body)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from syncd.artefacts.instructions.layout import Layout
+from syncd.artefacts.layout import Layout
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.files.tree import Kind

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from syncd.artefacts.instructions import empty_folders
-from syncd.artefacts.instructions.layout import Layout
+from syncd.artefacts.layout import Layout
 from syncd.files import paths
 from syncd.files.project import LOCAL, PACKS, RULES, SKILLS, SOURCE
 from syncd.files.tree import Kind
@@ -12,9 +12,11 @@ from syncd.model.findings import Finding
 
 
 def findings(layout: Layout) -> Iterator[Finding]:
+    yield from unread(layout)
+    if layout.existing.session:
+        return  # The rest is about a project's folders.
     yield from empty_folders.findings(layout)
     yield from _linked_rule_folders(layout)
-    yield from unread(layout)
     yield from _unplaced(layout)
     yield from _beside_the_rules(layout)
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from syncd.files import paths
+from syncd.files.project import PERSONAL_NAME
 from syncd.layers.inventory import classify
-from syncd.model.output import PERSONAL_NAME, Output
+from syncd.model.output import Output
 
 
 def by_path(outputs: Sequence[Output]) -> dict[str, Output]:

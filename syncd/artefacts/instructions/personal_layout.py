@@ -2,17 +2,16 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
-from syncd.artefacts.instructions import index
-from syncd.artefacts.instructions.layout import Layout
+from syncd.artefacts import index
+from syncd.artefacts.layout import Layout
 from syncd.files import paths
 from syncd.files.tree import Disk
 from syncd.layers.existing import Existing
 from syncd.layers.personal_source import Local
-from syncd.model.adapter import Adapter
 from syncd.model.findings import Finding
 from syncd.model.generated import part
+from syncd.model.layout import Agent
 from syncd.model.loading import Session
 from syncd.model.output import Block, Output
 from syncd.model.rule import Rule
@@ -20,7 +19,7 @@ from syncd.text import references
 
 
 class PersonalLayout(Layout):
-    """Unlike the team's, it may depend on this machine: on the user's own settings above all."""
+    """Adapters see it as `model.layout.PersonalLayout`, which describes its methods."""
 
     def __init__(self, existing: Existing, local: Local) -> None:
         super().__init__(existing, local.rules)
@@ -33,18 +32,14 @@ class PersonalLayout(Layout):
             if self.own(adapter):
                 yield from adapter.personal().outputs(self)
 
-    @cached_property
-    def shared(self) -> dict[str, Output]:
-        return {}
+    def own(self, agent: Agent) -> list[Rule]:
+        return [rule for rule in self.rules if rule.is_for(agent.name)]
 
-    def own(self, adapter: Adapter) -> list[Rule]:
-        return [rule for rule in self.rules if rule.is_for(adapter.name)]
-
-    def beyond_shared(self, adapter: Adapter) -> list[Rule]:
-        return self.own(adapter)
+    def beyond_shared(self, agent: Agent) -> list[Rule]:
+        return self.own(agent)
 
     def header(self, folder: str) -> Block:
-        return super().header(folder) if folder else part("header", "personal_header")
+        return part("header", folder=folder) if folder else part("header", "personal_header")
 
     def file(
         self, path: str, rules: Sequence[Rule], folder: str = "", pointers: bool = True
@@ -65,7 +60,6 @@ class PersonalLayout(Layout):
         return Output(path, (*blocks, *([part("index", lines=lines)] if lines else [])))
 
     def files(self, name: str, rules: Sequence[Rule], pointers: bool = True) -> Iterator[Output]:
-        """For an agent that finds a file of this name in any folder."""
         groups: dict[str, list[Rule]] = {}
         for rule in rules:
             groups.setdefault(rule.folder if rule.always else "", []).append(rule)
@@ -84,12 +78,10 @@ class PersonalLayout(Layout):
                     yield Finding("partial-import", rule.text_path, message, hint, line)
 
     def is_free(self, path: str, fixed: bytes) -> bool:
-        """Whether no one has settings of their own there."""
         is_ours = self.project.content(path) == fixed
         return path not in self.project.listing.tracked and (is_ours or not self.project.kind(path))
 
     def shown(self, path: str) -> str:
-        """An absolute path as the user knows it."""
         for folder, start in ((self.project.root, ""), (self.session.home, "~/")):
             if paths.is_within(path, folder):
                 return start + paths.relative(path, folder)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from syncd.artefacts.instructions.layout import Layout
+from syncd.artefacts.layout import Layout
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.files.tree import MAX_LINKS, Kind, Link

@@ -6,19 +6,18 @@ from syncd.artefacts.plan import Plan
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.tree import Content, Link
-from syncd.fixes import Fix
+from syncd.fixes import RUN_RENDER, Fix
 from syncd.layers.existing import cure_before_adopting
 from syncd.layers.inventory import InstructionFile
 from syncd.model.findings import Finding
 from syncd.model.output import SHARED, Output
-from syncd.storage import drift
-from syncd.storage.drift import RENDER
+from syncd.storage import blocks, drift
 from syncd.storage.marked import Document, compose, rendered
 
 
 class Step:
-    def __init__(self, plan: Plan, path: str, discard: bool, keep_format: bool) -> None:
-        self.plan, self.path, self.discard, self.keep_format = plan, path, discard, keep_format
+    def __init__(self, plan: Plan, path: str) -> None:
+        self.plan, self.path, self.discard = plan, path, plan.discard(path)
         self.layout, self.project = plan.layout, plan.layout.project
         self.wanted = plan.outputs.get(path)
         self.file: InstructionFile | None = self.layout.existing.files.get(path)
@@ -43,16 +42,25 @@ class Step:
             return False
         return not isinstance(self.now, Link) or self.shared in places.hops(self.project, self.path)
 
-    def settle_fixed(self, data: bytes) -> None:
+    def settle(self, fixed: bytes | None) -> None:
+        """Add the path's change to the plan. `fixed` is its content, if it can have no markers."""
+        if fixed is not None:
+            self._settle_fixed(fixed)
+        elif self.is_link:
+            self._settle_link()
+        else:
+            self._settle_document()
+
+    def _settle_fixed(self, data: bytes) -> None:
         if self.wanted and self.now is None:
             self._write(data, [self._absent()])
         elif not self.wanted and self.now in (data, data.replace(b"\n", b"\r\n")):
             self._write(None, [self._orphaned()])
 
-    def settle_link(self) -> None:
+    def _settle_link(self) -> None:
         if not self.leads_to_shared:
             if self.wanted:
-                self.plan.standing.append(places.link_in_the_way(self.project, self.path))
+                self.plan.unresolved.append(places.link_in_the_way(self.project, self.path))
             else:
                 self._unmanaged()
         elif not self.wanted:
@@ -63,7 +71,7 @@ class Step:
         elif self.wanted.link:
             self.plan.plain.add(self.path)
         else:
-            stale = Finding("stale", self.path, "this is a link, and should be a file", RENDER)
+            stale = Finding("stale", self.path, "this is a link, and should be a file", RUN_RENDER)
             self._write(self._rendered(self._drift(Document()).document), [stale])
             self.plan.plain.add(self.path)
 
@@ -71,9 +79,9 @@ class Step:
         found = self.layout.existing.document(self.shared)
         if self.shared in self.plan.outputs or found.fault or found.foreign:
             return True
-        return not self.discard and bool(drift.judge(self.shared, found, None, False, True).edits)
+        return not self.discard and bool(blocks.judge(self.shared, found, None, False, True).edits)
 
-    def settle_document(self) -> None:
+    def _settle_document(self) -> None:
         if self.wanted and self._settle_plain(self.wanted):
             return None
         found = self.layout.existing.document(self.path)
@@ -90,14 +98,12 @@ class Step:
         elif self.wanted.link and (self.discard or not judged.edits) and self._all_carried(found):
             after = self.link
             if found.marked:
-                mended = [Finding("stale", self.path, "this should be a link", RENDER)]
+                mended = [Finding("stale", self.path, "this should be a link", RUN_RENDER)]
         elif not mended and found.foreign != judged.document.foreign:
             message = "another tool's block has changed in the file beside it"
-            mended = [Finding("stale", self.path, message, RENDER)]
+            mended = [Finding("stale", self.path, message, RUN_RENDER)]
         lost = judged.edits + ([self._obstruction(found)] if obstructs else [])
-        if self.path in self.plan.ignored:
-            lost = [f._replace(fix=drift.IGNORED) if f.fix == drift.ADOPT else f for f in lost]
-        (self.plan.discarded if self.discard else self.plan.standing).extend(lost)
+        self.plan.add_edits(lost, self.discard, is_ignored=self.path in self.plan.ignored)
         self.plan.reformatted |= judged.reformatted
         if not judged.reformatted and (self.discard or not lost):
             self.plan.plain.add(self.path)
@@ -123,8 +129,8 @@ class Step:
     def _mirrors(self) -> bool:
         return self.path == self.shared or bool(self.wanted and self.wanted.twin_of)
 
-    def _drift(self, found: Document) -> drift.Drift:
-        judged = drift.judge(self.path, found, self.wanted, self.discard, self.keep_format)
+    def _drift(self, found: Document) -> blocks.Drift:
+        judged = blocks.judge(self.path, found, self.wanted, self.discard, self.plan.keep_format)
         if self._mirrors and self.wanted:
             folder = paths.parent(self.shared)
             judged.document = self.layout.carried_in(folder).into(judged.document)
@@ -142,8 +148,8 @@ class Step:
         """Line endings, a BOM and blank lines are no reason to touch a file."""
 
         def essence(document: Document) -> object:
-            blocks = [(b.kind, b.name, b.text, b.checksum) for b in document.blocks]
-            return blocks, document.before, document.after, document.records
+            parts = [(b.kind, b.name, b.text, b.checksum) for b in document.blocks]
+            return parts, document.before, document.after, document.records
 
         return not found.fault and essence(found) == essence(planned)
 
@@ -156,14 +162,9 @@ class Step:
     def _write(
         self, after: Content | None, mended: list[Finding], handwritten: bool = False
     ) -> None:
-        if self.path in self.project.listing.sparse:
-            hint = fixes.check_out(paths.parent(self.path))
-            self.plan.standing += [each._replace(fix=hint) for each in mended]
+        change = Change(self.path, self.now, after, handwritten=handwritten)
+        if not self.plan.add([change], mended, paths.parent(self.path)):
             self.plan.plain.discard(self.path)
-            return
-        self.plan.changes.append(Change(self.path, self.now, after, handwritten=handwritten))
-        if self.now is not None or self.path not in self.plan.ignored:
-            self.plan.mended += mended
 
     def _hold(self, found: Document) -> None:
         finding = self._obstruction(found)
@@ -172,10 +173,10 @@ class Step:
             blocked = Finding("missing", self.path, message, finding.fix)
             if self.path in self.plan.ignored:
                 hint = "Git ignores it, so move your own text to .syncd/local/."
-                self.plan.standing.append(finding._replace(fix=hint))
+                self.plan.unresolved.append(finding._replace(fix=hint))
                 return
-            self.plan.standing.append(blocked)
-        self.plan.standing.append(finding)
+            self.plan.unresolved.append(blocked)
+        self.plan.unresolved.append(finding)
 
     def _obstruction(self, found: Document) -> Finding:
         if found.marked and found.fault:
@@ -195,10 +196,10 @@ class Step:
                 "Run {} to make it a rule, or list it under `exclude` in the config.", fixes.adopt()
             )
             cure = cure_before_adopting(self.project, self.path)
-            self.plan.standing.append(Finding("unmanaged", self.path, message, cure or hint))
+            self.plan.unresolved.append(Finding("unmanaged", self.path, message, cure or hint))
 
     def _absent(self) -> Finding:
-        return Finding("missing", self.path, "this output has not been written", RENDER)
+        return Finding("missing", self.path, "this output has not been written", RUN_RENDER)
 
     def _orphaned(self) -> Finding:
-        return Finding("orphaned", self.path, "the source no longer gives this file", RENDER)
+        return Finding("orphaned", self.path, "the source no longer gives this file", RUN_RENDER)

@@ -1,39 +1,36 @@
 """Where each user-level rule goes: an agent's main file, or a file in its folder of rules."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import Self
 
 from syncd import wording
 from syncd.adapters import ADAPTERS
-from syncd.artefacts.instructions import index
-from syncd.artefacts.instructions.layout import Layout
+from syncd.artefacts import index
+from syncd.artefacts.layout import Layout
 from syncd.files import paths
+from syncd.files.folders import from_home
 from syncd.files.project import CONFIG, RULES
-from syncd.layers.folders import from_home
+from syncd.layers.existing import Existing
 from syncd.layers.home import Place
-from syncd.layers.user_files import UserExisting
+from syncd.layers.user import HomeFiles
 from syncd.model.findings import Finding
 from syncd.model.generated import part
 from syncd.model.output import USER_HEADER, Block, Output
 from syncd.model.rule import Rule
-from syncd.storage.carrying import Carried
 from syncd.text import references
 
 
 class UserLayout(Layout):
-    def __init__(self, existing: UserExisting, rules: Sequence[Rule], whole: bool = False) -> None:
+    """Another tool's block stays in the file of the agent that it was written for."""
+
+    header_name = USER_HEADER
+
+    def __init__(self, existing: Existing, rules: Sequence[Rule], whole: bool = False) -> None:
         """With `whole`, no output points to the source."""
+        assert isinstance(existing, HomeFiles)
         super().__init__(existing, rules)
         self.home, self.barred, self._whole = existing.home, existing.barred, whole
-
-    @cached_property
-    def folders(self) -> list[str]:
-        return []
-
-    @cached_property
-    def carried(self) -> dict[str, Carried]:
-        """Another tool's block stays in the file of the agent that it was written for."""
-        return {}
 
     def outputs(self) -> Iterator[Output | Finding]:
         readers: dict[str, list[str]] = {}
@@ -56,6 +53,19 @@ class UserLayout(Layout):
         for path, agents in readers.items():
             yield from self._main(path, agents)
 
+    def without_source(self) -> Self:
+        return type(self)(self.existing, self.rules, whole=True)
+
+    def spent_sources(self, outputs: Iterable[Output]) -> list[str]:
+        """A rule stays if no output holds it or one names it. A link does not own its target."""
+        home, written = self.home, {b.rule.path for each in outputs for b in each.blocks if b.rule}
+        unwritten = {rule.path for rule in self.rules} - written
+        links = ((rule, each) for rule in self.rules for each in references.references(rule.body))
+        named = {home.real(each.target(rule.base)) for rule, each in links}
+        files = (p for p in home.walk(RULES) if p.lower().endswith(".md") and p not in unwritten)
+        spent = (p for p in files if home.absolute(p)[1:] not in named and not home.is_linked(p))
+        return [*spent, CONFIG]
+
     def _main(self, path: str, readers: list[str]) -> Iterator[Output | Finding]:
         """One file, which links may give to several agents, and their rule files."""
         whole = self._whole or any(self.home.agents[agent].confined for agent in readers)
@@ -76,10 +86,10 @@ class UserLayout(Layout):
                 scoped += [self.block(rule, path)]
                 filed = [] if for_all else filed
             elif left:
-                source = from_home(self.home.spelled(rule.path))
+                source = self.home.shown(rule.path)
                 pointers.append(index.for_rule(rule, source, only).line)
                 if only and (rule.always or whole):
-                    yield _only_a_pointer(rule, left, path)
+                    yield _only_a_pointer(rule, left, self.home.shown(path))
             yield from (self._rule_file(agent, rule) for agent in filed)
         listed = [part("index", "user_index", lines=pointers)] if pointers else []
         yield Output(path, (self._header, *always, *scoped, *listed))
@@ -101,7 +111,7 @@ class UserLayout(Layout):
 
     @cached_property
     def _header(self) -> Block:
-        return part(USER_HEADER, "user_header", rules=from_home(self.home.spelled(RULES)) + "/")
+        return part(USER_HEADER, "user_header", rules=self.home.shown(RULES) + "/")
 
     def rebased(self, text: str, old: str, new: str) -> str:
         """A path that names no file from `old` is about the project at hand, and stays.

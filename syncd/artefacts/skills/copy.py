@@ -11,11 +11,12 @@ from syncd.files.tree import Content
 from syncd.layers.inventory import is_there
 from syncd.layers.skill_places import RECORD, has_record
 from syncd.storage import record
+from syncd.storage.drift import State, Storage
 from syncd.text import sums
 
 
 @dataclass(frozen=True)
-class Copy:
+class Copy(Storage[str, Content, File]):
     """Files are named by their path from the skill's folder."""
 
     project: Project
@@ -23,6 +24,9 @@ class Copy:
     skill: Skill | None  # None if the source no longer has it.
     is_needed: bool
     visible: list[str]
+
+    missing = "missing", "this output has not been written"
+    unwanted = "orphaned", "the source no longer gives {}"
 
     @property
     def source(self) -> str:
@@ -59,20 +63,32 @@ class Copy:
             contents[paths.relative(path, self.folder)] = project.content(path)
         return {name: content for name, content in contents.items() if content is not None}
 
-    def is_current(self, name: str) -> bool:
-        now, file = self.found.get(name), self.skill and self.skill.files.get(name)
-        if not file or not isinstance(now, bytes):
-            return False
-        return now == file.data or sums.with_lf(now) == sums.with_lf(file.data)
+    def state(self, key: str, found: Content, wanted: File | None) -> State:
+        if not isinstance(found, bytes):
+            return State.EDITED
+        file = self.skill and self.skill.files.get(key)
+        if file and (found == file.data or sums.with_lf(found) == sums.with_lf(file.data)):
+            return State.FINE if wanted else State.STALE
+        return State.STALE if record.checksum(found) in self.record.get(key, ()) else State.EDITED
+
+    def place(self, key: str, found: Content | None) -> tuple[str, None, str]:
+        return self.path(key), None, "this file"
+
+    def texts(self, found: Content, wanted: File) -> tuple[str, str]:
+        if not isinstance(found, bytes) or sums.is_binary(found) or sums.is_binary(wanted.data):
+            return "", ""
+        now, source = (sums.with_lf(data).decode(errors="replace") for data in (found, wanted.data))
+        return now, source
+
+    def unwanted_edit(self, key: str) -> str:
+        is_ours = key in self.record
+        return "{} was edited here, and is no longer needed" if is_ours else "{} was added here"
 
     @cached_property
     def edited(self) -> list[str]:
         """The files that are neither as the source has them nor as syncd wrote them."""
         return [
-            name
-            for name, now in self.found.items()
-            if not self.is_current(name)
-            and not (isinstance(now, bytes) and record.checksum(now) in self.record.get(name, ()))
+            key for key, now in self.found.items() if self.state(key, now, None) is State.EDITED
         ]
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from syncd import fixes, wording
 from syncd.artefacts.plan import Plan
-from syncd.delivery.survey import NO_HOME
+from syncd.artefacts.skills.copy import Copy
 from syncd.files import paths
 from syncd.files.project import SKILLS, SOURCE, Project
 from syncd.files.tree import Tree, per_tree
@@ -12,11 +12,11 @@ from syncd.fixes import Fix
 from syncd.layers.skill_places import FOLDERS, SKILL_FILE, holder
 from syncd.model.adapter import Adapter
 from syncd.model.findings import Finding
-from syncd.model.loading import Load, Reason, Role, Session
+from syncd.model.loading import NO_HOME, Load, Reason, Role, Session
 
 
-def findings(before: Project, after: Project, plan: Plan) -> Iterator[Finding]:
-    mains = {c.path(SKILL_FILE): c for c in plan.skills if c.path(SKILL_FILE) in plan.outputs}
+def losses(before: Project, after: Project, plan: Plan) -> Iterator[Finding]:
+    mains = {c.path(SKILL_FILE): c for c in plan.noted(Copy) if c.path(SKILL_FILE) in plan.outputs}
     sources = {path: f"{copy.source}/{SKILL_FILE}" for path, copy in mains.items()}
     is_new = any(change.path in mains and change.after for change in plan.changes)
     starts = _starts(before) if is_new else []

@@ -3,24 +3,24 @@
 from collections.abc import Iterator
 
 from syncd.artefacts.plan import Plan
+from syncd.artefacts.skills.copy import Copy
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.layers.skill_places import FOLDERS, RECORD
 
 
-def released(plan: Plan, changes: list[Change]) -> list[Change]:
-    """`changes` with the records gone, and each skill that a copy holds in full."""
+def ejected(plan: Plan) -> list[Change]:
+    """Remove the records, and each file of the source that a copy holds."""
     project = plan.layout.project
-    records = [copy.path(RECORD) for copy in plan.skills]
-    gone = [path for path in (*records, *dict.fromkeys(_spent(plan))) if project.kind(path)]
-    kept = [change for change in changes if change.path not in records]
-    return kept + [Change(path, project.content(path), None, handwritten=True) for path in gone]
+    records = [copy.path(RECORD) for copy in plan.noted(Copy)]
+    gone = dict.fromkeys([*records, *_spent(plan)])
+    return [Change(path, project.content(path), None, handwritten=True) for path in gone]
 
 
 def _spent(plan: Plan) -> Iterator[str]:
     """A skill stays in the source if an agent's folder links to it, or no clone would have it."""
     project = plan.layout.project
-    for copy in plan.skills:
+    for copy in plan.noted(Copy):
         name = paths.name(copy.folder)
         is_linked = any(project.real(f"{folder}/{name}") == copy.source for folder in FOLDERS)
         is_shared = plan.ignored.isdisjoint(map(copy.path, copy.wanted))

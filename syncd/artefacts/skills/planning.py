@@ -1,37 +1,37 @@
 """Adds the skills' files to a plan."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from syncd import fixes
 from syncd.artefacts import letter_case
 from syncd.artefacts.plan import Plan
 from syncd.artefacts.skills.copy import Copy
 from syncd.artefacts.skills.source import File, read_skills, visible_files
-from syncd.checks import leak
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import SKILLS, Project
-from syncd.files.tree import Content, Kind, Link
-from syncd.fixes import Command, Fix
+from syncd.files.tree import Content, Kind
+from syncd.fixes import RUN_RENDER, Command, Fix
 from syncd.layers import skill_places
 from syncd.layers.skill_places import FOLDERS, RECORD
 from syncd.model.findings import Finding
 from syncd.model.output import Output
 from syncd.storage import record
-from syncd.storage.drift import ADOPT, IGNORED, RENDER
-from syncd.text import diffs, sums
+from syncd.storage.drift import State, Verdict
+from syncd.text import sums
 
 
-def add_skills(plan: Plan, discard: Callable[[str], bool]) -> None:
+def add_to(plan: Plan) -> None:
+    """Plan a copy of each skill in the fewest folders that serve every agent."""
     project, config = plan.layout.project, plan.layout.config
     visible = visible_files(project)
     skills, findings = read_skills(project, visible)
-    plan.standing += findings
+    plan.unresolved += findings
     chosen, by_name = skill_places.fewest(config.adapters), {skill.name: skill for skill in skills}
     needed: set[str] = set()
     for path in (f"{folder}/{name}" for folder in chosen for name in by_name):
         if obstacle := _obstacle(project, path, place := _place(project, path)):
-            plan.standing.append(obstacle)
+            plan.unresolved.append(obstacle)
         elif not paths.is_within(place, SKILLS):
             needed.add(place)
     recorded = (
@@ -40,21 +40,22 @@ def add_skills(plan: Plan, discard: Callable[[str], bool]) -> None:
     folders = needed.union(letter_case.without_other_spellings(project, recorded, needed))
     for each in folders:
         project.require_all_readable(each)
-    plan.skills = [
+    copies = [
         Copy(project, each, by_name.get(paths.name(each)), each in needed, visible.get(each, []))
         for each in sorted(folders)
     ]
-    ours = [copy for copy in plan.skills if not copy.is_someone_elses]
-    plan.standing += (f for copy in plan.skills if copy.is_someone_elses for f in _in_the_way(copy))
+    plan.notes += copies
+    ours = [copy for copy in copies if not copy.is_someone_elses]
+    plan.unresolved += (f for copy in copies if copy.is_someone_elses for f in _in_the_way(copy))
     outputs = [c.path(name) for c in ours if c.is_needed for name in (*c.wanted, RECORD)]
     plan.ignored |= project.ignored(outputs)
-    changes = [change for copy in ours for change in _Step(plan, copy, discard).changes()]
-    changes += _dangling(project, changes)
+    plan.seen.update(copy.path(name) for copy in copies for name in copy.found)
+    first = len(plan.changes)
+    for copy in ours:
+        _Step(plan, copy).settle()
+    changes = plan.changes[first:] + _dangling_link_removals(project, plan.changes[first:])
     # A removal may free a name for a folder.
-    plan.changes += sorted(changes, key=lambda change: change.after is not None)
-    written = {change.path for change in changes if change.after is not None}
-    spread = {f"{c.source}/{name}" for c in ours for name in c.wanted if c.path(name) in written}
-    plan.standing += leak.in_copied(plan.layout.existing, sorted(spread))
+    plan.changes[first:] = sorted(changes, key=lambda change: change.after is not None)
 
 
 def _place(project: Project, path: str) -> str:
@@ -96,8 +97,8 @@ def _in_the_way(copy: Copy) -> Iterator[Finding]:
         yield Finding("unmanaged", copy.folder, message, "Rename one of the two.")
 
 
-def _dangling(project: Project, changes: list[Change]) -> list[Change]:
-    """A link to a copy goes when the copy does."""
+def _dangling_link_removals(project: Project, changes: list[Change]) -> list[Change]:
+    """Return changes that delete the symlinks to the copies that are being removed."""
     gone = {paths.parent(c.path) for c in changes if c.path.endswith(RECORD) and c.after is None}
     links = (each for each in skill_places.entries(project) if project.real(each) in gone - {each})
     return [Change(each, project.content(each), None) for each in links] if gone else []
@@ -106,57 +107,53 @@ def _dangling(project: Project, changes: list[Change]) -> list[Change]:
 class _Step:
     """Decides what becomes of one copy."""
 
-    def __init__(self, plan: Plan, copy: Copy, discard: Callable[[str], bool]) -> None:
+    def __init__(self, plan: Plan, copy: Copy) -> None:
         self.plan, self.copy, self.project = plan, copy, copy.project
-        self.held = {name for name in copy.edited if not discard(copy.path(name))}
+        self.held = {name for name in copy.edited if not plan.discard(copy.path(name))}
         self.written: list[Change] = []
         self.mended: list[Finding] = []
 
-    def changes(self) -> list[Change]:
-        plan, copy = self.plan, self.copy
-        for name in sorted({*copy.found, *copy.wanted}):
-            self._settle(name, copy.found.get(name), copy.wanted.get(name))
+    def settle(self) -> None:
+        copy = self.copy
+        for name, file in copy.wanted.items():
+            self.plan.outputs[copy.path(name)] = Output(copy.path(name), fixed=file.data)
+            self.plan.copied[copy.path(name)] = f"{copy.source}/{name}"
+        for verdict in sorted(copy.judge(copy.found.items(), copy.wanted), key=lambda v: v.key):
+            self._settle_file(verdict)
         self._settle_record()
-        if copy.is_needed and not copy.found and self.mended:
+        is_due = any(c.before is not None or c.path not in self.plan.ignored for c in self.written)
+        if copy.is_needed and not copy.found and is_due:
             message = "this skill has not been written"
-            self.mended = [Finding("missing", copy.folder, message, RENDER)]
+            self.mended = [Finding("missing", copy.folder, message, RUN_RENDER)]
         elif not copy.is_needed and not self.held:
             message = "the source no longer gives this skill here"
-            self.mended = [Finding("orphaned", copy.folder, message, RENDER)]
-        if any(change.path in self.project.listing.sparse for change in self.written):
-            hint = fixes.check_out(copy.folder)
-            plan.standing += (each._replace(fix=hint) for each in self.mended)
-            return []
-        plan.mended += self.mended
-        return self.written
+            self.mended = [Finding("orphaned", copy.folder, message, RUN_RENDER)]
+        self.plan.add(self.written, self.mended, copy.folder)
 
-    def _settle(self, name: str, now: Content | None, file: File | None) -> None:
-        copy, path = self.copy, self.copy.path(name)
-        if file:
-            self.plan.outputs[path] = Output(path, fixed=file.data)
-        if name in copy.edited:
-            edit = self._edited(name, now, file)
-            (self.plan.standing if name in self.held else self.plan.discarded).append(edit)
+    def _settle_file(self, verdict: Verdict[str, Content, File]) -> None:
+        name, now, file = verdict.key, verdict.found, verdict.wanted
+        path = self.copy.path(name)
+        if verdict.state is State.EDITED:
+            is_ignored = path not in self.project.files
+            self.plan.add_edits([self.copy.finding(verdict)], name not in self.held, is_ignored)
             if name not in self.held:
                 self._write(path, now, file, handwritten=True)
-        elif not file:
-            self._write(path, now, None, "orphaned", "the source no longer gives this file")
-        elif now is None:
-            if obstacle := self._obstacle(name):
-                self.plan.standing.append(obstacle)
-            else:
-                self._write(path, None, file, "missing", "this output has not been written")
-        elif not copy.is_current(name):
-            self._write(path, now, file, "stale", "this file is out of date", _diff(now, file.data))
-        elif self._flips(path, now, file):
-            message = f"the source's file is {'' if file.executable else 'not '}executable"
-            self._write(path, now, file, "stale", f"{message}, unlike this one")
-            if self.project.team_only and self._git_ignores_modes():
-                chmod = Command(f"git add --chmod={'+' if file.executable else '-'}x", (path,))
-                fix = Fix("Run {}: git ignores the modes on this disk.", chmod)
-                self.mended[-1] = self.mended[-1]._replace(fix=fix)
-        elif now != file.data and file.data.startswith(b"#!") and b"\r" not in file.data:
+        elif now is None and (obstacle := self._obstacle(name)):
+            self.plan.unresolved.append(obstacle)
+        elif verdict.state is not State.FINE:
+            self._write(path, now, file, self.copy.finding(verdict))
+        elif file and self._flips(path, now, file):
+            self._write(path, now, file, self._wrong_mode(path, file))
+        elif file and now != file.data and file.data.startswith(b"#!") and b"\r" not in file.data:
             self._write(path, now, file)  # No drift, but a script with CRLF would not start.
+
+    def _wrong_mode(self, path: str, file: File) -> Finding:
+        kind, sign = ("executable", "+") if file.executable else ("not executable", "-")
+        fix = RUN_RENDER
+        if self.project.team_only and self._git_ignores_modes():
+            chmod = Command(f"git add --chmod={sign}x", (path,))
+            fix = Fix("Run {}: git ignores the modes on this disk.", chmod)
+        return Finding("stale", path, f"the source's file is {kind}, unlike this one", fix)
 
     def _git_ignores_modes(self) -> bool:
         return self.project.git.setting(r"^core\.filemode$", "--type=bool") == "false"
@@ -185,20 +182,12 @@ class _Step:
         if not copy.is_needed and not self.held:
             self._write(path, now, None)
         elif not isinstance(now, bytes) or sums.with_lf(now) != data:
-            code = "" if self.mended or self.held else "missing" if now is None else "stale"
-            self._write(path, now, File(data, False), code, "the checksums are not up to date")
-
-    def _edited(self, name: str, now: Content | None, file: File | None) -> Finding:
-        message = "this file was edited here"
-        if not file:
-            is_new = name not in self.copy.record
-            message = (
-                "this file was added here" if is_new else f"{message}, and is no longer needed"
+            code, message = (
+                "missing" if now is None else "stale",
+                "the checksums are not up to date",
             )
-        diff = _diff(file.data, now) if file else ""
-        path = self.copy.path(name)
-        hint = ADOPT if path in self.project.files else IGNORED
-        return Finding("edited", path, message, hint, diff=diff)
+            finding = None if self.mended or self.held else Finding(code, path, message, RUN_RENDER)
+            self._write(path, now, File(data, False), finding)
 
     def _flips(self, path: str, now: Content | None, file: File) -> bool:
         runs = self.project.tree.is_executable(self.project.absolute(path))
@@ -209,9 +198,7 @@ class _Step:
         path: str,
         now: Content | None,
         file: File | None,
-        code: str = "",
-        message: str = "",
-        diff: str = "",
+        mended: Finding | None = None,
         handwritten: bool = False,
     ) -> None:
         change = Change(path, now, None, handwritten)
@@ -219,13 +206,5 @@ class _Step:
             flips = self._flips(path, now, file)
             change = change._replace(after=file.data, executable=file.executable, chmod=flips)
         self.written.append(change)
-        if code and (now is not None or path not in self.plan.ignored):
-            self.mended.append(Finding(code, path, message, RENDER, diff=diff))
-
-
-def _diff(old: Content | None, new: Content | None) -> str:
-    texts = [each for each in (old, new) if not isinstance(each, Link | None)]
-    if len(texts) < 2 or any(map(sums.is_binary, texts)):
-        return ""
-    before, after = (sums.with_lf(each).decode(errors="replace") for each in texts)
-    return diffs.short(before, after)
+        if mended and (now is not None or path not in self.plan.ignored):
+            self.mended.append(mended)

@@ -9,7 +9,7 @@ from syncd.layers.personal_source import read_local
 from syncd.model.adapter import Adapter
 from syncd.model.rule import Rule
 from syncd.source.config import Config
-from syncd.source.reader import read_config, read_source
+from syncd.source.team import read_config, read_source
 from syncd.views.terminal import place
 
 

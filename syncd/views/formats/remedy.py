@@ -5,7 +5,8 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from syncd.files import paths
-from syncd.files.project import SOURCE, find_root, reader_in
+from syncd.files.folders import reader_of
+from syncd.files.project import SOURCE, find_root
 from syncd.fixes import RUN_RENDER, Command, Fix, Reader
 from syncd.model.findings import Finding
 from syncd.model.rule import Rule
@@ -25,7 +26,7 @@ def remedy(
     # Git runs a hook at the top, and says in GIT_PREFIX where its user is.
     here = paths.from_system(os.environ.get("GIT_PREFIX") or ".")
     if not name:
-        yield from _modes(failing, reader_in(here, root))
+        yield from _modes(failing, reader_of(root, here))
         return
     elsewhere = [] if find_root(here) == root else ["-C", _way(root, here)]
     command, verb = shlex.join(["syncd", *elsewhere, name]), "run"

@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from syncd import wording
-from syncd.delivery.survey import NO_HOME
 from syncd.files import paths
 from syncd.files.project import Project, find_repository
 from syncd.files.tree import Disk
 from syncd.model.adapter import Adapter
-from syncd.model.loading import Session
+from syncd.model.loading import NO_HOME, Session
 from syncd.planning.verdict import verdict
 from syncd.secrets import redact
 from syncd.views.explaining import listing

@@ -1,26 +1,33 @@
 """The user-level files that are there now, and which of them syncd must leave alone."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
+from syncd import fixes
 from syncd.adapters import ADAPTERS
 from syncd.files import paths
+from syncd.files.folders import from_home
 from syncd.files.project import CONFIG, RULES, Project
 from syncd.files.tree import Kind
+from syncd.fixes import Fix, Hint
 from syncd.layers.existing import Existing
-from syncd.layers.folders import from_home
-from syncd.layers.home import NOWHERE, Home, Place
+from syncd.layers.home import NOWHERE, Home, Place, open_home
 from syncd.layers.inventory import InstructionFile
+from syncd.layers.layer import Layer
+from syncd.layers.user_source import read_source
 from syncd.model.adapter import Slot
 from syncd.source.config import Config
 from syncd.storage import memory
 from syncd.storage.marked import Document
 
 
-class UserExisting(Existing):
-    def __init__(self, project: Project, config: Config) -> None:
+class HomeFiles(Existing):
+    def __init__(
+        self, project: Project, config: Config, files: list[InstructionFile] | None = None
+    ) -> None:
         assert isinstance(project, Home)
-        super().__init__(project, config)
-        self.home = project
+        super().__init__(project, config, files)
+        self.home, self.session = project, project.session
 
     @cached_property
     def places(self) -> dict[str, list[Place]]:
@@ -30,8 +37,7 @@ class UserExisting(Existing):
             found.setdefault(self.home.relative(place.spelled), []).append(place)
         return found
 
-    @cached_property
-    def all_files(self) -> list[InstructionFile]:
+    def find(self) -> list[InstructionFile]:
         there = (path for path in self.places if self.home.kind(path) is Kind.FILE)
         return [self._file(path, self.places[path][0]) for path in there]
 
@@ -40,8 +46,8 @@ class UserExisting(Existing):
         slot = Slot(rules.name, rules.suffix) if rules and "/" in place.name else Slot(place.name)
         return InstructionFile(path, self.home.base, slot, place.agent)
 
-    def _read(self, path: str) -> Document:
-        document = super()._read(path)
+    def read(self, path: str) -> Document:
+        document = super().read(path)
         for place in self.places.get(path, ()):
             if heading := self.home.agents[place.agent].memory:
                 document = memory.set_apart(document, heading)
@@ -50,19 +56,26 @@ class UserExisting(Existing):
     def is_elsewhere(self, path: str) -> bool:
         return path in self.places and all(map(self.barred, self.places[path]))
 
-    def is_user_level(self, path: str) -> bool:
-        """No file here belongs to another level."""
-        return False
-
-    def other_project(self, folder: str) -> None:
-        """A dotfiles repository is no obstacle."""
+    def loss_advice(self, path: str, was_shared: bool) -> tuple[Hint, bool]:
+        if self.is_elsewhere(path):
+            return "syncd leaves that file alone.", False
+        if path not in self.files:
+            return "Move its text into a rule, or delete the file.", True
+        take_in, adopt = "Run {} to take its text into the source", fixes.adopt(path)
+        if self.document(path).marked:
+            return Fix(take_in + ", or discard it with {}.", adopt, fixes.FORCE), True
+        config = self.home.shown(CONFIG)
+        return Fix(take_in + ", or list it under `exclude` in {}.", adopt, config), True
 
     def barred(self, place: Place) -> tuple[str, str] | None:
         """Why syncd may neither write nor take in the file, and the way round."""
         home, real = self.home, self.home.tree.real(place.spelled)
         relink = "Remove the link, or point it at a file of your own."
         if self._is_excluded(place):
-            return "is excluded", f"Take it out of `exclude` in {CONFIG}, or drop the agent."
+            return (
+                "is excluded",
+                f"Take it out of `exclude` in {home.shown(CONFIG)}, or drop the agent.",
+            )
         if self._is_in_project(home.agents[place.agent].folder):
             variables = " or ".join(ADAPTERS[place.agent].home_variables)
             return "would lie in a project", f"Unset {variables}, or name a folder of your own."
@@ -108,3 +121,10 @@ class UserExisting(Existing):
     @cached_property
     def _source_files(self) -> set[str]:
         return set(map(self.home.absolute, (CONFIG, *self.home.walk(RULES))))
+
+
+def _audited(project: Project, agents: Sequence[str] | None) -> Existing:
+    return HomeFiles(project, Config(agents=agents or list(ADAPTERS)))
+
+
+USER = Layer(lambda root: open_home(), read_source, HomeFiles, _audited)

@@ -9,17 +9,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from filelock import FileLock
-
-from syncd.files import paths
+from syncd.files import disk, paths
 from syncd.files.git import Git, anchored
-from syncd.writing import settings_files
 
 ANYWHERE = "**/"  # Before a name, for an entry that holds in every folder.
 _BEGIN = "# syncd: personal files of "
 _END = "# syncd: end"
 _SECTION = re.compile(rf"(?m)^{_BEGIN}([^\s:]++):(\S*+)\r?\n((?:/.*\n)*){_END}\r?$\n?")
-_PATIENCE = 30  # Seconds.
 
 
 class Section:
@@ -32,16 +28,17 @@ class Section:
         checkout = os.path.relpath(Path(git.folder, own).resolve(), self._common)
         self._key = quote(os.fsencode(Path(checkout).as_posix())), quote(os.fsencode(self._prefix))
         self.file = (self._common / "info/exclude").resolve()
+        self.lock = self._common / "syncd-exclude.lock"
 
     def read(self) -> set[str]:
-        sections = _SECTION.finditer(settings_files.read(self.file))
+        sections = _SECTION.finditer(disk.read_text(self.file))
         lines = (
             line for each in sections if each.group(1, 2) == self._key for line in _lines(each)
         )
         return {re.sub(r"\\(.)", r"\1", line)[1:].removeprefix(self._prefix) for line in lines}
 
-    def write(self, entries: Iterable[str]) -> None:
-        """Also drops the sections of worktrees that are gone."""
+    def text_with(self, entries: Iterable[str]) -> str:
+        """Return the file with these entries, less the sections of worktrees that are gone."""
 
         def kept(found: re.Match[str]) -> str:
             is_there = (self._common / unquote(found[1], errors="surrogateescape")).is_dir()
@@ -49,13 +46,11 @@ class Section:
 
         lines = [anchored(paths.join(self._prefix, path)) for path in sorted(entries)]
         lines = [line.replace(anchored(ANYWHERE), f"/{ANYWHERE}") for line in lines]
-        self.file.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._common / "syncd-exclude.lock", timeout=_PATIENCE):
-            text = _SECTION.sub(kept, settings_files.read(self.file))
-            if lines:
-                text += "\n" * (text[-1:] not in "\n")
-                text += "\n".join([_BEGIN + ":".join(self._key), *lines, _END, ""])
-            settings_files.write(self.file, text)
+        text = _SECTION.sub(kept, disk.read_text(self.file))
+        if not lines:
+            return text
+        gap = "" if text[-1:] in "\n" else "\n"
+        return text + gap + "\n".join([_BEGIN + ":".join(self._key), *lines, _END, ""])
 
 
 def _lines(section: re.Match[str]) -> list[str]:

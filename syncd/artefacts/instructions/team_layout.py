@@ -1,31 +1,35 @@
-"""Where each rule goes: the shared files, and the pieces that adapters build their own from."""
+"""Where the team's rules go: the shared files, and the pieces of each agent's own."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import Self
 
-from syncd.artefacts.instructions import index
+from syncd.artefacts import index
+from syncd.artefacts.layout import Layout
 from syncd.files import paths
+from syncd.files.project import CONFIG, DEFAULT_IGNORES, RULES, SOURCE_IGNORE_FILE
 from syncd.layers.existing import Existing
-from syncd.model.adapter import Adapter
+from syncd.layers.inventory import classify
 from syncd.model.findings import Finding
 from syncd.model.generated import part
+from syncd.model.layout import Agent
 from syncd.model.output import SHARED, Block, Output
 from syncd.model.rule import Rule
+from syncd.source.pack_ejection import spent_files
 from syncd.storage.carrying import Carried, carry
 from syncd.storage.marked import Document, Marked, compose
-from syncd.text import markdown, references
 
-_NOTHING = Carried()
+EJECTED_RULES = ".agents/instructions"
+RULE_FILE = re.compile(re.escape(RULES) + r"/[^`()\n]{1,4096}?\.md")
 
 
-class Layout:
-    def __init__(
-        self, existing: Existing, rules: Sequence[Rule], homes: Mapping[str, str] | None = None
-    ) -> None:
-        """`homes` has, by a rule's path, the file that pointers name if that is not its source."""
-        self.existing, self.project, self.config = existing, existing.project, existing.config
-        self.rules, self._homes = rules, homes or {}
+class TeamLayout(Layout):
+    """Adapters see it as `model.layout.Layout`, which describes its methods."""
+
+    def __init__(self, existing: Existing, rules: Sequence[Rule]) -> None:
+        super().__init__(existing, rules)
         self._shared_rules = _by_folder(rule for rule in rules if rule.always and not rule.agents)
 
     def outputs(self) -> Iterator[Output | Finding]:
@@ -36,7 +40,6 @@ class Layout:
 
     @cached_property
     def folders(self) -> list[str]:
-        """Those that get a shared file, from the top down."""
         with_guests = (folder for folder, each in self.carried.items() if each.blocks)
         return sorted({"", *self._shared_rules, *with_guests})
 
@@ -74,11 +77,9 @@ class Layout:
                     groups[file.folder][file.path] = document
         return {folder: carry(documents) for folder, documents in groups.items()}
 
-    def carried_in(self, folder: str) -> Carried:
-        return self.carried.get(folder, _NOTHING)
-
-    def text_of(self, output: Output, carried: Carried | None = None) -> str:
-        """What the file will hold, with other tools' blocks but without anyone's edits."""
+    def text_of(self, output: Output) -> str:
+        folder = paths.parent(output.path)
+        carried = self.carried_in(folder) if output is self.shared.get(folder) else None
         bare = self.existing.is_bare_run(output.path)
         now = Document() if bare else self.existing.document(output.path)
         known = output.path in self.project.files and not now.unmanaged
@@ -86,53 +87,81 @@ class Layout:
         document = Document(tuple(map(Marked.of, output.blocks)), after=guests)
         return compose(carried.into(document) if carried else document)
 
+    @property
+    def may_overflow(self) -> bool:
+        return self.config.overflow == "pointer"
+
+    def guests(self, folder: str, lacking_in: str) -> dict[str, str]:
+        if not (carried := self.carried_in(folder)):
+            return {}
+        kept = self.existing.document(paths.join(folder, SHARED)).foreign
+        blocks = carried.blocks | {name: kept[name] for name in carried.diverged if name in kept}
+        there = (
+            self.existing.document(lacking_in).foreign if lacking_in in self.project.files else {}
+        )
+        return {name: block.text for name, block in blocks.items() if name not in there}
+
+    def handwritten(self, name: str) -> dict[str, bytes]:
+        existing, project = self.existing, self.project
+        return {
+            file.folder: project.read(file.path) or b""
+            for file in existing.all_files
+            if file.slot.path == name and file.path in project.files
+            if file.path not in existing.files or existing.is_unmanaged(file.path)
+        }
+
+    def is_instructions(self, path: str) -> bool:
+        return classify(path) is not None
+
     def header(self, folder: str) -> Block:
         return part("header", folder=folder)
 
-    def block(self, rule: Rule, path: str) -> Block:
-        """A rule as it must read in the file at `path`."""
-        text = self.rebased(rule.body, rule.base, paths.parent(path)) if rule.refers else rule.body
-        return Block("rule", rule.name, markdown.self_contained(text), rule)
-
-    def rebased(self, text: str, old: str, new: str) -> str:
-        return references.rebase(text, old, new, self.is_shared_file)
-
-    def is_shared_file(self, path: str) -> bool:
-        return path in self.project.files
-
-    def entry(self, rule: Rule, only: str = "") -> index.Entry:
-        return index.for_rule(rule, self._homes.get(rule.path, rule.text_path), only)
-
-    def twin(self, folder: str, name: str, link: bool = False) -> Output:
-        shared = self.shared[folder]
+    def twin(self, folder: str, name: str) -> Output:
+        shared, link = self.shared[folder], self.config.twin == "link"
         return shared._replace(path=paths.join(folder, name), twin_of=shared.path, link=link)
 
-    def own(self, adapter: Adapter) -> list[Rule]:
-        """The rules that name this agent, and so stay out of the shared files."""
-        return [rule for rule in self.rules if adapter.name in rule.agents]
+    def without_source(self) -> Self:
+        """Each rule that a pointer may name, or that no shared output holds, gets a plain file."""
+        layout = type(self)(self.existing, self.rules)
+        linked = {path for rule in self.rules for path in RULE_FILE.findall(rule.body)}
+        layout.moved = {
+            rule.path: f"{EJECTED_RULES}/{rule.name}.md"
+            for rule in self.rules
+            if rule.path in linked or (not rule.include and (rule.agents or not rule.always))
+        }
+        return layout
 
-    def beyond_shared(self, adapter: Adapter) -> list[Rule]:
-        """The rules for this agent whose text no shared file holds."""
-        return [r for r in self.rules if r.is_for(adapter.name) and (r.agents or not r.always)]
+    def spent_sources(self, outputs: Iterable[Output]) -> list[str]:
+        """What is no rule is not ours to remove, but a rule's file with no text is."""
+        project, own = self.project, [rule.path for rule in self.rules if not rule.in_pack]
+        empty = {path for path in project.walk(RULES) if path.lower().endswith(".md")} - {*own}
+        spent = [*own, *spent_files(project, self.config, self.rules), *sorted(empty), CONFIG]
+        if project.content(SOURCE_IGNORE_FILE) == DEFAULT_IGNORES:
+            spent.append(SOURCE_IGNORE_FILE)
+        return spent
+
+    def own(self, agent: Agent) -> list[Rule]:
+        return [rule for rule in self.rules if agent.name in rule.agents]
+
+    def beyond_shared(self, agent: Agent) -> list[Rule]:
+        return [r for r in self.rules if r.is_for(agent.name) and (r.agents or not r.always)]
 
     def own_index(
-        self, adapter: Adapter, wanted: Callable[[Rule], bool] | None = None
+        self, agent: Agent, wanted: Callable[[Rule], bool] | None = None
     ) -> tuple[tuple[Block, ...], list[Output]]:
-        """Pointers to the agent's own rules: by default, all that not every session loads."""
         wanted = wanted or (lambda rule: bool(rule.folder) or not rule.always)
-        entries = [self.entry(rule) for rule in self.own(adapter) if wanted(rule)]
-        return index.build(entries, f"{adapter.name}-index")
+        entries = [self.entry(rule) for rule in self.own(agent) if wanted(rule)]
+        return index.build(entries, f"{agent.name}-index")
 
     def own_blocks(
-        self, adapter: Adapter, name: str
+        self, agent: Agent, name: str
     ) -> tuple[dict[str, tuple[Block, ...]], list[Output]]:
-        """For an agent with one file of its own in a folder: its blocks, and the index's pages."""
-        rules = _by_folder(rule for rule in self.own(adapter) if rule.always)
+        rules = _by_folder(rule for rule in self.own(agent) if rule.always)
         blocks = {
             folder: tuple(self.block(rule, paths.join(folder, name)) for rule in group)
             for folder, group in rules.items()
         }
-        pointers, pages = self.own_index(adapter)
+        pointers, pages = self.own_index(agent)
         if pointers:
             blocks[""] = blocks.get("", ()) + pointers
         return blocks, pages

@@ -1,0 +1,38 @@
+"""Takes edits and handwritten files into the rules of the team, or of the user."""
+
+from syncd.adopting.adopter import Adopter
+from syncd.adopting.personal import is_candidate
+from syncd.layers.inventory import InstructionFile, misnamed_files
+
+
+class SharedAdopter(Adopter):
+    def files(self) -> tuple[list[InstructionFile], list[InstructionFile]]:
+        outputs, handwritten, only = [], [], self.result.only
+        misnamed = (
+            f for f in misnamed_files(self.project) if not self.existing.is_elsewhere(f.path)
+        )
+        for file in (*self.existing.files.values(), *misnamed):
+            path, document = file.path, self.existing.document(file.path)
+            is_output = document.marked or path in self.plan.plain
+            enabled = file.agent in (None, *self.existing.config.agents)
+            if (only and path not in only) or not (only or enabled or is_output):
+                continue
+            if is_candidate(self.plan, file):
+                continue
+            if file.slot.personal or path not in self.project.files:
+                if only or (is_output and path not in self.plan.plain):
+                    why = "it is personal" if file.slot.personal else "git ignores it"
+                    self.result.decline(path, f"cannot become a team rule: {why}")
+            elif document.marked and document.fault:
+                self.broken(path, document.fault)
+            elif document.marked:
+                outputs.append(file)
+            elif not is_output and (document.unmanaged or not document.foreign):
+                handwritten.append(file)
+        return outputs, self.importer.worth_taking(handwritten)
+
+    def take(self, handwritten: list[InstructionFile]) -> None:
+        self.importer.take(self.importer.read(handwritten))
+        for file in handwritten:
+            if file.slot.option and file.agent and not file.folder:
+                self.rule_files.switch_on(file.agent, file.slot.option)

@@ -1,0 +1,64 @@
+"""What the layouts of all layers share: how a rule reads in the file that it lands in."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Self
+
+from syncd.artefacts import index
+from syncd.files import paths
+from syncd.layers.existing import Existing
+from syncd.model.findings import Finding
+from syncd.model.output import Block, Output
+from syncd.model.rule import Rule
+from syncd.storage.carrying import Carried
+from syncd.text import markdown, references
+
+_NOTHING = Carried()
+
+
+class Layout(ABC):
+    """One layer's rules, laid out in files."""
+
+    header_name = "header"  # Of the block that opens an output.
+
+    def __init__(self, existing: Existing, rules: Sequence[Rule]) -> None:
+        self.existing, self.project, self.config = existing, existing.project, existing.config
+        self.rules = rules
+        self.moved: Mapping[str, str] = {}  # By a rule's path, the plain file that takes its place.
+
+    @abstractmethod
+    def outputs(self) -> Iterator[Output | Finding]:
+        """Yield the files that should exist, and what they cannot give."""
+
+    def without_source(self) -> Self:
+        """Return the layout that `eject` leaves, in which no output points to the source."""
+        return self
+
+    def spent_sources(self, outputs: Iterable[Output]) -> list[str]:
+        """Return the files of the source that `eject` removes: the outputs have their text."""
+        return []
+
+    @cached_property
+    def shared(self) -> dict[str, Output]:
+        """The file that all agents read, by folder, where the layer has such files."""
+        return {}
+
+    @cached_property
+    def carried(self) -> dict[str, Carried]:
+        """Other tools' blocks that each folder's shared file and twins have in common."""
+        return {}
+
+    def carried_in(self, folder: str) -> Carried:
+        return self.carried.get(folder, _NOTHING)
+
+    def block(self, rule: Rule, path: str) -> Block:
+        """A rule as it must read in the file at `path`."""
+        text = self.rebased(rule.body, rule.base, paths.parent(path)) if rule.refers else rule.body
+        return Block("rule", rule.name, markdown.self_contained(text), rule)
+
+    def rebased(self, text: str, old: str, new: str) -> str:
+        return references.rebase(text, old, new, self.project.files.__contains__)
+
+    def entry(self, rule: Rule, only: str = "") -> index.Entry:
+        return index.for_rule(rule, self.moved.get(rule.path, rule.text_path), only)

@@ -1,0 +1,6 @@
+"""Skills, as the pipeline sees them."""
+
+from syncd.artefacts.artefact import Artefact
+from syncd.artefacts.skills import delivery, ejection, planning
+
+SKILLS = Artefact(planning.add_to, ejection.ejected, delivery.losses)

@@ -1,0 +1,101 @@
+"""The daemon's turn for the user-level rules."""
+
+import os
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+
+from syncd.adapters import ADAPTERS
+from syncd.daemon.condition import Problem
+from syncd.daemon.interest import UNSURE, Interest, stamp
+from syncd.daemon.turn import Turn
+from syncd.files import paths
+from syncd.files.folders import on_whole_disk
+from syncd.files.git import Git
+from syncd.files.project import CONFIG, RULES, find_repository
+from syncd.layers.home import Home, open_home
+from syncd.planning.decision import Decision, decide
+from syncd.writing import state
+from syncd.writing.record import Unreadable
+
+
+class UserTurn(Turn):
+    def run(self) -> None:
+        # A second pass takes the stamps of what the first one wrote.
+        if self.settle(decide(self._stamped())):
+            self.writer.recover()
+            self.settle(decide(self._stamped()))
+
+    def _stamped(self) -> Home:
+        """Read the files, after stamping them so that no save is missed."""
+        stamps = {path: stamp(f"/{path}") for path in _watched(open_home())}
+        self.home = open_home()
+        stamps |= dict.fromkeys(_watched(self.home) - stamps.keys(), UNSURE)
+        self.step.interest = Interest(stamps)
+        return self.home
+
+    def adoptable(self, now: Decision, edited: set[str]) -> set[str]:
+        return set() if self._is_nobodys_doing(edited) else edited
+
+    def objections(self, decision: Decision) -> list[Problem]:
+        changed = [] if decision.refusals else [change.path for change in decision.changes]
+        is_withheld = changed and self._is_nobodys_doing(changed)
+        return [self.left_behind(changed, "Run {}.")] if is_withheld else []
+
+    def _is_nobodys_doing(self, changed: Collection[str]) -> bool:
+        home = self.home
+        return _is_as_undone(home) or _is_as_committed(home, [*map(home.absolute, changed)])
+
+
+def _texts(home: Home) -> set[str]:
+    """The source and the agents' files, with the folders in which a new file would count."""
+    tops = [on_whole_disk(RULES)]
+    tops += (
+        paths.join(each.folder, each.rules.name) for each in home.agents.values() if each.rules
+    )
+    files = [*map(on_whole_disk, (CONFIG, *home.walk(RULES))), *(p.spelled for p in home.places)]
+    seen = set[str]()
+    for top in tops:
+        list(home.tree.walk(top, seen))
+    return set(_both_ends(home, [*files, *tops, *seen]))
+
+
+def _watched(home: Home) -> set[str]:
+    settings = [
+        paths.join(files.folder, paths.name(sign))
+        for name, files in home.agents.items()
+        for sign in ADAPTERS[name].signs
+    ]
+    return _texts(home).union(_both_ends(home, settings))
+
+
+def _both_ends(home: Home, files: Collection[str]) -> Iterator[str]:
+    """A link can be pointed elsewhere, and its target can be saved."""
+    for file in files:
+        yield paths.join(home.relative(paths.parent(file)), paths.name(file))
+        yield home.relative(file)
+
+
+def _is_as_undone(home: Home) -> bool:
+    """Whether the last run was an undo, and nothing has been saved since it ended."""
+    for run in state.folders(home.root)[:1]:
+        with suppress(Unreadable, OSError):
+            if not run.summary.undoes:
+                return False
+            ended = os.lstat(run.folder).st_mtime_ns
+            there = (f"/{path}" for path in _texts(home) if os.path.lexists(f"/{path}"))
+            return all(os.lstat(f).st_ctime_ns <= ended for f in there)
+    return False
+
+
+def _is_as_committed(home: Home, changed: Collection[str]) -> bool:
+    """Whether a write would change a clean checkout that tracks the source and the outputs."""
+    if (top := find_repository(f"/{home.base}")) is None:
+        return False
+    source = [home.absolute(path) for path in (CONFIG, RULES, *home.walk(RULES))]
+    inside = [file for file in changed if paths.is_within(file, top)]
+    if not inside or not all(paths.is_within(file, top) for file in source):
+        return False
+    git, options = Git(top, True), ("--no-optional-locks", "--literal-pathspecs")
+    status = ("status", "--porcelain", "--untracked-files=all", "--ignored", "--")
+    is_tracked = git.run(*options, "ls-files", "--", *inside)
+    return bool(is_tracked) and not git.run(*options, *status, *source, *inside)

@@ -1,0 +1,78 @@
+"""Where the user's source is, and what syncd keeps for the user."""
+
+import os
+from typing import TYPE_CHECKING
+
+from syncd.files import paths
+from syncd.fixes import AT_ROOT, Reader
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+SOURCE = ".syncd"
+
+
+class WholeDisk(str):
+    """The root for files that lie in no one project. Its history is kept in `holder`."""
+
+    holder: str
+
+    def __new__(cls, holder: str) -> "WholeDisk":
+        root = super().__new__(cls, "/")
+        root.holder = holder
+        return root
+
+    @property
+    def lock(self) -> str:
+        return paths.parent(f"/{self.holder}")
+
+
+def home_folder() -> str:
+    return os.path.abspath(os.path.expanduser("~"))
+
+
+def source_folder() -> str:
+    """The same on macOS, since that is where dotfiles repositories put it."""
+    moved = os.environ.get("XDG_CONFIG_HOME", "")
+    return paths.resolve(moved if os.path.isabs(moved) else f"{home_folder()}/.config", "syncd")
+
+
+def state_folder() -> "Path":
+    from platformdirs import user_state_path
+
+    return user_state_path("syncd")
+
+
+def writer_root() -> WholeDisk:
+    """The history stays out of the source, which a dotfiles repository may hold."""
+    return WholeDisk(os.path.realpath(state_folder() / "user")[1:])
+
+
+def from_home(path: str) -> str:
+    """An absolute path as it is spelled on every machine that shares the home's layout."""
+    for home in (home_folder(), os.path.realpath(home_folder())):
+        if paths.is_within(path, home):
+            return paths.join("~", paths.relative(path, home))
+    return path
+
+
+def on_whole_disk(path: str) -> str:
+    """Return the absolute path for one of `--user`, whose source has a project's names."""
+    in_source = paths.is_within(path, SOURCE)
+    return source_folder() + path.removeprefix(SOURCE) if in_source else f"/{path}"
+
+
+def reader_of(root: str, start: str = "") -> Reader:
+    """Return how to word paths and commands for whoever works on `root` from the folder `start`."""
+    if isinstance(root, WholeDisk):
+        return USER_READER
+    if not start:
+        return AT_ROOT
+    return Reader(way_to=lambda path: paths.relative(paths.resolve(root, path), start) or ".")
+
+
+def _user_path(path: str) -> str:
+    return from_home(on_whole_disk(path)) if path[:1] not in "/~" else path
+
+
+USER_READER = Reader("--user", _user_path, _user_path)
