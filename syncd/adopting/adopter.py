@@ -122,7 +122,8 @@ class Adopter(ABC):
     def _conflict(
         self, edit: RuleEdit, other: str, cause: str, hint: Hint = KEEP, side: str = "the source"
     ) -> None:
-        diff = f"(- {side}, + {self.project.shown(edit.path)})\n{diffs.short(other, edit.text, most=40)}"
+        legend = f"(- {side}, + {self.project.shown(edit.path)})"
+        diff = f"{legend}\n{diffs.short(other, edit.text, most=40)}"
         self.result.conflicts.append(Finding("edited", edit.path, cause, hint, edit.line, diff))
 
     def _rescope(self, edit: ScopeEdit) -> None:

@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 
-MARK = " # syncd hook for "
+from syncd.hooks import MARK
 
 
 def is_bypassed(top: str, root: str) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from syncd.errors import Refusal
 from syncd.files import disk
-from syncd.hooks.bypass import MARK
+from syncd.hooks import MARK
 from syncd.writing import settings_files
 
 _HEAD = "#!/bin/sh\n"
