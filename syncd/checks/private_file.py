@@ -17,7 +17,7 @@ from syncd.layers.skill_places import SKILL_FILE
 from syncd.model.findings import Finding
 from syncd.text import references
 
-_AS_FILE = re.compile(r"(^|/)\.\w|\.[a-zA-Z]\w{0,9}$")  # Unlike `@alice` and `@types/node`.
+_AS_FILE = re.compile(r"^[~.]*/|(^|/)\.\w|\.[a-zA-Z]\w{0,9}$")  # Unlike `@alice` and `@types/node`.
 _HOME = "/home-folder"
 
 

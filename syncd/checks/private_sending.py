@@ -6,9 +6,9 @@ the loader models see on this machine. `content/private_file.py` finds what they
 
 from collections.abc import Iterator, Mapping
 
-from syncd.checks.silencing import is_silenced
 from syncd.delivery.survey import Survey
 from syncd.files import paths
+from syncd.files.git import Git
 from syncd.files.project import Project
 from syncd.layers.inventory import classify
 from syncd.model.adapter import Adapter
@@ -18,8 +18,7 @@ from syncd.model.output import Output
 
 CODE = "private-file"
 IMPORT_HINT = (
-    "Remove the import, or put it in backticks. "
-    f"If it is meant, put <!-- syncd-ignore {CODE} --> above it."
+    "Remove the import, or put it in backticks. Import a file of your own from .syncd/local/."
 )
 LINK_HINT = "Put the text in a file that git tracks, or delete the link."
 
@@ -43,13 +42,17 @@ def findings(before: Project, survey: Survey, outputs: Mapping[str, Output]) -> 
     first: dict[object, Finding] = {}
     for finding in survey.faults(sent):
         first.setdefault((finding.path, finding.line), finding)
-    return [each for each in first.values() if not is_silenced(project, each)]
+    return list(first.values())
 
 
 def _is_ignored(project: Project, real: str) -> bool:
     """Whether it is a file that only this checkout has, and no instructions by its name."""
-    if real in project.files or classify(real) or project.nested_repository(paths.parent(real)):
+    if real in project.files or classify(real):
         return False
+    if (inner := project.nested_repository(paths.parent(real))) in project.nested_repositories:
+        name = paths.relative(real, inner or "")
+        git = Git(project.absolute(inner or ""), True)
+        return paths.is_within(name, ".git") or bool(git.ignored([name]))
     return not paths.escapes(real) or bool(project.git.ignored([real]))
 
 

@@ -1,7 +1,7 @@
 """`<!-- syncd-ignore CODE -->`, which switches a finding off at one place."""
 
 import re
-from collections import defaultdict
+from bisect import bisect_right
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -14,7 +14,6 @@ _COMMENT = re.compile(r"(?<!`)<!-- ?syncd-ignore(-file)? ([a-z, -]{1,200}?) ?(?:
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
 # A comment in a file that differs from the plan may be the very edit.
 _DRIFT = ("stale", "edited", "missing", "orphaned", "exposed", "conflict-markers")
-EVERYWHERE = -1
 GAP = 10  # Blank lines and other such comments that may stand before the block.
 
 
@@ -27,40 +26,53 @@ def unsilenced(project: Project, findings: Iterable[Finding]) -> list[Finding]:
 
 
 def is_silenced(project: Project, finding: Finding) -> bool:
-    if finding.code in _DRIFT:
+    # The pull that makes an agent send a private file could bring the comment too.
+    if finding.code in _DRIFT or (finding.code, finding.ceiling) == ("private-file", "error"):
         return False
-    lines = _covered(project.read(finding.path) or b"").get(finding.code, ())
-    return EVERYWHERE in lines or (finding.line or 0) in lines
+    spans = _covered(project.read(finding.path) or b"").get(finding.code, ())
+    line = finding.line or 0
+    at = bisect_right(spans, line, key=lambda span: span.start)
+    return at > 0 and line in spans[at - 1]
 
 
 @lru_cache(maxsize=64)
-def _covered(data: bytes) -> dict[str, set[int]]:
-    """For each code, the lines where it is off.
+def _covered(data: bytes) -> dict[str, list[range]]:
+    """Return, for each code, the runs of lines where it is off, in order and apart.
 
     Any comment also covers the front matter, and line 0, which stands for the file as a whole.
     """
     text = lenient(data)
-    covered: dict[str, set[int]] = defaultdict(set)
     if "syncd-ignore" not in text:
-        return covered
-    lines = text.split("\n")
-    fences = {start: end for start, end, _ in markdown.fences(lines)}
-    head = range(front_matter.split(text).head.count("\n") + 1)
+        return {}
+    lines, head = text.split("\n"), range(front_matter.split(text).head.count("\n") + 1)
+    ends, covered = _block_ends(lines), dict[str, list[range]]()
     for row, line in enumerate(lines):
         for comment in _COMMENT.finditer(line):
-            last = _block_end(lines, row, fences) if comment[0] == line.strip() else row
-            reach = [EVERYWHERE] if comment[1] else [*head, *range(row + 1, last + 2)]
+            last = ends[_next_text(lines, row)] if comment[0] == line.strip() else row
+            reach = range(len(lines) + 1) if comment[1] else range(row + 1, last + 2)
             for code in comment[2].replace(",", " ").split():
-                covered[code].update(reach)
+                _add(covered.setdefault(code, [head]), reach)
     return covered
 
 
-def _block_end(lines: list[str], row: int, fences: dict[int, int]) -> int:
-    """The last row of the paragraph, list item or fenced block that follows `row`."""
+def _add(spans: list[range], new: range) -> None:
+    while spans and new.start <= spans[-1].stop:
+        earlier = spans.pop()
+        new = range(min(earlier.start, new.start), max(earlier.stop, new.stop))
+    spans.append(new)
+
+
+def _next_text(lines: list[str], row: int) -> int:
     near = range(row + 1, min(row + GAP, len(lines)))
-    row = next((each for each in near if _COMMENT.sub("", lines[each]).strip()), row)
-    if row in fences:
-        return fences[row]
-    while row + 1 < len(lines) and lines[row + 1].strip() and not _ITEM.match(lines[row + 1]):
-        row += 1
-    return row
+    return next((each for each in near if _COMMENT.sub("", lines[each]).strip()), row)
+
+
+def _block_ends(lines: list[str]) -> list[int]:
+    """Return, for each row, the last row of its paragraph, list item or fenced block."""
+    ends = list(range(len(lines)))
+    for row in reversed(range(len(lines) - 1)):
+        if lines[row + 1].strip() and not _ITEM.match(lines[row + 1]):
+            ends[row] = ends[row + 1]
+    for start, end, _ in markdown.fences(lines):
+        ends[start] = end
+    return ends

@@ -7,8 +7,9 @@ from contextlib import contextmanager, nullcontext
 from syncd import wording
 from syncd.errors import worded_for
 from syncd.files.change import Change
-from syncd.files.folders import reader_of, writer_root
-from syncd.files.project import Project, find_root, repository_prefix
+from syncd.files.folders import WholeDisk, reader_of, writer_root
+from syncd.files.git import Git
+from syncd.files.project import Project, find_repository, find_root, repository_prefix
 from syncd.fixes import Reader
 from syncd.layers.choice import layer_at
 from syncd.layers.privacy import is_personal
@@ -78,6 +79,14 @@ def opened(start: str, command: str, dry_run: bool, user: bool = False) -> Itera
 
 
 def preview(root: str, changes: Sequence[Change]) -> None:
+    """Print the changes as a patch, which quotes no file that git ignores but a personal one."""
+    existing = [c.path for c in changes if c.before is not None and not is_personal(c)]
+    git = Git(root, find_repository(root) is not None)
+    if not isinstance(root, WholeDisk) and (ignored := git.ignored(existing)):
+        ignored -= git.index().keys()
+        changes = [change for change in changes if change.path not in ignored]
+        for path in sorted(ignored):
+            terminal.remark(f"{path} would change too. Git ignores it, so it is not in the patch.")
     prefix = repository_prefix(root)
     patches = [(is_personal(each), diffs.patch(each, prefix and f"{prefix}/")) for each in changes]
     text = "".join(patch for private, patch in patches if not private)

@@ -119,7 +119,10 @@ class _Writer:
         return self._or_take_in("Put the text itself where the agent reads it: run {}.")
 
     def _is_the_teams(self, path: str) -> bool:
-        return not path or path in self._outputs or self._existing.is_the_teams(path)
+        is_output = path in self._outputs and not (
+            self._existing.is_unmanaged(path) and path not in self._existing.project.files
+        )
+        return not path or is_output or self._existing.is_the_teams(path)
 
     def _top(self, group: list[Fault]) -> Severity:
         """A fault in, or caused by, a file that is not the team's is only a warning."""

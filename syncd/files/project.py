@@ -13,7 +13,7 @@ from syncd.files.change import Change
 from syncd.files.folders import SOURCE as SOURCE
 from syncd.files.folders import reader_of
 from syncd.files.git import Git, Listing, ordered_set
-from syncd.files.tree import Confined, Content, Disk, Kind, Overlay, Tree
+from syncd.files.tree import Confined, Content, Disk, Kind, Overlay, Respelled, Tree
 
 CONFIG = f"{SOURCE}/config.toml"
 RULES = f"{SOURCE}/rules"
@@ -101,7 +101,8 @@ class Project:
         if not changes:
             return self
         bits = {self.absolute(c.path): c.executable for c in changes if c.executable or c.chmod}
-        tree = Overlay(self.tree, {self.absolute(each.path): each.after for each in changes}, bits)
+        overlay = Respelled if any(each.after is None for each in changes) else Overlay
+        tree = overlay(self.tree, {self.absolute(each.path): each.after for each in changes}, bits)
         tracked = self.listing.tracked
         new = {each.path for each in changes if each.after is not None and each.path not in tracked}
         private = new.intersection(each.path for each in changes if each.private)
@@ -190,6 +191,14 @@ class Project:
     def on_disk(self, changes: Sequence[Change]) -> Sequence[Change]:
         """Return the changes by the paths that the writer takes."""
         return changes
+
+    def lists(self, path: str) -> bool:
+        """Whether git tracks or would add the file, by any spelling that the disk takes for it."""
+        return path in self.files or self.is_same(path, self._spellings.get(paths.folded(path), ""))
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {paths.folded(path): path for path in self.files}
 
     def is_private(self, path: str) -> bool:
         """Whether the file's text may be a secret: git ignores it, or it lies outside."""

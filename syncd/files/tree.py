@@ -10,7 +10,7 @@ import stat
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from enum import Enum
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from syncd.files import paths
@@ -267,6 +267,24 @@ class Overlay(Tree):
             return self._base.names(folder)
         names = self._added.get(folder, set()).union(self._base.names(folder))
         return sorted(names.difference(self._deleted.get(folder, ())))
+
+
+class Respelled(Overlay):
+    """An overlay whose deletions hold for every spelling that the disk takes for the same."""
+
+    @cached_property
+    def _gone(self) -> dict[str, str]:
+        return {paths.folded(path): path for path, new in self._changes.items() if new is None}
+
+    def _is_gone(self, path: str) -> bool:
+        same = path not in self._changes and self._gone.get(paths.folded(path))
+        return bool(same and self._base.is_same(path, same))
+
+    def kind(self, path: str) -> Kind | None:
+        return None if self._is_gone(path) else super().kind(path)
+
+    def content(self, path: str) -> Content | None:
+        return None if self._is_gone(path) else super().content(path)
 
 
 class Confined(Tree):

@@ -95,7 +95,8 @@ class Script:
         words = [*program, *_arguments(self._project)]
         line = settings_files.if_installed(words, on_failure, _unchecked("syncd is not installed"))
         if self._project:  # Another branch may lack the project.
-            line = f"if [ -d {shlex.quote('./' + self._project)} ]; then {line}; fi"
+            gone = _unchecked("the folder of a syncd project is gone")
+            line = f"if [ -d {shlex.quote('./' + self._project)} ]; then {line}; else {gone}; fi"
         return line + self._mark
 
     def _without_line(self, text: str) -> str:

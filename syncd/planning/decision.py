@@ -115,12 +115,18 @@ def joined(edits: Sequence[Change], planned: Sequence[Change]) -> list[Change]:
     first = {change.path: change for change in edits}
     later = {change.path for change in planned}
     alone = [change for change in edits if change.path not in later]
-    early = [change for change in alone if change.before is None or not change.handwritten]
+    names = {paths.folded(path) for path in later}  # Another spelling must make way first.
+    late = [
+        c
+        for c in alone
+        if c.before is not None and c.handwritten and paths.folded(c.path) not in names
+    ]
+    last = {change.path for change in late}
+    early = [change for change in alone if change.path not in last]
     both = [
         change._replace(before=edit.before, handwritten=edit.handwritten or change.handwritten)
         if (edit := first.get(change.path))
         else change
         for change in planned
     ]
-    late = [change for change in alone if change.before is not None and change.handwritten]
     return [each for each in (*early, *both, *late) if each.alters or each.private]

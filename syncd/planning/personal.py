@@ -210,9 +210,11 @@ class Planner:
         real, after = self.real, {change.path: change.after for change in plan.changes}
         groups: dict[str, list[str]] = {}
         for path in filter(exposure.needs_shelter, candidates):
-            holds_text = holds_personal(path, after.get(path, real.content(path)))
-            files = groups.setdefault(shelters.shelter_of(path), [])
-            if holds_text and path not in self.closed:
+            left, shelter = after.get(path, real.content(path)), shelters.shelter_of(path)
+            # What `eject` has made plain is still personal.
+            is_plain = left is not None and path not in after and real.kind(shelter)
+            files = groups.setdefault(shelter, [])
+            if (holds_personal(path, left) or is_plain) and path not in self.closed:
                 files.append(path)
         for path, files in groups.items():
             now = real.content(path)

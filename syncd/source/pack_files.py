@@ -31,7 +31,7 @@ def installed(project: Project, name: str) -> dict[str, bytes]:
     """The copy in the project. Files that git ignores are no part of it."""
     top, files = folder_of(name), {}
     for path in _leaves(project, PACKS, top):
-        if path in project.files:
+        if project.lists(path):
             if not isinstance(data := project.content(path), bytes):
                 raise InputError("the file cannot be read", "Check its type and permissions.", path)
             files[paths.relative(path, top)] = data

@@ -83,7 +83,7 @@ def source_files(project: Project, folder: str) -> Iterator[str]:
 
 
 def published_text(project: Project, path: str) -> str:
-    if path not in project.files and path != CONFIG:
+    if not project.lists(path) and path != CONFIG:
         hint = fixes.share(path)
         raise InputError("git ignores this file, so its text is not published", hint, path)
     real = project.real(path) if project.kind(path) is Kind.LINK else path

@@ -9,7 +9,7 @@ from syncd.files import disk, paths
 from syncd.files.change import Change
 from syncd.files.folders import reader_of
 from syncd.files.project import SOURCE
-from syncd.files.tree import Content
+from syncd.files.tree import Content, Disk
 from syncd.writing import bounds, state
 from syncd.writing.failures import refusing
 from syncd.writing.state import Run
@@ -21,6 +21,7 @@ def reverse(run: Run) -> list[Change]:
     with refusing(run.path):
         made = [run.record.changes[step] for step in reversed(run.made())]
     removed = {change.path for change in made if change.before is None}
+    spellings = {paths.folded(path): path for path in removed}
     for change in made:
         with refusing(change.path):
             target = paths.join(run.root, change.path)
@@ -28,6 +29,9 @@ def reverse(run: Run) -> list[Change]:
             now = disk.read(target) if reachable else None
             if now == change.after:
                 now = change.after  # A large content is held once.
+            twin = spellings.get(paths.folded(change.path), change.path)
+            if twin != change.path and Disk().is_same(target, paths.join(run.root, twin)):
+                now = None  # That is the other spelling, which goes first.
             if now == change.before and not change.chmod:
                 continue
             if now is None:

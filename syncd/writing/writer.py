@@ -11,6 +11,7 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.folders import WholeDisk, reader_of
 from syncd.files.lock import locked
+from syncd.files.project import LOCAL, SOURCE
 from syncd.writing import (
     history,
     journal,
@@ -62,6 +63,9 @@ class Writer:
             outcome = self._apply(command, changes, progress, undoes)
         with suppress(OSError):
             personal_copy.refresh(self.root)
+        if undoes and undoes.summary.command == "adopt":  # The edit may be in no output any more.
+            adopted = [c._replace(handwritten=True) for c in changes if c.path.startswith(SOURCE)]
+            notices += spares.save(self.root, adopted, quietly=True)
         return replace(outcome, notices=notices + outcome.notices)
 
     def _apply(
@@ -125,6 +129,8 @@ def writing(root: str, recover: bool = True) -> Iterator[Writer]:
         if not isinstance(root, WholeDisk):
             with suppress(OSError):
                 writer.recovered += personal_copy.set_aside_if_cleaned(root)
+                if os.path.lexists(f"{root}/{LOCAL}/.gitignore"):  # Also if the command refuses.
+                    personal_copy.refresh(root)
         if recover:
             writer.recover()
         else:

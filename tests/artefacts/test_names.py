@@ -165,6 +165,40 @@ def test_a_rename_by_letter_case_deletes_nothing(folding, old, new, output):
     folding.ok("check")
     for hint in (each["hint"] for each in folding.findings() if "git mv" in each["hint"]):
         subprocess.run(hint.split("`")[1], shell=True, check=True, cwd=folding.root)
-    folding.git("add", "--renormalize", ".")  # This disk's times are too coarse for git.
+    assert old.startswith("local") or output in folding.git("ls-files").split()
+
+
+@pytest.mark.parametrize("files", [["claude.md"], [".claude/rules/A.md", ".cursor/rules/a.mdc"]])
+def test_init_takes_in_a_file_that_an_output_spells_otherwise(folding, files):
+    for path in files:
+        folding.write(path, "---\npaths: a.py\nglobs: a.py\n---\n" * ("/" in path) + "MK_TEXT\n")
+    folding.write("a.py", "")
     folding.commit()
-    folding.ok("check", "--staged")
+
+    folding.ok("init")
+
+    assert all("MK_TEXT" in folding.read(path) for path in files)
+
+
+def test_a_pack_may_rename_a_rule_by_letter_case(folding, project):
+    project.write("rules/Py.md", "MK_PACK\n")
+    project.commit()
+    folding.rule("a", "Use tabs.")
+    folding.ok("pack", "add", str(project.root), "--name", "shared")
+    folding.commit()
+    project.git("mv", "rules/Py.md", "rules/py.md")
+    project.commit()
+
+    for command in (["pack", "update"], ["check"], ["undo"], ["check"]):
+        folding.ok(*command)
+        assert folding.read(".syncd/packs/shared/py.md") == "MK_PACK\n"
+
+
+def test_a_folder_may_have_the_name_of_ours(project):
+    project.rule("a", "Use tabs.")
+    personal(project, folder="syncd-local")
+    project.ok("render")
+
+    project.write("syncd-local/new.py", "")
+
+    assert "syncd-local/new.py" in project.git("add", "--all", "--dry-run")

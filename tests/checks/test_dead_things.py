@@ -125,7 +125,7 @@ def test_a_fresh_clone_gets_the_same_verdict(project):
 
     assert ("dead-path", "GEMINI.md") in project.codes()
     assert project.codes() == project.clone().codes()
-    here, there = (each.findings() for each in (project, project.clone()))
+    here, there = (each.findings() for each in (project, project.clone(name="other")))
     assert [f for f in here + there if f["code"] != "private-file"] == 2 * [
         f for f in here if f["code"] != "private-file"
     ]

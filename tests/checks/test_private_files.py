@@ -90,12 +90,14 @@ def test_a_rule_that_would_send_an_ignored_file_fails(secret, body):
     assert not secret.exists("CLAUDE.md") and "MK_SECRET" not in result.text
 
 
-def test_a_clone_without_the_file_is_warned_and_a_comment_accepts_it(secret):
+def test_a_clone_without_the_file_is_warned_and_only_the_config_accepts_it(secret):
     secret.rule("pulled", "See @.env")
     secret.commit()
     assert ("private-file", ".syncd/rules/pulled.md") in secret.clone().codes()
 
     secret.rule("pulled", "<!-- syncd-ignore private-file -->\nSee @.env")
+    assert "private-file" in secret.refused("render")
+    secret.config("[findings]", 'private-file = "off"')
 
     secret.ok("render")
     secret.ok("check", "--strict")
@@ -105,7 +107,7 @@ def test_a_clone_without_the_file_is_warned_and_a_comment_accepts_it(secret):
     ("path", "text"),
     [
         ("CLAUDE.md", "@mine.md"),
-        ("CLAUDE.md", "@~/.ssh/id_rsa"),
+        ("CLAUDE.md", "@~/credentials"),
         ("CLAUDE.md", "@../other/notes.md"),
         ("GEMINI.md", "@.git/config"),
         ("opencode.json", '{"instructions": [".env"]}'),
@@ -135,7 +137,8 @@ def test_ones_own_imports_and_ordinary_words_are_not_reported(secret):
 
 
 def test_no_message_quotes_an_ignored_file(secret):
-    secret.rule("a", "<!-- syncd-ignore private-file -->\nSee @.env")
+    secret.config("[findings]", 'private-file = "off"')
+    secret.rule("a", "See @.env")
     secret.rule("b", "For Codex.", agents=["codex"])
     secret.write(".syncd/local/me.md", "MK_SECRET of mine.\n")
     secret.ok("render")
@@ -146,3 +149,22 @@ def test_no_message_quotes_an_ignored_file(secret):
 
     for command in (["check"], ["check", "--format", "github"], ["adopt"], ["render"]):
         assert "MK_SECRET" not in secret.run(*command).text
+
+
+def test_an_import_from_an_ignored_clone_is_refused(secret):
+    secret.append(".gitignore", "private/\n")
+    secret.git("init", "--quiet", "private")
+    secret.write("private/token.txt", "MK_SECRET")
+    secret.rule("pulled", "See @private/token.txt")
+
+    assert "private-file" in secret.refused("render")
+
+
+def test_a_dry_run_does_not_quote_an_ignored_file(secret):
+    secret.append(".gitignore", "CLAUDE.md\n")
+    secret.write("CLAUDE.md", "MK_SECRET of mine.\n")
+    secret.rule("a", "Use tabs.")
+
+    result = secret.run("render", "--force", "--dry-run")
+
+    assert "MK_SECRET" not in result.text and "CLAUDE.md would change too" in result.err

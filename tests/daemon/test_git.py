@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from tests.layers.personal.scene import CLAUDE
+
 
 def changed(project):
     return project.git("status", "--porcelain").splitlines()
@@ -275,8 +277,8 @@ def test_personal_rules_flow_and_leave_the_checkouts_clean(project, daemon, tmp_
 
     for text in ("Call me Grace.", "Call me Edsger."):
         project.write(".syncd/local/me.md", text + "\n")
-        daemon.writes(text, "CLAUDE.local.md")
-        daemon.writes(text, "CLAUDE.local.md", linked)
+        daemon.writes(text, CLAUDE)
+        daemon.writes(text, CLAUDE, linked)
 
     assert changed(project) == changed(linked) == []
 
@@ -285,9 +287,9 @@ def test_an_edit_to_a_personal_output_is_adopted_in_a_clean_checkout(project, da
     project.config('on_edit = "adopt"')
     project.commit()
     project.write(".syncd/local/me.md", "Call me Ada.\n")
-    daemon.start().writes("Call me Ada.", "CLAUDE.local.md")
+    daemon.start().writes("Call me Ada.", CLAUDE)
 
-    project.replace("CLAUDE.local.md", "Ada", "Grace")
+    project.replace(CLAUDE, "Ada", "Grace")
 
     daemon.writes("Call me Grace.", ".syncd/local/me.md")
     assert changed(project) == []

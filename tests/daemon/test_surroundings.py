@@ -88,7 +88,7 @@ def test_a_notification_that_the_locale_cannot_encode_is_sent(project, daemon):
 
     project.rule("style", "Use tabs.", agents=["日本"])
 
-    assert "u65e5" in daemon.until(daemon.notifications)[0]
+    assert "日本" in os.fsencode(daemon.until(daemon.notifications)[0]).decode()
 
 
 def test_the_folder_that_it_started_in_may_be_deleted(project, other, daemon):

@@ -262,3 +262,10 @@ def test_git_applies_the_patch_between_long_texts(project, kinds):
     subprocess.run(["git", "apply"], input=patch.encode(), cwd=project.root, check=True)
 
     assert project.read("a.md") == "".join(new)
+
+
+def test_a_run_of_silencing_comments_is_read_in_one_pass(project):
+    project.write("AGENTS.md", "<!-- syncd-ignore dead-path -->\n" * 100_000 + "See `docs/a.md`.\n")
+    project.write("docs/b.md", "")
+
+    assert "dead-path" not in project.run("check").out

@@ -301,3 +301,14 @@ def test_after_any_commands_git_add_stages_no_personal_or_user_level_text(projec
 
         assert result.code in (0, 1, 2) and "Traceback" not in result.err, result.text
         assert [would_commit(each) for each in checkouts] == [[]] * len(checkouts), done
+
+
+def test_a_refused_command_still_keeps_a_copy_of_a_new_rule(team):
+    personal(team)
+    team.ok("render")
+    personal(team, "new", "MK_MINE_NEW")
+    team.rule("bad", "Text.", nonsense=True)
+
+    assert team.run("render").code == 2
+
+    assert "MK_MINE_NEW" in team.read(".git/syncd-local/.current/new.md")
