@@ -21,6 +21,16 @@ def from_system(path: str) -> str:
         raise UsageError("the working folder has been deleted", hint) from None
 
 
+def from_typed(path: str, start: str) -> str:
+    """Return the absolute path for one that may start at `~` or at the folder `start`."""
+    return resolve(start, os.path.expanduser(path).replace(os.sep, "/"))
+
+
+def is_rooted(typed: str) -> bool:
+    """Whether a typed path means the same from every folder."""
+    return os.path.isabs(os.path.expanduser(typed))
+
+
 def folded(path: str) -> str:
     """Return the form in which two spellings are equal on a disk that ignores letter case."""
     if path.isascii():

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from syncd.adapters import ADAPTERS
 from syncd.files import paths
+from syncd.files.folders import home_folder
 from syncd.files.project import Project
 from syncd.files.tree import Disk
 from syncd.layers.existing import Existing
@@ -48,7 +49,7 @@ def bystanders(existing: Existing) -> dict[str, str]:
 
 def _user_level(project: Project) -> Iterator[str]:
     """The agents' user-level files and folders, which a repository of dotfiles holds."""
-    session = Session(project.root, os.path.abspath(os.path.expanduser("~")), os.environ)
+    session = Session(project.root, home_folder(), os.environ)
     disk = Disk()
     for adapter in ADAPTERS.values():
         if own := adapter.user_files(disk, session):

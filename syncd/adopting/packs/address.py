@@ -39,11 +39,11 @@ def address(typed: str, start: str, root: str) -> Address:
         return _from_url(url)
     if _SCP.fullmatch(typed) and not re.match(r"[^/]*:[^/]*@", typed):
         return Address(typed, typed)
-    path = paths.resolve(start, os.path.expanduser(typed).replace(os.sep, "/"))
+    path = paths.from_typed(typed, start)
     if not os.path.exists(path):
         shown = "that address" if "@" in typed else path
         raise UsageError(f"there is no repository at {shown}", _HINT)
-    if os.path.isabs(typed) or typed[0] == "~":
+    if paths.is_rooted(typed):
         return Address(path, typed)
     way = paths.relative(path, root)
     return Address(path, way if paths.escapes(way) else f"./{way}")

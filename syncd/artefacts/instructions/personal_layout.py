@@ -24,7 +24,7 @@ class PersonalLayout(Layout):
     def __init__(self, existing: Existing, local: Local) -> None:
         super().__init__(existing, local.rules)
         self.local, self.machine = local, Disk()
-        home = paths.resolve(self.project.root, os.path.expanduser("~"))
+        home = paths.from_typed("~", self.project.root)
         self.session = Session(self.project.root, home, os.environ)
 
     def outputs(self) -> Iterator[Output | Finding]:

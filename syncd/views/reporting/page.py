@@ -39,7 +39,7 @@ class Page(NamedTuple):
 def page(root: str, personal: bool, day: Day) -> Page:
     project, top = Project.open(root), find_repository(root) or root
     if personal:
-        home = paths.resolve(root, os.path.expanduser("~"))
+        home = paths.from_typed("~", root)
         at_root = Session(root, home, dict(os.environ))
     else:
         project, at_root = team_view(project, top), Session(root, NO_HOME)
