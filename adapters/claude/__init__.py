@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from syncd.files import paths
 from syncd.files.project import PERSONAL_NAME
 from syncd.files.tree import Tree
-from syncd.model.adapter import Adapter, Reading, Slot
+from syncd.model.adapter import Adapter, Personal, Reading, Slot
 from syncd.model.loading import Load, Session
 from syncd.model.output import Output
 from syncd.text.front_matter import compose
@@ -16,14 +16,14 @@ from ..common.front_matter import as_text, fields
 
 if TYPE_CHECKING:
     from syncd.model.hook import Hook
-    from syncd.model.layout import Layout, Rules
-    from syncd.model.personal import Personal
+    from syncd.model.layout import Layout, PersonalLayout, Rules
     from syncd.model.rule import Rule
     from syncd.model.user import UserFiles
 
 TWIN = "CLAUDE.md"
 RULES = ".claude/rules"
 OWN = f"{RULES}/claude-only.md"  # One file, since the files of that folder load in no set order.
+PERSONAL = f"{RULES}/{PERSONAL_NAME}/personal.md"
 # Copilot reads this folder too, and would get each rule twice, or one that is not meant for it.
 NOT_FOR_COPILOT = {"excludeAgent": "cloud-agent"}
 
@@ -51,20 +51,22 @@ class Claude(Adapter):
 
         return load(tree, session)
 
-    def personal(self) -> "Personal":
-        from .personal import RuleFiles
-
+    def personal(self) -> Personal:
         return RuleFiles(self)
 
     def user_files(self, tree: Tree, session: Session) -> "UserFiles":
-        from .user import user_files
+        from syncd.model.user import RuleFolder, UserFiles
 
-        return user_files(tree, session)
+        from .settings import MANAGED_FOLDERS, settings_for
+
+        folder = settings_for(tree, session).config
+        rules = RuleFolder("rules", ".md", lambda rule: compose(_paths_key(rule)))
+        return UserFiles(folder, TWIN, rules=rules, reserved=("projects", *MANAGED_FOLDERS))
 
     def outputs(self, layout: "Layout") -> Iterator[Output]:
         for folder in layout.folders:
             yield layout.twin(folder, TWIN)
-        yield from (path_rule(layout, rule) for rule in layout.beyond_shared(self) if rule.paths)
+        yield from (_path_rule(layout, rule) for rule in layout.beyond_shared(self) if rule.paths)
         own, pages = layout.own_blocks(self, OWN)
         yield from pages
         for folder, blocks in own.items():
@@ -93,10 +95,23 @@ class Claude(Adapter):
         return reading.scoped(patterns or [], to_source)
 
 
-def path_rule(layout: "Rules", rule: "Rule") -> Output:
+class RuleFiles(Personal):
+    """Rule files in a folder of ours. Git could not be kept from a `CLAUDE.local.md` for sure."""
+
+    def outputs(self, layout: "PersonalLayout") -> Iterator[Output]:
+        rules = layout.own(self.adapter)
+        yield from (_path_rule(layout, rule) for rule in rules if rule.paths)
+        for output in layout.files(PERSONAL, [rule for rule in rules if not rule.paths]):
+            yield output._replace(front=compose(NOT_FOR_COPILOT))
+
+
+def _path_rule(layout: "Rules", rule: "Rule") -> Output:
+    path = f"{RULES}/{rule.file_name}.md"
+    front = compose(_paths_key(rule) | NOT_FOR_COPILOT)
+    return Output(path, (layout.block(rule, path),), front, named_by_rule=True)
+
+
+def _paths_key(rule: "Rule") -> dict[str, list[str]]:
     from .globs import translate
 
-    path = f"{RULES}/{rule.file_name}.md"
-    scope = {"paths": [each for glob in rule.globs for each in translate(glob)]}
-    front = compose(scope | NOT_FOR_COPILOT)
-    return Output(path, (layout.block(rule, path),), front, named_by_rule=True)
+    return {"paths": [each for glob in rule.globs for each in translate(glob)]}

@@ -5,18 +5,16 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from syncd.files.tree import Tree
-from syncd.model.adapter import Adapter, Slot
+from syncd.model.adapter import Adapter, Personal, Slot
 from syncd.model.findings import Finding
 from syncd.model.loading import Load, Session
 from syncd.model.output import Output
 
+from .names import BUDGET_KEY, CONFIG, DEFAULT_BUDGET, OVERRIDE
+
 if TYPE_CHECKING:
     from syncd.model.layout import Layout
-    from syncd.model.personal import Personal
     from syncd.model.user import UserFiles
-
-OVERRIDE = "AGENTS.override.md"
-CONFIG = ".codex/config.toml"
 
 
 class Codex(Adapter):
@@ -29,15 +27,15 @@ class Codex(Adapter):
     standard = True
     slots = (Slot(OVERRIDE, replaces=True),)
     signs = borrowed = (CONFIG,)
-    defaults = MappingProxyType({"budget": 32768})
-    option_help = MappingProxyType({"budget": "Bytes that Codex reads: project_doc_max_bytes."})
+    defaults = MappingProxyType({"budget": DEFAULT_BUDGET})
+    option_help = MappingProxyType({"budget": f"Bytes that Codex reads: {BUDGET_KEY}."})
 
     def load(self, tree: Tree, session: Session) -> Load:
         from .loader import load
 
         return load(tree, session, budget=self.options["budget"])
 
-    def personal(self) -> "Personal":
+    def personal(self) -> Personal:
         from .personal import DeveloperInstructions
 
         return DeveloperInstructions(self)

@@ -10,16 +10,13 @@ from syncd.model.loading import Budget, Cut, Load, Piece, Reason, Scope, Session
 from ..common.names import near_misses
 from ..common.settings import strings
 from ..common.text import read_pieces, read_text
+from .names import BUDGET_KEY, DEFAULT_BUDGET, DEVELOPER_KEY, FALLBACK_KEY, OVERRIDE
 from .settings import Settings, read_toml, settings_for
 from .skills import listings
 
-NAMES = ("AGENTS.override.md", "AGENTS.md")
-DEFAULT_BUDGET = 32768
+NAMES = (OVERRIDE, "AGENTS.md")
 
 _NOT_BLANK = re.compile(r"[\S\x1c-\x1f]")  # Only Python takes these four for white space.
-_BUDGET_KEY = "project_doc_max_bytes"
-_FALLBACK_KEY = "project_doc_fallback_filenames"
-_DEVELOPER_KEY = "developer_instructions"
 
 
 def load(tree: Tree, session: Session, budget: int = DEFAULT_BUDGET) -> Load:
@@ -31,7 +28,7 @@ def load(tree: Tree, session: Session, budget: int = DEFAULT_BUDGET) -> Load:
     _add_global(tree, settings.home, result)
     _add_chain(tree, settings, budget, result)
     for path in settings.ignored:
-        if read_toml(tree, path).keys() & {_BUDGET_KEY, _FALLBACK_KEY, _DEVELOPER_KEY}:
+        if read_toml(tree, path).keys() & {BUDGET_KEY, FALLBACK_KEY, DEVELOPER_KEY}:
             result.skips.append(Skip(path, Reason.SETTING, "the project is not marked as trusted"))
     if not settings.untrusted_by:  # There, the shell command that reads a file needs approval.
         for path in session.reads:
@@ -41,7 +38,7 @@ def load(tree: Tree, session: Session, budget: int = DEFAULT_BUDGET) -> Load:
 
 def _from_config(tree: Tree, settings: Settings) -> Iterator[Piece]:
     """Text in place of Codex's own system prompt, and text to follow it."""
-    keys = ["instructions", _DEVELOPER_KEY]
+    keys = ["instructions", DEVELOPER_KEY]
     file = settings.get("model_instructions_file")
     if file.path and isinstance(file.value, str):
         path = paths.resolve(paths.parent(file.path), file.value)
@@ -68,9 +65,9 @@ def _add_global(tree: Tree, home: str, result: Load) -> None:
 
 
 def _add_chain(tree: Tree, settings: Settings, budget: int, result: Load) -> None:
-    fallbacks = (name.strip() for name in strings(settings.get(_FALLBACK_KEY).value))
+    fallbacks = (name.strip() for name in strings(settings.get(FALLBACK_KEY).value))
     names = tuple(dict.fromkeys([*NAMES, *(name for name in fallbacks if "/" not in name)]))
-    setting = settings.get(_BUDGET_KEY)
+    setting = settings.get(BUDGET_KEY)
     limit = left = max(setting.value if isinstance(setting.value, int) else budget, 0)
     spender = setting.path
     stopper = next(filter(None, (_stopper(tree, folder, names) for folder in settings.chain)), None)

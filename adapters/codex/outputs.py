@@ -8,9 +8,9 @@ from syncd.model.findings import Finding
 from syncd.model.layout import Agent, Layout
 from syncd.model.output import SHARED, Block, Output
 
-from . import OVERRIDE
 from .chains import Link, linked
 from .fitting import Fitting, cost, fit
+from .names import OVERRIDE
 from .project_config import hidden_fallbacks, lowered
 
 

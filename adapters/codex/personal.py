@@ -7,18 +7,17 @@ from typing import TYPE_CHECKING
 from syncd import wording
 from syncd.files import paths
 from syncd.files.tree import Overlay
+from syncd.model.adapter import Personal
 from syncd.model.findings import Finding
 from syncd.model.output import Output
-from syncd.model.personal import Personal
 from syncd.text import toml
 
-from . import CONFIG
+from .names import CONFIG, DEVELOPER_KEY
 from .settings import read_toml, settings_for
 
 if TYPE_CHECKING:
     from syncd.model.layout import PersonalLayout
 
-KEY = "developer_instructions"
 _NONE = "Codex gets no personal rules"
 
 
@@ -26,14 +25,16 @@ class DeveloperInstructions(Personal):
     def outputs(self, layout: "PersonalLayout") -> Iterator[Output | Finding]:
         project, file = layout.project, layout.project.absolute(CONFIG)
         settings = settings_for(Overlay(layout.machine, {file: b""}), layout.session)
-        user_config, own = layout.shown(f"{settings.home}/config.toml"), settings.get(KEY)
+        user_config, own = layout.shown(f"{settings.home}/config.toml"), settings.get(DEVELOPER_KEY)
         instead = layout.shown(f"{settings.home}/AGENTS.md")
         if layout.machine.real(settings.home) == paths.parent(file):
             message = f"{_NONE}: this is its config for every project"
             yield Finding("undeliverable", CONFIG, message, f"Put them in {instead}.")
             return
         if own.path and str(own.value).strip():
-            message = f"{_NONE}: they would replace the `{KEY}` in {layout.shown(own.path)}"
+            message = (
+                f"{_NONE}: they would replace the `{DEVELOPER_KEY}` in {layout.shown(own.path)}"
+            )
             hint = f"Move that text to {instead}, which adds to them, and render again."
             yield Finding("undeliverable", CONFIG, message, hint)
             return
@@ -43,17 +44,17 @@ class DeveloperInstructions(Personal):
             hint = f'Add {table} with trust_level = "trusted" to {user_config}.'
             yield Finding("undeliverable", CONFIG, f"{_NONE} until you trust this project", hint)
         for path in (*project.files, *project.listing.ignored):
-            if path.endswith(f"/{CONFIG}") and KEY in read_toml(
+            if path.endswith(f"/{CONFIG}") and DEVELOPER_KEY in read_toml(
                 project.tree, project.absolute(path)
             ):
                 where = wording.place(path.removesuffix(f"/{CONFIG}"))
-                message = f"{_NONE} when started {where}: the `{KEY}` here replace them"
+                message = f"{_NONE} when started {where}: the `{DEVELOPER_KEY}` here replace them"
                 yield Finding("undeliverable", path, message, "Make that text a rule instead.")
 
     def unwrap(self, file: bytes) -> bytes | None:
-        value = toml.loads(file.decode("utf-8-sig")).get(KEY, "")
+        value = toml.loads(file.decode("utf-8-sig")).get(DEVELOPER_KEY, "")
         if not isinstance(value, str):
-            raise ValueError(f"`{KEY}` is not a string")
+            raise ValueError(f"`{DEVELOPER_KEY}` is not a string")
         return value.encode() or None
 
     def wrap(self, file: bytes | None, text: bytes | None) -> bytes | None:
@@ -61,9 +62,9 @@ class DeveloperInstructions(Personal):
 
         config = tomlkit.parse((file or b"").decode("utf-8-sig"))
         if text is None:
-            config.pop(KEY, None)
+            config.pop(DEVELOPER_KEY, None)
         else:
-            config[KEY] = tomlkit.value(_spelled(text.decode()))
+            config[DEVELOPER_KEY] = tomlkit.value(_spelled(text.decode()))
         return tomlkit.dumps(config).encode() if tomlkit.dumps(config).strip() else None
 
 
@@ -73,4 +74,4 @@ def _spelled(text: str) -> str:
 
     if "'''" not in text and text.replace("\n", "").replace("\t", "").isprintable():
         return f"'''\n{text}'''"
-    return tomli_w.dumps({KEY: text}, multiline_strings=True).partition("=")[2].strip()
+    return tomli_w.dumps({DEVELOPER_KEY: text}, multiline_strings=True).partition("=")[2].strip()

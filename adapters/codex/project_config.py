@@ -8,7 +8,7 @@ from syncd.model.layout import Layout
 from syncd.model.output import SHARED
 
 from ..common.settings import strings
-from . import CONFIG
+from .names import BUDGET_KEY, CONFIG, FALLBACK_KEY
 from .settings import read_toml
 
 
@@ -23,12 +23,12 @@ def _setting(layout: Layout, key: str) -> object:
 
 def lowered(layout: Layout, budget: int) -> int:
     """A lower limit binds some of the team, and a higher one cannot be counted on."""
-    limit = _setting(layout, "project_doc_max_bytes")
+    limit = _setting(layout, BUDGET_KEY)
     return limit if isinstance(limit, int) and 0 < limit < budget else budget
 
 
 def hidden_fallbacks(layout: Layout) -> Iterator[Finding]:
-    for name in strings(_setting(layout, "project_doc_fallback_filenames")):
+    for name in strings(_setting(layout, FALLBACK_KEY)):
         included = {rule.include for rule in layout.rules}
         for path in (paths.join(folder, name) for folder in layout.folders):
             if (

@@ -9,6 +9,7 @@ from syncd.model.loading import Scope, Session
 from ..common.git import folders_between, git_root, main_checkout, marked_root
 from ..common.settings import lookup, strings
 from ..common.text import read_text
+from .names import CONFIG
 
 SYSTEM_FOLDER = "/etc/codex"
 
@@ -47,7 +48,7 @@ def settings_for(tree: Tree, session: Session) -> Settings:
 
     project, ignored = [], []
     for folder in chain:
-        path = paths.join(folder, ".codex/config.toml")
+        path = paths.join(folder, CONFIG)
         if tree.is_file(path) and tree.real(paths.parent(path)) != tree.real(home):
             if trust(folder, chain[0]).value == "trusted":
                 project.append((path, Scope.PROJECT))

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from syncd.files.project import PERSONAL_NAME
 from syncd.files.tree import Tree
-from syncd.model.adapter import Adapter, Reading, Slot
-from syncd.model.generated import part
+from syncd.model.adapter import Adapter, Personal, Reading, Slot
 from syncd.model.loading import Load, Session
 from syncd.model.output import SHARED, Output
 from syncd.text.front_matter import compose
@@ -16,8 +15,7 @@ from syncd.text.globs import split_commas
 from ..common.front_matter import as_text, fields
 
 if TYPE_CHECKING:
-    from syncd.model.layout import Layout, Rules
-    from syncd.model.personal import Personal
+    from syncd.model.layout import Layout, PersonalLayout, Rules
     from syncd.model.rule import Rule
     from syncd.model.user import UserFiles
 
@@ -49,15 +47,16 @@ class Copilot(Adapter):
 
         return load(tree, session)
 
-    def personal(self) -> "Personal":
-        from .personal import RuleFiles
-
+    def personal(self) -> Personal:
         return RuleFiles(self)
 
     def user_files(self, tree: Tree, session: Session) -> "UserFiles":
-        from .user import user_files
+        from syncd.model.user import RuleFolder, UserFiles
 
-        return user_files(session)
+        from .loader import user_folder
+
+        rules = RuleFolder("instructions", _SUFFIX, lambda rule: _front(rule, rule.globs))
+        return UserFiles(user_folder(session), "copilot-instructions.md", rules=rules)
 
     def outputs(self, layout: "Layout") -> Iterator[Output]:
         at_root = []
@@ -66,7 +65,7 @@ class Copilot(Adapter):
             yield _root_file(layout, at_root)
         for rule in layout.beyond_shared(self):
             if (rule.paths or not rule.when) and rule not in at_root:
-                yield rule_file(layout, rule)
+                yield _rule_file(layout, rule)
         pointers, pages = layout.own_index(self, lambda rule: bool(rule.when) and not rule.paths)
         yield from pages
         if pointers:
@@ -87,13 +86,26 @@ class Copilot(Adapter):
         return reading if _EVERYTHING & set(patterns) else reading.scoped(patterns, to_source)
 
 
-def rule_file(layout: "Rules", rule: "Rule") -> Output:
+class RuleFiles(Personal):
+    """Ignored rule files, which follow the team's folder files."""
+
+    def outputs(self, layout: "PersonalLayout") -> Iterator[Output]:
+        rules = layout.own(self.adapter)
+        yield from (_rule_file(layout, rule) for rule in rules if rule.scope)
+        if unscoped := [rule for rule in rules if not rule.scope]:
+            yield layout.file(PERSONAL, unscoped)._replace(front=compose({"applyTo": "**"}))
+
+
+def _rule_file(layout: "Rules", rule: "Rule") -> Output:
+    path = f"{RULES}/{rule.file_name}{_SUFFIX}"
+    return Output(path, (layout.block(rule, path),), _front(rule, rule.scope), named_by_rule=True)
+
+
+def _front(rule: "Rule", globs: list[str]) -> str:
     from .globs import translate
 
-    path = f"{RULES}/{rule.file_name}{_SUFFIX}"
-    patterns = ",".join(each for glob in rule.scope for each in translate(glob))
-    front = compose({"description": rule.description, "applyTo": patterns or "**"})
-    return Output(path, (layout.block(rule, path),), front, named_by_rule=True)
+    patterns = ",".join(each for glob in globs for each in translate(glob))
+    return compose({"description": rule.description, "applyTo": patterns or "**"})
 
 
 def _root_file(layout: "Layout", own: Sequence["Rule"]) -> Output:
@@ -102,6 +114,8 @@ def _root_file(layout: "Layout", own: Sequence["Rule"]) -> Output:
     The CLI drops it only if it repeats the shared file to the byte, links included. So with rules
     of Copilot's own it holds just those, and a pointer.
     """
+    from syncd.model.generated import part
+
     if not own:
         return layout.twin("", ROOT_FILE)
     rules = (layout.block(rule, ROOT_FILE) for rule in own)

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 from syncd.files.project import PERSONAL_NAME
 from syncd.files.tree import Tree
-from syncd.model.adapter import Adapter, Reading, Slot
+from syncd.model.adapter import Adapter, Personal, Reading, Slot
 from syncd.model.loading import Load, Session
 from syncd.model.output import Output
+from syncd.text.front_matter import scalar
 from syncd.text.globs import split_commas
 
 from ..common.front_matter import as_text, fields, split
 
 if TYPE_CHECKING:
-    from syncd.model.layout import Rules
-    from syncd.model.personal import Personal
+    from syncd.model.layout import PersonalLayout, Rules
 
 RULES = ".cursor/rules"
 
@@ -38,15 +38,11 @@ class Cursor(Adapter):
 
         return load(tree, session)
 
-    def personal(self) -> "Personal":
-        from .rule_files import PersonalFiles
-
+    def personal(self) -> Personal:
         return PersonalFiles(self)
 
     def outputs(self, layout: "Rules") -> Iterator[Output]:
-        from .rule_files import rule_files
-
-        return rule_files(layout, self)
+        return _rule_files(layout, self)
 
     def read_rule(self, text: str) -> Reading:
         from .globs import to_source
@@ -63,3 +59,29 @@ class Cursor(Adapter):
                 reading = reading._replace(fault=fault)
             return reading.scoped([each.strip("\"'") for each in patterns], to_source)
         return Reading(body, when=reading.description or "the user asks for this rule")
+
+
+class PersonalFiles(Personal):
+    """Rule files like the team's. Their names put them in the personal slot."""
+
+    def outputs(self, layout: "PersonalLayout") -> Iterator[Output]:
+        return _rule_files(layout, self.adapter)
+
+
+def _rule_files(layout: "Rules", cursor: Adapter) -> Iterator[Output]:
+    """Yield a file for each rule that the shared files do not hold."""
+    from .globs import translate
+
+    for rule in layout.beyond_shared(cursor):
+        path = f"{RULES}/{rule.file_name}.mdc"
+        patterns = ",".join(each for glob in rule.scope for each in translate(glob))
+        label = rule.when or rule.description
+        if rule.when and rule.folder and not rule.paths:
+            label += f" (in {rule.folder}/)"
+        lines = [
+            f"description: {scalar(label)}" if label else "",
+            f"globs: {patterns}" if patterns else "",  # Quotes would become part of a pattern.
+            f"alwaysApply: {str(rule.always and not rule.folder).lower()}",
+        ]
+        front = "\n".join(["---", *filter(None, lines), "---"])
+        yield Output(path, (layout.block(rule, path),), front, named_by_rule=True)

@@ -1,18 +1,20 @@
 """Gemini CLI."""
 
+import json
 from collections.abc import Iterator
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from syncd.files import paths
 from syncd.files.project import PERSONAL_NAME
 from syncd.files.tree import Tree
-from syncd.model.adapter import Adapter, Slot
+from syncd.model.adapter import Adapter, Personal, Slot
+from syncd.model.findings import Finding
 from syncd.model.loading import Load, Session
 from syncd.model.output import SHARED, Block, Output
 
 if TYPE_CHECKING:
-    from syncd.model.layout import Layout
-    from syncd.model.personal import Personal
+    from syncd.model.layout import Layout, PersonalLayout
     from syncd.model.user import UserFiles
 
 SHIM = "GEMINI.md"
@@ -21,6 +23,7 @@ OWN = ".gemini/rules.md"
 PERSONAL = "GEMINI.personal.md"  # Gemini sorts by path, and this name comes after the shim.
 PERSONAL_TEXT = f".gemini/{PERSONAL_NAME}/personal.md"  # That file only imports this one.
 SETTINGS = ".gemini/settings.json"
+_NAMES_IT = (json.dumps({"context": {"fileName": [SHIM, PERSONAL]}}, indent=2) + "\n").encode()
 
 
 class Gemini(Adapter):
@@ -43,9 +46,7 @@ class Gemini(Adapter):
 
         return load(tree, session)
 
-    def personal(self) -> "Personal":
-        from .personal import ContextFile
-
+    def personal(self) -> Personal:
         return ContextFile(self)
 
     def user_files(self, tree: Tree, session: Session) -> "UserFiles":
@@ -67,3 +68,38 @@ class Gemini(Adapter):
             if folder in own:
                 header = () if folder in layout.shared else (layout.header(folder),)
                 yield Output(paths.join(folder, OWN), header + own[folder])
+
+
+class ContextFile(Personal):
+    """A second context file, which Gemini reads once `context.fileName` names it."""
+
+    fixed_files = MappingProxyType({SETTINGS: _NAMES_IT})
+
+    def outputs(self, layout: "PersonalLayout") -> Iterator[Output | Finding]:
+        from .settings import home_folder, read_settings
+
+        # Gemini refuses to read a file that git ignores, so a pointer would lead nowhere.
+        for output in layout.files(PERSONAL_TEXT, layout.own(self.adapter), pointers=False):
+            yield output
+            importer = output.path.removesuffix(PERSONAL_TEXT) + PERSONAL
+            yield Output(importer, (Block("part", "imports", f"@{PERSONAL_TEXT}"),))
+        session = layout.session
+        user = read_settings(layout.machine, session._replace(cwd=home_folder(session)))
+        is_free = layout.is_free(SETTINGS, _NAMES_IT)
+        at_root = PERSONAL in (user if is_free else read_settings(layout.machine, session)).names
+        if PERSONAL in user.names:
+            if is_free and user.user_folder == layout.project.absolute(paths.parent(SETTINGS)):
+                yield Output(SETTINGS, fixed=_NAMES_IT)  # The project is the home folder.
+            if not at_root:
+                message = "Gemini CLI, started in the root, gets no personal rules: "
+                message += "`context.fileName` here replaces your own list"
+                yield Finding("undeliverable", SETTINGS, message, f'Add "{PERSONAL}" to it.')
+            return
+        if is_free and user.names == (SHIM,):  # The project's list would replace a longer one.
+            yield Output(SETTINGS, fixed=_NAMES_IT)
+            at_root = True
+        how = "personal rules only when started in the root" if at_root else "no personal rules"
+        names = json.dumps([*user.names, PERSONAL])
+        hint = f"Set context.fileName to {names} in {layout.shown(user.user_folder)}/settings.json."
+        finding = Finding("undeliverable", PERSONAL, f"Gemini CLI gets {how}", hint)
+        yield finding._replace(ceiling="note") if at_root else finding

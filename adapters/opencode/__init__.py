@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 from syncd.files import paths
 from syncd.files.project import PERSONAL_NAME
 from syncd.files.tree import Tree
-from syncd.model.adapter import Adapter, Slot
+from syncd.model.adapter import Adapter, Personal, Slot
 from syncd.model.findings import Finding
 from syncd.model.loading import Load, Session
 from syncd.model.output import Output
 
 if TYPE_CHECKING:
-    from syncd.model.layout import Layout
-    from syncd.model.personal import Personal
+    from syncd.model.layout import Layout, PersonalLayout
     from syncd.model.user import UserFiles
 
 OWN = ".opencode/rules/syncd.md"
@@ -27,6 +26,13 @@ _LISTS_OWN = f"""\
 {{
   "$schema": "https://opencode.ai/config.json",
   "instructions": ["{_PATTERN}"]
+}}
+""".encode()
+PERSONAL_SETTINGS = ".opencode/opencode.json"
+_LISTS_IT = f"""\
+{{
+  "$schema": "https://opencode.ai/config.json",
+  "instructions": ["{PERSONAL}"]
 }}
 """.encode()
 
@@ -46,9 +52,7 @@ class OpenCode(Adapter):
 
         return load(tree, session)
 
-    def personal(self) -> "Personal":
-        from .personal import ListedFile
-
+    def personal(self) -> Personal:
         return ListedFile(self)
 
     def user_files(self, tree: Tree, session: Session) -> "UserFiles":
@@ -72,3 +76,24 @@ class OpenCode(Adapter):
             message = "OpenCode's own rules do not load, since this file does not list them"
             hint = f'Add "{_PATTERN}" to its "instructions".'
             yield Finding("undeliverable", SETTINGS, message, hint)
+
+
+class ListedFile(Personal):
+    """A file that `instructions` lists. OpenCode joins that list from all its configs."""
+
+    fixed_files = MappingProxyType({PERSONAL_SETTINGS: _LISTS_IT})
+
+    def outputs(self, layout: "PersonalLayout") -> Iterator[Output | Finding]:
+        from .settings import config_folder, read_settings
+
+        yield layout.file(PERSONAL, layout.own(self.adapter))
+        listed = read_settings(layout.machine, layout.session).instructions
+        configs = {entry.config for entry in listed if entry.text == PERSONAL}
+        if not layout.is_free(PERSONAL_SETTINGS, _LISTS_IT):
+            if not configs:
+                message = "OpenCode gets no personal rules, since this file does not list them"
+                own = layout.shown(f"{config_folder(layout.session)}/opencode.json")
+                hint = f'Add "{PERSONAL}" to "instructions" here, or in {own}.'
+                yield Finding("undeliverable", PERSONAL_SETTINGS, message, hint)
+        elif configs <= {layout.project.absolute(PERSONAL_SETTINGS)}:
+            yield Output(PERSONAL_SETTINGS, fixed=_LISTS_IT)

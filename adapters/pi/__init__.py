@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from syncd.files import paths
 from syncd.files.tree import Tree
-from syncd.model.adapter import Adapter
+from syncd.model.adapter import Adapter, Personal
 from syncd.model.findings import Finding
 from syncd.model.loading import Load, Session
+from syncd.model.output import Output
 
 if TYPE_CHECKING:
-    from syncd.model.layout import Layout
-    from syncd.model.personal import Personal
+    from syncd.model.layout import Layout, PersonalLayout
     from syncd.model.user import UserFiles
 
 APPENDED = ".pi/APPEND_SYSTEM.md"
@@ -30,9 +31,7 @@ class Pi(Adapter):
 
         return load(tree, session)
 
-    def personal(self) -> "Personal":
-        from .personal import AppendedPrompt
-
+    def personal(self) -> Personal:
         return AppendedPrompt(self)
 
     def user_files(self, tree: Tree, session: Session) -> "UserFiles":
@@ -48,3 +47,25 @@ class Pi(Adapter):
         for rule in layout.own(self):
             if rule.always:
                 yield Finding("undeliverable", rule.path, message, hint)
+
+
+class AppendedPrompt(Personal):
+    """The text that Pi appends to its system prompt. It looks for that only where it starts."""
+
+    def outputs(self, layout: "PersonalLayout") -> Iterator[Output | Finding]:
+        import shlex
+
+        from .loader import agent_folder
+
+        folder = agent_folder(layout.session)
+        own = paths.join(folder, paths.name(APPENDED))
+        if (layout.machine.read(own) or b"").strip():
+            message = f"Pi gets no personal rules: they would replace {layout.shown(own)}"
+            hint = f"Move that text to {layout.shown(folder)}/AGENTS.md, and render again."
+            yield Finding("undeliverable", APPENDED, message, hint)
+            return
+        yield layout.file(APPENDED, layout.own(self.adapter))
+        message = "Pi gets personal rules only when started in the root"
+        option = f"--append-system-prompt {shlex.quote(layout.project.absolute(APPENDED))}"
+        hint = f"Elsewhere, run `pi {option}`."
+        yield Finding("undeliverable", APPENDED, message, hint, ceiling="note")

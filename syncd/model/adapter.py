@@ -4,15 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
+from syncd.files.project import LOCAL
 from syncd.files.tree import Tree
+from syncd.model.findings import Finding
 from syncd.model.loading import Load, Session
+from syncd.model.output import Output
 
 if TYPE_CHECKING:
-    from syncd.model.findings import Finding
     from syncd.model.hook import Hook
-    from syncd.model.layout import Layout
-    from syncd.model.output import Output
-    from syncd.model.personal import Personal
+    from syncd.model.layout import Layout, PersonalLayout
     from syncd.model.user import UserFiles
 
 
@@ -47,6 +47,28 @@ class Reading(NamedTuple):
         return self._replace(paths=tuple(dict.fromkeys(globs)), remarks=self.remarks + remarks)
 
 
+class Personal:
+    """How one person's rules reach an agent, in addition to the team's."""
+
+    fixed_files: ClassVar[Mapping[str, bytes]] = {}  # Settings that make the agent read an output.
+
+    def __init__(self, adapter: "Adapter") -> None:
+        self.adapter = adapter
+
+    def outputs(self, layout: "PersonalLayout") -> Iterable[Output | Finding]:
+        """The files, each in a personal slot or borrowed, and what they cannot give."""
+        message = f"{self.adapter.title} has no file for personal rules"
+        yield Finding("undeliverable", LOCAL, message, "Put them in its user-level instructions.")
+
+    def unwrap(self, file: bytes) -> bytes | None:
+        """The instructions in a borrowed file, if any. Raises ValueError if it cannot be read."""
+        return file
+
+    def wrap(self, file: bytes | None, text: bytes | None) -> bytes | None:
+        """The borrowed file with other instructions. None if nothing is left in it."""
+        return text
+
+
 class Adapter(ABC):
     name: ClassVar[str]  # In the config and on the command line.
     title: ClassVar[str]  # In messages.
@@ -74,13 +96,11 @@ class Adapter(ABC):
         """What the agent sends to its model. A pure function of the arguments."""
 
     @abstractmethod
-    def outputs(self, layout: "Layout") -> Iterable["Output | Finding"]:
+    def outputs(self, layout: "Layout") -> Iterable[Output | Finding]:
         """The files that the agent needs besides the shared ones, and what they cannot give."""
 
-    def personal(self) -> "Personal":
+    def personal(self) -> Personal:
         """The way for one person's rules to reach the agent."""
-        from syncd.model.personal import Personal
-
         return Personal(self)
 
     def user_files(self, tree: Tree, session: Session) -> "UserFiles | None":
