@@ -2,7 +2,7 @@
 
 import re
 
-from syncd.checks.texts import Text
+from syncd.checks.subject import Text
 
 _AN_EXAMPLE = r"e\.g|for (?:example|instance)|examples?(?=\W*:)|such as|like"
 _A_BAN = r"no|not|never|don't|doesn't|avoid|instead of|rather than|wrong|bad|incorrect"
@@ -20,8 +20,8 @@ _TO_MAKE = (
 )
 # These are slow to compile, and needed only once something is missing.
 _ANYWHERE = rf"(?i)\b(?:{_THE_PAST}|{_THE_FUTURE}|{_IN_DOUBT})\b"
-_BEFORE_COMMAND = rf"(?i)\b(?:{_AN_EXAMPLE}|{_A_BAN}|add|create)\b"
-_BEFORE_PATH = rf"(?i)\b(?:{_AN_EXAMPLE}|{_A_BAN}|{_TO_MAKE}|if)\b"
+BEFORE_COMMAND = rf"(?i)\b(?:{_AN_EXAMPLE}|{_A_BAN}|add|create)\b"
+BEFORE_PATH = rf"(?i)\b(?:{_AN_EXAMPLE}|{_A_BAN}|{_TO_MAKE}|if)\b"
 
 _CODE_AND_LINKS = re.compile(r"`[^`]*`|\]\([^()]*\)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?] +(?=[A-Z*])")
@@ -39,16 +39,8 @@ def is_placeholder(word: str) -> bool:
     return bool(_PLACEHOLDER.search(word))
 
 
-def claims_path(text: Text, row: int, word: str) -> bool:
-    """False for an example, a ban, a file to create, or a thing of the past."""
-    return _claims(text, row, word, _BEFORE_PATH)
-
-
-def claims_command(text: Text, row: int, word: str) -> bool:
-    return _claims(text, row, word, _BEFORE_COMMAND)
-
-
-def _claims(text: Text, row: int, word: str, disclaimer: str) -> bool:
+def claims(text: Text, row: int, word: str, disclaimer: str) -> bool:
+    """Whether `word` is said to exist: no `disclaimer` precedes it, and nothing casts doubt."""
     sentence = next((each for each in _sentences(text.prose, row) if word in each), "")
     lead = _lead(text.prose, row)
     before, whole = (
@@ -70,9 +62,10 @@ def _sentences(rows: list[str], row: int) -> list[str]:
 
 
 def _lead(rows: list[str], row: int) -> str:
-    """The sentence with a colon that introduces the list or code that `row` is in."""
-    is_listed = not rows[row] or _ITEM.match(rows[row])
-    for above in reversed(rows[max(row - LONGEST_LIST, 0) : row]) if is_listed else ():
+    """Return the sentence with a colon that introduces the list or code that `row` is in."""
+    if rows[row] and not _ITEM.match(rows[row]):
+        return ""
+    for above in reversed(rows[max(row - LONGEST_LIST, 0) : row]):
         if above.rstrip(" *").endswith(":"):
             return _SENTENCE_END.split(above)[-1]
         if above.startswith("#") or (above.strip() and not _ITEM.match(above)):

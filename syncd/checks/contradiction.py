@@ -6,8 +6,7 @@ A model then picks either, and not always the same one.
 import re
 from collections.abc import Iterator
 
-from syncd.checks.subject import Subject
-from syncd.checks.texts import Text
+from syncd.checks.subject import Subject, Text
 from syncd.model.findings import Finding
 
 _RIVALS = (("npm", "pnpm", "yarn", "bun"), ("uv", "poetry", "pipenv"), ("tabs", "spaces"))
@@ -24,7 +23,7 @@ _ORDER = re.compile(
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    firsts: dict[object, tuple[str, Text, int]] = {}
+    first_orders: dict[object, tuple[str, Text, int]] = {}
     for text in subject.always:
         if not any(tool in text.lower for tool in _JOBS):
             continue
@@ -32,9 +31,9 @@ def check(subject: Subject) -> Iterator[Finding]:
             for order in _ORDER.finditer(line.lower()):
                 # A folder may well overrule the one above it.
                 key = (_JOBS[order[1]], text.folder, text.agents)
-                tool, first, at = firsts.setdefault(key, (order[1], text, row))
+                tool, first, at = first_orders.setdefault(key, (order[1], text, row))
                 if tool != order[1]:
                     other = f"{subject.project.shown(first.path)}:{first.line + at}"
-                    message = f"this asks for {order[1]}, and {other}"
+                    message = f"this asks for {order[1]}, and {other} for {tool}"
                     hint = "Choose one, or say where each applies."
-                    yield text.finding("contradiction", row, f"{message} for {tool}", hint)
+                    yield text.finding("contradiction", row, message, hint)

@@ -9,11 +9,10 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import cache
 
-from syncd.checks.context import claims_command, is_placeholder
+from syncd.checks.context import BEFORE_COMMAND, claims, is_placeholder
 from syncd.checks.lookup import Lookup
 from syncd.checks.runners import ANYTHING, JUST, MAKE, SCRIPTS, Runner
-from syncd.checks.subject import Subject
-from syncd.checks.texts import Text
+from syncd.checks.subject import Subject, Text
 from syncd.files import paths
 from syncd.model.findings import Finding
 from syncd.text.decoding import lenient
@@ -42,21 +41,22 @@ _NO_CALL = re.compile(
 
 def check(subject: Subject) -> Iterator[Finding]:
     lookup = subject.lookup
-    everywhere = cache(lambda runner: _defined(lookup, runner))
+    definitions = cache(lambda runner: _defined(lookup, runner))
     guesses = 0
     for text in subject.instructions:
         for row, start, runner, call in _calls(lookup, text):
             name, folders = call[1], reversed(paths.lineage(start))
-            homes = (paths.join(folder, file) for folder in folders for file in runner.files)
-            home = next((path for path in homes if path in lookup.project.files), None)
+            candidates = (paths.join(folder, file) for folder in folders for file in runner.files)
+            build_file = next((path for path in candidates if path in lookup.project.files), None)
             # "Run it in the package that you changed" is common, so any definition will do.
-            readable, names, patterns = everywhere(runner)
-            if home not in readable or name in names or any(fnmatchcase(name, p) for p in patterns):
+            readable, names, patterns = definitions(runner)
+            if build_file not in readable or name in names:
                 continue
-            if _is_built_in(lookup, runner, paths.parent(home or ""), name):
+            is_defined = any(fnmatchcase(name, pattern) for pattern in patterns)
+            if is_defined or _is_built_in(lookup, runner, paths.parent(build_file or ""), name):
                 continue
-            if not is_placeholder(name) and claims_command(text, row, call[0]):
-                message = f"`{call[0]}` fails: {home} has no such {runner.noun}"
+            if not is_placeholder(name) and claims(text, row, call[0], BEFORE_COMMAND):
+                message = f"`{call[0]}` fails: {build_file} has no such {runner.noun}"
                 guesses += len(names)
                 may_guess = guesses <= MOST_GUESSES and len(name) <= LONGEST_NAME
                 close = get_close_matches(name, names, 1, 0.75) if may_guess else []
@@ -65,7 +65,7 @@ def check(subject: Subject) -> Iterator[Finding]:
 
 
 def _is_built_in(lookup: Lookup, runner: Runner, folder: str, name: str) -> bool:
-    """What runs without a definition: make builds `main` from main.c, and npm has defaults."""
+    """Whether it runs without a definition: make builds `main` from main.c; npm has defaults."""
     if runner is MAKE:
         sources = (paths.join(folder, f"{name}.{ending}") for ending in ("c", "cc", "cpp"))
         return "." in name or lookup.has_ending(name) or any(map(lookup.has, sources))
@@ -74,7 +74,7 @@ def _is_built_in(lookup: Lookup, runner: Runner, folder: str, name: str) -> bool
 
 
 def _calls(lookup: Lookup, text: Text) -> Iterator[tuple[int, str, Runner, re.Match[str]]]:
-    """Each with its row, and the folder that it runs in."""
+    """Yield each call of a runner, with its row and the folder that it runs in."""
     if "`" not in text.body and "~~~" not in text.body:
         return
     scripts = [[(row, span[1])] for row, span in text.spans] + [
@@ -101,7 +101,7 @@ def _commands(script: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
 
 
 def _defined(lookup: Lookup, runner: Runner) -> tuple[set[str], set[str], set[str]]:
-    """The files that make sense, the names that any of them defines, and the patterns in those."""
+    """Return the runner's readable files, the names that they define, and the patterns in those."""
     project = lookup.project
     endings = [*(f"/{name}" for name in runner.files), *runner.parts]
     files = [*runner.files, *(path for ending in endings for path in lookup.ending(ending))]

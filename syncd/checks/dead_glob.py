@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from syncd import wording
 from syncd.checks.lookup import Lookup, split_glob
-from syncd.checks.subject import Subject
-from syncd.checks.texts import Text
+from syncd.checks.subject import Subject, Text
 from syncd.files import paths
 from syncd.model.findings import Finding
 from syncd.text import front_matter, globs
@@ -32,7 +31,7 @@ def check(subject: Subject) -> Iterator[Finding]:
 
 
 def _unmatched(lookup: Lookup, text: Text) -> dict[str, list[str]]:
-    """Each glob as written that matches nothing, with its expansions."""
+    """Return each glob that matches nothing, as it is written, with its expansions."""
     if text.rule and len(text.paths) == 1:
         return {} if any(map(lookup.matches, text.rule.globs)) else {text.paths[0]: text.rule.globs}
     try:
@@ -43,7 +42,7 @@ def _unmatched(lookup: Lookup, text: Text) -> dict[str, list[str]]:
 
 
 def _sample(glob: str) -> str:
-    """A path that the glob would match, to ask git about."""
+    """Return a path that the glob would match, to ask git about."""
     return re.sub(r"\*+|\?", "x", glob.replace("**/", "")).replace("\\", "")
 
 
@@ -56,10 +55,10 @@ def _finding(lookup: Lookup, text: Text, dead: list[str]) -> Finding:
     message = f"no file{where} matches {wording.listing(f'`{glob}`' for glob in dead)}"
     if len(dead) == len(set(text.paths)) and not text.when:
         message += ", so this rule never applies"
+    deeper = paths.join(globs.escape(text.folder), f"**/{dead[0]}")
+    hint = "Correct the glob, or remove it."
     if text.folder and dead[0].startswith(f"{text.folder}/"):
         hint = f"A glob starts at the rule's `folder`: `{paths.relative(dead[0], text.folder)}`."
-        return Finding("dead-glob", path, message, hint, line)
-    deeper = paths.join(globs.escape(text.folder), f"**/{dead[0]}")
-    if "{" not in deeper and lookup.matches(deeper):
-        return Finding("dead-glob", path, message, f"To match at any depth: `**/{dead[0]}`.", line)
-    return Finding("dead-glob", path, message, "Correct the glob, or remove it.", line)
+    elif "{" not in deeper and lookup.matches(deeper):
+        hint = f"To match at any depth: `**/{dead[0]}`."
+    return Finding("dead-glob", path, message, hint, line)

@@ -9,8 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from syncd.checks.subject import Subject
-from syncd.checks.texts import Text, imported_file
+from syncd.checks.subject import Subject, Text, imported_file
 from syncd.files import paths
 from syncd.model.findings import Finding
 from syncd.model.loading import Reason, Skip
@@ -25,16 +24,12 @@ _AS_FILE = re.compile(r"\.(?:json|ya?ml|toml|[jt]sx?|py|go|rs|rb|sh|sql)$")
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    texts = [text for text in subject.texts if "@" in text.body and _is_markdown(text)]
-    if texts:
+    pages = (t for t in subject.texts if not t.imported or t.path.endswith((".md", ".mdc", ".txt")))
+    if texts := [text for text in pages if "@" in text.body]:
         found = [*_missing(subject, texts), *_cycles(subject, texts)]
         places = {(each.path, each.line) for each in found}
         yield from found
         yield from (f for f in _refused(subject, texts) if (f.path, f.line) not in places)
-
-
-def _is_markdown(text: Text) -> bool:
-    return not text.imported or text.path.endswith((".md", ".mdc", ".txt"))
 
 
 def _missing(subject: Subject, texts: list[Text]) -> Iterator[Finding]:
@@ -54,7 +49,7 @@ def _missing(subject: Subject, texts: list[Text]) -> Iterator[Finding]:
 
 
 def _names_a_file(subject: Subject, text: Text, reference: Reference) -> bool:
-    """Tells `@docs/style.md` and `@src/app.ts` from `@alice` and `@scope/chart.js`."""
+    """Whether it is like `@docs/style.md` or `@src/app.ts`, not `@alice` or `@scope/chart.js`."""
     if not _AS_FILE.search(reference.spelling) or reference.spelling[0] == ".":
         return bool(_AS_PATH.search(reference.spelling))
     return subject.lookup.has(paths.parent(reference.target(text.base)))
@@ -63,10 +58,10 @@ def _names_a_file(subject: Subject, text: Text, reference: Reference) -> bool:
 def _cycles(subject: Subject, texts: list[Text]) -> Iterator[Finding]:
     edges: dict[str, list[tuple[str, Text, Reference]]] = defaultdict(list)
     for text in texts:
-        home = paths.join(text.folder, SHARED) if text.rule and text.always else text.path
+        importer = paths.join(text.folder, SHARED) if text.rule and text.always else text.path
         for reference in text.imports:
             if target := imported_file(subject.project, text, reference):
-                edges[home].append((target, text, reference))
+                edges[importer].append((target, text, reference))
     seen = set()
     for top in list(edges):
         chain = {} if top in seen else {top: iter(edges[top])}
@@ -74,17 +69,19 @@ def _cycles(subject: Subject, texts: list[Text]) -> Iterator[Finding]:
             seen.add(last := next(reversed(chain)))
             if not (edge := next(chain[last], None)):
                 del chain[last]
-            elif (target := edge[0]) in chain:
+                continue
+            target, text, reference = edge
+            if target in chain:
                 circle = " > ".join([*list(chain)[list(chain).index(target) :][:9], target])
-                message = f"@{edge[2].spelling} closes a cycle of imports: {circle}"
+                message = f"@{reference.spelling} closes a cycle of imports: {circle}"
                 hint = "Remove the import, or put it in backticks."
-                yield edge[1].finding(CODE, edge[2].line, message, hint)
+                yield text.finding(CODE, reference.line, message, hint)
             elif target not in seen:
                 chain[target] = iter(edges[target])
 
 
 def _refused(subject: Subject, texts: list[Text]) -> Iterator[Finding]:
-    """What the loader models know: depth, kinds of file, and words taken for imports."""
+    """Yield the imports that a loader refuses for their depth or kind, or takes a word for."""
     survey, after = subject.survey, subject.survey.project
     skips = [
         (adapter.title, skip)
@@ -93,18 +90,20 @@ def _refused(subject: Subject, texts: list[Text]) -> Iterator[Finding]:
         if skip.word or (skip.reason is Reason.BAD_IMPORT and after.tree.is_file(skip.path))
     ]
     ignored = subject.lookup.ignored(after.relative(skip.path) for _, skip in skips)
-    authors = cache(lambda importer: _authors(subject, texts, importer))
+    texts_in = cache(lambda importer: _texts_in(subject, texts, importer))
     places = set()
     for title, skip in skips:
-        for text in authors(skip.by) if after.relative(skip.path) not in ignored else ():
+        if (target := after.relative(skip.path)) in ignored:
+            continue
+        for text in texts_in(skip.by):
             for row in _rows(subject, text, skip):
                 if (text, row, skip.path) not in places:
                     places.add((text, row, skip.path))
-                    yield text.finding(CODE, row, *_wording(after.relative(skip.path), title, skip))
+                    yield text.finding(CODE, row, *_wording(target, title, skip))
 
 
-def _authors(subject: Subject, texts: list[Text], importer: str) -> list[Text]:
-    """The texts that an importing file is made of."""
+def _texts_in(subject: Subject, texts: list[Text], importer: str) -> list[Text]:
+    """Return the texts that an importing file is made of."""
     after = subject.survey.project
     path = after.real(after.relative(importer))
     names = {block.name for block in parse(lenient(after.read(path) or b"")).blocks}

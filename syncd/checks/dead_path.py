@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from syncd.checks.context import claims_path, is_placeholder
+from syncd.checks.context import BEFORE_PATH, claims, is_placeholder
 from syncd.checks.lookup import Lookup
-from syncd.checks.subject import Subject
-from syncd.checks.texts import Text
+from syncd.checks.subject import Subject, Text
 from syncd.files import paths
 from syncd.model.findings import Finding
 from syncd.text.references import may_refer
@@ -82,12 +81,12 @@ def _spans(lookup: Lookup, text: Text) -> Iterator[Mention]:
         anchored = rest and (top in _USUAL or any(lookup.has(paths.join(f, top)) for f in folders))
         pointed = is_file and way[0] != "." and _POINTS.search(span.string[: span.start()][-30:])
         is_path = pointed or (anchored and (is_file or spelling.endswith("/")))
-        if is_path and not is_placeholder(spelling) and claims_path(text, row, span[0]):
+        if is_path and not is_placeholder(spelling) and claims(text, row, span[0], BEFORE_PATH):
             yield Mention(text, row, spelling, targets)
 
 
 def _is_there(lookup: Lookup, path: str) -> bool:
-    """A module is often named without its extension, or as TypeScript imports it: with `.js`."""
+    """Whether the path exists, if only as a module: with no extension, or `.js` for `.ts`."""
     if lookup.has(path) or any(lookup.starting(f"{path}.")):
         return True
     script = _SCRIPT.fullmatch(path)

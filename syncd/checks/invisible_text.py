@@ -36,9 +36,8 @@ def check(subject: Subject) -> Iterator[Finding]:
 
 
 def _hidden(line: str) -> str:
-    """Without those that emoji and some scripts need."""
-    runs = [run for run in _SUSPECT.finditer(line) if not _is_spelling(run)]
-    hidden = "".join(run[0] for run in runs)
+    """Return the line's invisible characters, without those that emoji and some scripts need."""
+    hidden = "".join(run[0] for run in _SUSPECT.finditer(line) if not _is_spelling(run))
     if hidden and _RIGHT_TO_LEFT.search(line):
         return "".join(each for each in hidden if each not in _DIRECTION_HINTS)
     return hidden

@@ -28,7 +28,7 @@ HINT = (
 
 
 def check(subject: "Subject") -> Iterator[Finding]:
-    """Rules are left to `refusals`."""
+    """Yield the secrets in handwritten files. Those in rules are left to `refusals`."""
     for text in subject.texts:
         if not text.rule:
             yield from (finding for finding, _ in _in_file(subject.project, text.path))
@@ -37,13 +37,12 @@ def check(subject: "Subject") -> Iterator[Finding]:
 def refusals(
     before: Project, existing: Existing, rules: Sequence[Rule], changes: Sequence[Change]
 ) -> list[Finding]:
-    """The secrets that a write would spread. `existing` has the edits of `init` or `adopt`."""
+    """Return the secrets that a write would spread. `existing` has `init`'s or `adopt`'s edits."""
     if existing.config.findings.get("secret") == "off":
         return []
     project = existing.project
-    spread = [*_in_rules(project, rules), *_carried(existing, changes)]
     found = []
-    for finding, value in spread:
+    for finding, value in (*_in_rules(project, rules), *_carried(existing, changes)):
         if not is_silenced(project, finding):
             is_new = before.read(finding.path) != project.read(finding.path)
             found += (is_new and _origins(before, existing, value)) or [finding]
@@ -51,7 +50,7 @@ def refusals(
 
 
 def in_copied(existing: Existing, files: Sequence[str]) -> list[Finding]:
-    """The secrets in files of the source that a write would copy whole."""
+    """Return the secrets in files of the source that a write would copy whole."""
     if existing.config.findings.get("secret") == "off":
         return []
     project = existing.project
@@ -74,20 +73,25 @@ def _in_file(project: Project, path: str) -> Iterator[tuple[Finding, str]]:
 
 
 def _in_rules(project: Project, rules: Sequence[Rule]) -> Iterator[tuple[Finding, str]]:
-    said = ["\n\0".join((rule.description, rule.when, rule.body)) for rule in rules]
-    if not secrets("\n\0".join(said)):  # One search of all is much quicker than one for each.
+    texts = ["\n\0".join((rule.description, rule.when, rule.body)) for rule in rules]
+    if not secrets("\n\0".join(texts)):  # One search of all is much quicker than one for each.
         return
-    for rule, text in zip(rules, said, strict=True):
-        for path in dict.fromkeys([rule.path, rule.text_path]) if secrets(text) else ():
-            yield from (each for each in _in_file(project, path) if each[1] in text)
+    for rule, text in zip(rules, texts, strict=True):
+        if secrets(text):
+            for path in dict.fromkeys([rule.path, rule.text_path]):
+                yield from (each for each in _in_file(project, path) if each[1] in text)
 
 
 def _carried(existing: Existing, changes: Sequence[Change]) -> Iterator[tuple[Finding, str]]:
-    """Text that is no rule's, such as another tool's block, is carried into twins and overrides."""
-    for path in existing.files if changes else ():
+    """Yield the secrets outside any rule that the changes carry into twins and overrides."""
+    if not changes:
+        return
+    for path in existing.files:
         document = existing.document(path)
         outside = foreign.joined(document.before + document.after)
-        for finding, value in _in_file(existing.project, path) if secrets(outside) else ():
+        if not secrets(outside):
+            continue
+        for finding, value in _in_file(existing.project, path):
             gains = (_holds(c.after, value) and not _holds(c.before, value) for c in changes)
             if value in outside and any(gains):
                 yield finding, value
@@ -98,7 +102,7 @@ def _holds(content: object, value: str) -> bool:
 
 
 def _origins(before: Project, existing: Existing, value: str) -> list[Finding]:
-    """Where a secret stands today, as the rule that would hold it is not written yet."""
+    """Return where a secret stands today, as the rule that would hold it is not written yet."""
     # Other generators keep their sources in dot folders.
     pages = (path for path in before.files if path[0] == "." and path.endswith((".md", ".mdc")))
     files = {*pages, *existing.after(before).files}

@@ -26,32 +26,31 @@ class Lookup:
             return True
         if real in self.project.files:
             return self.project.kind(real) is not None
-        return self._any(self.starting(f"{real}/"))
+        return self._any_exists(self.starting(f"{real}/"))
 
     def has_ending(self, way: str) -> bool:
         """Whether `way` leads to a file or folder from any folder at all."""
         folders = self._folders.get(paths.name(way), ())
         if any(f"/{each}".endswith(f"/{way}") and self.has(each) for each in folders):
             return True
-        return self.has(way) or self._any(self.ending(f"/{way}"))
+        return self.has(way) or self._any_exists(self.ending(f"/{way}"))
 
     def starting(self, prefix: str) -> Iterator[str]:
         return (self._sorted[place] for place in paths.starting(self._sorted, prefix))
 
     def ending(self, suffix: str) -> Iterator[str]:
-        return (
-            self._backwards[place][::-1] for place in paths.starting(self._backwards, suffix[::-1])
-        )
+        places = paths.starting(self._backwards, suffix[::-1])
+        return (self._backwards[place][::-1] for place in places)
 
     def ignored(self, candidates: Iterable[str]) -> set[str]:
-        """Those that git would ignore, as a file or as a folder. It takes one call for all."""
+        """Return those that git would ignore, as a file or as a folder, in one call of git."""
         real = {path: to for path in candidates if (to := self._real(path))}
         asked = set(real.values())
         found = self.project.git.ignored([*asked, *(f"{path}/any" for path in asked)])
         return {path for path, to in real.items() if to in found or f"{to}/any" in found}
 
     def _real(self, path: str) -> str | None:
-        """Where links lead, if that is a place that this repository answers for."""
+        """Return where the path's links lead, or None if this repository does not answer for it."""
         if paths.escapes(path) or len(path) > LONGEST_PATH or "\0" in path:
             return None
         real = self.project.real(path)
@@ -79,7 +78,7 @@ class Lookup:
         return False
 
     def _candidates(self, prefix: str, rest: str) -> Iterable[str]:
-        """The fewest files that are sure to hold every match."""
+        """Return the fewest files that are sure to hold every match."""
         below = paths.starting(self._sorted, prefix)
         if len(below) <= FEW:
             return self._sorted[below.start : below.stop]
@@ -95,8 +94,8 @@ class Lookup:
             return self.ending(backwards[::-1])
         return self.starting(prefix)
 
-    def _any(self, listed: Iterable[str]) -> bool:
-        """Git also lists files that were deleted."""
+    def _any_exists(self, listed: Iterable[str]) -> bool:
+        """Whether any of the listed files is there: git also lists those that were deleted."""
         return any(map(self.project.kind, listed))
 
     @cached_property
@@ -109,12 +108,12 @@ class Lookup:
 
     @cached_property
     def _by_name(self) -> list[str]:
-        """As `name/path`."""
+        """Return each file as `name/path`, sorted."""
         return sorted(f"{paths.name(path)}/{path}" for path in self.project.files)
 
     @cached_property
     def _folders(self) -> dict[str, Collection[str]]:
-        """By their last name."""
+        """Return the folders, by their last name."""
         named = defaultdict(set)
         for parent in {path.rpartition("/")[0] for path in self.project.files}:
             for folder in paths.lineage(parent)[1:]:
@@ -123,7 +122,7 @@ class Lookup:
 
 
 def split_glob(glob: str) -> tuple[str, str]:
-    """The literal path that it starts with, and the rest."""
+    """Return the literal path that the glob starts with, and the rest."""
     if (start := globs.literal_start(glob)) == glob:
         return glob, ""
     folder = start.rpartition("/")[0]

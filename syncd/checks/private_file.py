@@ -47,10 +47,8 @@ def _imports(subject: Subject) -> Iterator[tuple[str, Finding]]:
         for each, target in references.imported("\n".join(text.rows), text.base, _HOME):
             if _AS_FILE.search(each.spelling) or project.kind(target) is Kind.LINK:
                 real = target if paths.escapes(target) else project.real(target)
-                yield (
-                    real,
-                    text.finding(CODE, each.line, f"this imports {each.spelling}", IMPORT_HINT),
-                )
+                message = f"this imports {each.spelling}"
+                yield real, text.finding(CODE, each.line, message, IMPORT_HINT)
 
 
 def _links(project: Project, files: Iterable[InstructionFile]) -> Iterator[tuple[str, Finding]]:

@@ -1,7 +1,7 @@
 """`private-file`: the team's files make an agent load one that git ignores.
 
 Whoever can get a line into the repository could so send anyone's `.env` to a model. This is what
-the loader models see on this machine. `content/private_file.py` finds what they would elsewhere.
+the loader models see on this machine. `private_file.py` finds what they would elsewhere.
 """
 
 from collections.abc import Iterator, Mapping
@@ -81,11 +81,10 @@ def _at_the_import(
     rules = [block.rule for block in output.blocks if block.rule] if output else []
     if any(rule.personal for rule in rules):
         return
-    homes = [rule.text_path for rule in rules if _line_of(after, rule.text_path, path)]
-    for home in homes or [importer]:
-        line = _line_of(after, home, path)
-        message = f"through this import, {sends}"
-        yield Finding(CODE, home, message, IMPORT_HINT, line)
+    rule_files = [rule.text_path for rule in rules if _line_of(after, rule.text_path, path)]
+    for file in rule_files or [importer]:
+        line = _line_of(after, file, path)
+        yield Finding(CODE, file, f"through this import, {sends}", IMPORT_HINT, line)
 
 
 def _line_of(project: Project, file: str, imported: str) -> int | None:

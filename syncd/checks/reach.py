@@ -19,7 +19,7 @@ from syncd.text import references
 def findings(
     existing: Existing, adapters: Sequence[Adapter], rules: Sequence[Rule] | None = None
 ) -> Iterator[Finding]:
-    yield from misread_front_matter(existing, adapters)
+    yield from _misread_front_matter(existing, adapters)
     if existing.session:
         yield from _user_imports(existing.project, existing.session.home, rules or ())
         return
@@ -31,7 +31,7 @@ def findings(
         yield from _partial_imports(existing, rule)
 
 
-def misread_front_matter(existing: Existing, adapters: Sequence[Adapter]) -> Iterator[Finding]:
+def _misread_front_matter(existing: Existing, adapters: Sequence[Adapter]) -> Iterator[Finding]:
     enabled = {adapter.name: adapter for adapter in adapters}
     for path, file in existing.unmarked.items():
         if file.slot.suffix and file.agent in enabled and existing.is_unmanaged(path):
@@ -62,39 +62,38 @@ def _hidden_from_onlookers(existing: Existing) -> Iterator[Finding]:
 
 
 def _only_for_some(existing: Existing, adapters: Sequence[Adapter]) -> Iterator[Finding]:
-    """Folders whose only instructions are in a file that other agents never read."""
-    with_shared = {file.folder for file in existing.files.values() if file.slot.path == SHARED}
-    lone: dict[str, list[str]] = {}
+    """Report the folders whose only instructions are in a file that other agents never read."""
+    covered = {file.folder for file in existing.files.values() if file.slot.path == SHARED}
+    files_by_agent: dict[str, list[str]] = {}
     for path, file in existing.files.items():
-        main = not file.slot.suffix and not file.slot.personal and existing.is_the_teams(path)
-        alone = main and file.folder not in with_shared
-        if alone and file.agent and existing.is_unmanaged(path):
-            lone.setdefault(file.agent, []).append(path)
-    for files in lone.values():
+        is_main = not file.slot.suffix and not file.slot.personal and existing.is_the_teams(path)
+        if is_main and file.agent and file.folder not in covered and existing.is_unmanaged(path):
+            files_by_agent.setdefault(file.agent, []).append(path)
+    for files in files_by_agent.values():
         first = min(files, key=lambda path: path.count("/"))
-        blind = [each.title for each in adapters if not _reads(existing, each, first)]
-        if blind:
+        non_readers = [each.title for each in adapters if not _reads(existing, each, first)]
+        if non_readers:
             also = f", nor {wording.count(len(files) - 1, 'other')} like it" if files[1:] else ""
-            verb = "reads" if len(blind) == 1 else "read"
-            message = f"{wording.listing(blind)} never {verb} this file{also}"
+            verb = "reads" if len(non_readers) == 1 else "read"
+            message = f"{wording.listing(non_readers)} never {verb} this file{also}"
             message += f", and no {SHARED} stands in for it"
-            yield Finding(
-                "diverged", first, message, Fix("Run {} to give it to every agent.", fixes.INIT)
-            )
+            fix = Fix("Run {} to give it to every agent.", fixes.INIT)
+            yield Finding("diverged", first, message, fix)
 
 
 def _reads(existing: Existing, adapter: Adapter, path: str) -> bool:
     project = existing.project
-    load = adapter.load(
-        project.tree, Session(project.absolute(existing.files[path].folder), NO_HOME)
-    )
+    start = project.absolute(existing.files[path].folder)
+    load = adapter.load(project.tree, Session(start, NO_HOME))
     real = project.tree.real(project.absolute(path))
-    met = [each.path for each in load.pieces] + [each.path for each in load.skips]
-    return real in map(project.tree.real, met)
+    met_paths = [each.path for each in load.pieces] + [each.path for each in load.skips]
+    return real in map(project.tree.real, met_paths)
 
 
 def _partial_imports(existing: Existing, rule: Rule) -> Iterator[Finding]:
-    for reference in references.references(rule.body) if "@" in rule.body else ():
+    if "@" not in rule.body:
+        return
+    for reference in references.references(rule.body):
         target = reference.target(rule.base)
         if reference.is_import and not paths.escapes(target) and target in existing.project.files:
             message = (
@@ -104,9 +103,8 @@ def _partial_imports(existing: Existing, rule: Rule) -> Iterator[Finding]:
             hint = f'To give all of them the text, make a rule with include: "{target}".'
             if existing.is_marked(target):
                 hint = "Remove the import: the index names that file to every agent."
-            yield Finding(
-                "partial-import", rule.text_path, message, hint, rule.line + reference.line
-            )
+            line = rule.line + reference.line
+            yield Finding("partial-import", rule.text_path, message, hint, line)
 
 
 def _user_imports(project: Project, home: str, rules: Sequence[Rule]) -> Iterator[Finding]:

@@ -6,8 +6,7 @@ It costs twice, and one copy is forgotten when the other changes.
 from collections import defaultdict
 from collections.abc import Iterator
 
-from syncd.checks.subject import Subject
-from syncd.checks.texts import Text
+from syncd.checks.subject import Subject, Text
 from syncd.files import paths
 from syncd.model.findings import Finding
 
@@ -17,9 +16,9 @@ SHORTEST = 100  # Characters. Less is a label or a stock phrase.
 def check(subject: Subject) -> Iterator[Finding]:
     firsts: dict[tuple[str, object], list[tuple[Text, int]]] = defaultdict(list)
     for text in sorted(subject.instructions, key=lambda text: (not text.always, len(text.folder))):
-        homes = [text, *paths.lineage(text.folder)]
+        scopes = [text, *paths.lineage(text.folder)]
         for row, paragraph in _paragraphs(text):
-            earlier = (each for home in homes for each in firsts.get((paragraph, home), ()))
+            earlier = (each for scope in scopes for each in firsts.get((paragraph, scope), ()))
             if first := next((each for each in earlier if _meet(each[0], text)), None):
                 where = "line " if first[0] is text else f"{subject.project.shown(first[0].path)}:"
                 message = f"this paragraph repeats {where}{first[0].line + first[1]}"
@@ -48,7 +47,7 @@ def _paragraphs(text: Text) -> Iterator[tuple[int, str]]:
 
 
 def _unwrapped(paragraph: str) -> str:
-    """With one space between words. Splitting is slow, and few paragraphs need it."""
+    """Return it with one space between words. Splitting is slow, and few paragraphs need it."""
     line = paragraph.strip().replace("\n", " ")
     is_tidy = line.isascii() and "\t" not in line and "  " not in line
     return line if is_tidy else " ".join(line.split())

@@ -19,13 +19,12 @@ from syncd.checks import (
     should_be_hook,
     should_be_scoped,
     should_be_skill,
-    texts,
     too_long,
     vague,
 )
 from syncd.checks.lookup import Lookup
 from syncd.checks.silencing import unsilenced
-from syncd.checks.subject import Subject
+from syncd.checks.subject import Subject, written_texts
 from syncd.delivery.survey import Survey
 from syncd.layers.existing import Existing
 from syncd.model.findings import CODES, Finding
@@ -64,13 +63,10 @@ SHOWN = {"warning": 5, "note": 1}  # Findings of one code in one file. The last 
 def reviewed(
     found: Iterable[Finding], existing: Existing, survey: Survey, rules: Sequence[Rule] = ()
 ) -> list[Finding]:
-    """`found` and the content findings, without those that a comment switches off."""
+    """Return `found` and the content findings, without those that a comment switches off."""
     project = existing.project
-    written = [*map(texts.of_rule, rules)]
-    included = {rule.include for rule in rules}
-    written += (text for text in texts.handwritten(existing) if text.path not in included)
-    written, files = texts.with_imported(existing, written), list(existing.files.values())
-    subject = Subject(project, written, Lookup(project), survey, files)
+    texts, files = written_texts(existing, rules), list(existing.files.values())
+    subject = Subject(project, texts, Lookup(project), survey, files)
     codes = [code for code in CHECKS if existing.config.findings.get(code) != "off"]
     wanted = (CHECKS[code] for code in codes if not (existing.session and code in _OF_A_PROJECT))
     content = unsilenced(project, (finding for run in wanted for finding in run(subject)))
@@ -86,6 +82,6 @@ def _folded(findings: Iterable[Finding]) -> Iterator[Finding]:
     for (code, _), group in groups.items():
         most = SHOWN.get(CODES[code], len(group))
         if rest := dict.fromkeys(str(each.line) for each in group[most:]):
-            more = f" (also at line{'s' * (len(rest) > 1)} {wording.listing(rest)})"
+            more = f" (also at {'lines' if len(rest) > 1 else 'line'} {wording.listing(rest)})"
             group[most - 1] = group[most - 1]._replace(message=group[most - 1].message + more)
         yield from group[:most]

@@ -21,11 +21,13 @@ _EXCEPTION = re.compile(r"(?i)\b(?:unless|without|except|until|if|when|while|aft
 
 def check(subject: Subject) -> Iterator[Finding]:
     for text in subject.always:
-        for row, line in enumerate(text.prose if "never" in text.lower else ()):
-            if ban := _BAN.search(line):
+        if "never" not in text.lower:
+            continue
+        for row, line in enumerate(text.prose):
+            if (ban := _BAN.search(line)) and "hook" not in line:
                 following = "".join(text.prose[row + 1 : row + 2]).strip()
-                following *= line[-1] not in ".!" and following[:1].isalpha()  # A wrapped line.
-                if not _EXCEPTION.search(f"{line} {following}") and "hook" not in line:
+                is_wrapped = line[-1] not in ".!" and following[:1].isalpha()
+                if not _EXCEPTION.search(f"{line} {following}" if is_wrapped else line):
                     message = f"{wording.quote(ban[0].replace('*', ''))} is only a request"
                     hint = "Enforce it with a hook, a permission rule or branch protection."
                     yield text.finding("should-be-hook", row, message, hint)

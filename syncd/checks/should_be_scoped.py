@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from syncd.checks.subject import Subject
-from syncd.checks.texts import Text
+from syncd.checks.subject import Subject, Text
 from syncd.files import paths
 from syncd.model.findings import Finding
 from syncd.text import globs
@@ -22,18 +21,18 @@ def check(subject: Subject) -> Iterator[Finding]:
     for text in subject.always:
         for section in text.sections:
             rows = [row for row in text.rows[section.start + 1 : section.end] if row.strip()]
-            for line in (section.title, *rows[:1]) if len(rows) >= LONG else ():
-                if (opening := _OPENING.match(line)) and (glob := _glob(subject, text, opening[1])):
-                    message = (
-                        f"this section is about {opening[1]}, and loads for all other work too"
-                    )
+            if len(rows) < LONG:
+                continue
+            for opening in filter(None, map(_OPENING.match, (section.title, rows[0]))):
+                if glob := _glob(subject, text, word := opening[1]):
+                    message = f"this section is about {word}, and loads for all other work too"
                     hint = f'Move it to a rule with paths: ["{glob}"].'
                     yield text.finding("should-be-scoped", section.start, message, hint)
                     break
 
 
 def _glob(subject: Subject, text: Text, word: str) -> str | None:
-    """The files that `word` stands for, if the project has them."""
+    """Return a glob for the files that `word` stands for, if the project has them."""
     if word.startswith("*."):
         return f"**/{word}" if subject.lookup.matches(f"**/{word}") else None
     for name in (word, word.lower()):

@@ -1,12 +1,122 @@
-"""What a content check is given."""
+"""What a content check is given: rules, handwritten files and their imports, in their project."""
 
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from syncd.checks.lookup import Lookup
-from syncd.checks.texts import Text
+from syncd.adapters import ADAPTERS
+from syncd.checks.lookup import LONGEST_PATH, Lookup
 from syncd.delivery.survey import Survey
+from syncd.files import paths
 from syncd.files.project import Project
-from syncd.layers.inventory import InstructionFile
+from syncd.layers.existing import Existing
+from syncd.layers.inventory import InstructionFile, misnamed_files
+from syncd.model.findings import Finding
+from syncd.model.rule import Rule
+from syncd.storage import foreign
+from syncd.text import front_matter, markdown, markers, references
+from syncd.text.references import Reference
+
+LONGEST_LINE = 5000  # Characters. A longer line is data, and is not read as prose.
+_HEADING = re.compile(r"(#{1,6}) +(.*)")
+_COMMENT = re.compile(r"^ {0,3}<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
+_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
+
+
+class Section(NamedTuple):
+    title: str
+    start: int  # The heading's row.
+    end: int  # The row after its last, subsections included.
+    own_end: int  # The row of the next heading of any level.
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A text that a person wrote. A row is a line of `body`, counted from 0."""
+
+    path: str
+    body: str
+    base: str  # The folder that links and imports start from.
+    folder: str  # The folder that it speaks for.
+    line: int = 1  # Where the body starts in the file.
+    paths: tuple[str, ...] = ()
+    when: str = ""
+    agents: tuple[str, ...] = ()  # Empty for a text that is no one agent's.
+    rule: Rule | None = None
+    imported: bool = False  # It is an ordinary document that instructions import.
+
+    @property
+    def always(self) -> bool:
+        return not (self.paths or self.when or self.imported)
+
+    def finding(self, code: str, row: int | None, message: str, hint: str) -> Finding:
+        return Finding(code, self.path, message, hint, None if row is None else self.line + row)
+
+    @cached_property
+    def own(self) -> str:
+        """Return the body, with comments and other tools' blocks blanked out."""
+        if "<" not in self.body:
+            return self.body
+        parts, at = [], 0
+        for part in foreign.segments(self.body):
+            if isinstance(part, foreign.Foreign):
+                start = self.body.index(part.text, at)
+                parts += [self.body[at:start], "\n" * part.text.count("\n")]
+                at = start + len(part.text)
+        text = "".join([*parts, self.body[at:]])
+        return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+
+    @cached_property
+    def lower(self) -> str:
+        return self.own.lower()
+
+    @cached_property
+    def rows(self) -> list[str]:
+        return [row if len(row) <= LONGEST_LINE else "" for row in self.own.split("\n")]
+
+    @cached_property
+    def fences(self) -> list[tuple[int, int, str]]:
+        return list(markdown.fences(self.rows)) if "```" in self.own or "~~~" in self.own else []
+
+    @cached_property
+    def prose(self) -> list[str]:
+        """Return the rows, with fenced code blanked out."""
+        rows = list(self.rows)
+        for start, end, _ in self.fences:
+            rows[start : end + 1] = [""] * len(rows[start : end + 1])
+        return rows
+
+    @cached_property
+    def spans(self) -> list[tuple[int, re.Match[str]]]:
+        """Return each span of inline code, with its row."""
+        if "`" not in self.own:
+            return []
+        rows = enumerate(self.prose)
+        found = {(n, span[1]): span for n, row in rows for span in _SPAN.finditer(row)}
+        return [(row, span) for (row, _), span in found.items()]
+
+    @cached_property
+    def references(self) -> list[Reference]:
+        if not references.may_refer(self.own):
+            return []
+        found = references.references("\n".join(self.rows))
+        return [each for each in found if len(each.spelling) <= LONGEST_PATH]
+
+    @property
+    def imports(self) -> list[Reference]:
+        return [each for each in self.references if each.is_import] if "@" in self.body else []
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        found = [(n, match) for n, row in enumerate(self.prose) if (match := _HEADING.match(row))]
+        sections, ends = [], [len(self.rows)] * 7
+        for start, match in reversed(found):
+            level = len(match[1])
+            sections.append(Section(match[2].strip(), start, ends[level], ends[6]))
+            ends[level:] = [start] * (7 - level)
+        return sections[::-1]
 
 
 class Subject(NamedTuple):
@@ -18,9 +128,75 @@ class Subject(NamedTuple):
 
     @property
     def instructions(self) -> list[Text]:
-        """Without the documents that are only imported, which are written for people."""
+        """Return the texts without the imported documents, which are written for people."""
         return [text for text in self.texts if not text.imported]
 
     @property
     def always(self) -> list[Text]:
         return [text for text in self.texts if text.always]
+
+
+def written_texts(existing: Existing, rules: Sequence[Rule]) -> list[Text]:
+    """Return the rules, the handwritten files, and the documents that those import."""
+
+    def document(path: str, importer: Text) -> Text | None:
+        body = "" if existing.is_elsewhere(path) else existing.document(path).text
+        if not body or markers.has_run(body) or path in existing.files:
+            return None
+        return Text(path, body, paths.parent(path), importer.folder, imported=True)
+
+    included = {rule.include for rule in rules}
+    texts = [*map(_of_rule, rules), *(t for t in _handwritten(existing) if t.path not in included)]
+    return texts + imported_texts(existing.project, texts, document)
+
+
+def _of_rule(rule: Rule) -> Text:
+    scope = (rule.paths, rule.when, rule.agents)
+    return Text(rule.text_path, rule.body, rule.base, rule.folder, rule.line, *scope, rule)
+
+
+def _handwritten(existing: Existing) -> Iterator[Text]:
+    """Yield the team's instruction files that syncd did not write. Links and copies count once."""
+    project, seen = existing.project, set[object]()
+    files = [*existing.unmarked.values(), *misnamed_files(project)]
+    for file in sorted(files, key=lambda file: (file.agent is not None, file.path)):
+        if existing.is_marked(file.path) or not existing.is_the_teams(file.path):
+            continue
+        real = project.real(file.path)
+        whole = existing.document(real).text if real in project.files else ""
+        if whole and not existing.is_elsewhere(real) and not existing.document(real).marked:
+            copy = (whole.strip(), file.folder)
+            if real not in seen and copy not in seen:
+                seen |= {real, copy}
+                yield _of_file(existing.files.get(real, file), real, whole)
+
+
+def _of_file(file: InstructionFile, path: str, whole: str) -> Text:
+    head = front_matter.split(whole).head
+    scope: tuple[tuple[str, ...], str] = ((), "")
+    if file.slot.suffix and file.agent:
+        reading = ADAPTERS[file.agent].read_rule(whole)
+        scope = (() if {"**", "**/*"} & set(reading.paths) else reading.paths, reading.when)
+    body, line = whole[len(head) :], head.count("\n") + 1
+    agents = (file.agent,) if file.agent else ()
+    return Text(path, body, paths.parent(path), file.folder, line, *scope, agents)
+
+
+def imported_file(project: Project, text: Text, reference: Reference) -> str | None:
+    """Return the team's file that an import leads to, if there is one."""
+    real = project.real(reference.target(text.base))
+    return real if real in project.files and project.read(real) is not None else None
+
+
+def imported_texts(
+    project: Project, texts: list[Text], text_at: Callable[[str, Text], Text | None]
+) -> list[Text]:
+    """Return what `texts` import at any depth. `text_at` is given a path and its importer."""
+    found, seen = list(texts), {text.path for text in texts}
+    for text in found:
+        for reference in text.imports:
+            if (path := imported_file(project, text, reference)) and path not in seen:
+                seen.add(path)
+                if imported := text_at(path, text):
+                    found.append(imported)
+    return found[len(texts) :]

@@ -4,13 +4,11 @@ They are paid for in every request, and a model follows each rule less well amon
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import cache
 
 from syncd import wording
-from syncd.checks.subject import Subject
-from syncd.checks.texts import Text, imported_file
-from syncd.files.project import Project
+from syncd.checks.subject import Subject, Text, imported_texts
 from syncd.model.findings import Finding
 
 LIMIT = 200
@@ -20,13 +18,16 @@ HINT = "Cut it, or move parts into rules that load only for some files or tasks.
 def check(subject: Subject) -> Iterator[Finding]:
     by_path = {text.path: text for text in subject.texts}
 
+    def imported_by(texts: list[Text]) -> list[Text]:
+        return imported_texts(subject.project, texts, lambda path, _: by_path.get(path))
+
     @cache
     def with_imports(text: Text) -> tuple[set[Text], int]:
-        texts = {text, *_imported(subject.project, [text], by_path)}
+        texts = {text, *imported_by([text])}
         return texts, sum(map(_length, texts))
 
     for group in _files(subject):
-        imported = _imported(subject.project, group, by_path)
+        imported = imported_by(group)
         own, more = sum(map(_length, group)), sum(map(_length, imported))
         if own + more <= LIMIT:
             continue
@@ -35,7 +36,9 @@ def check(subject: Subject) -> Iterator[Finding]:
         is_shim = own <= LIMIT and any(group[0] not in texts and n > LIMIT for texts, n in inner)
         if not is_shim:
             longest = max(group, key=_length)
-            size = f"{own + more:,} lines" + f", {more:,} of them imported" * bool(more)
+            size = f"{own + more:,} lines"
+            if more:
+                size += f", {more:,} of them imported"
             if group[1:]:
                 size = f"the {len(group):,} rules for {wording.folder(longest.folder)} have {size}"
                 size += f"; this is the longest, with {_length(longest):,}"
@@ -45,7 +48,7 @@ def check(subject: Subject) -> Iterator[Finding]:
 
 
 def _files(subject: Subject) -> Iterator[list[Text]]:
-    """The texts that load as one. Of a folder's rules, those of the agent that gets most."""
+    """Yield the texts that load as one. Of a folder's rules, those of the agent that gets most."""
     folders = defaultdict(list)
     for text in subject.instructions:
         if text.rule and text.always:
@@ -56,17 +59,6 @@ def _files(subject: Subject) -> Iterator[list[Text]]:
         agents = sorted({agent for text in texts for agent in text.agents}) or [""]
         groups = ([t for t in texts if not t.agents or agent in t.agents] for agent in agents)
         yield max(groups, key=lambda group: sum(map(_length, group)))
-
-
-def _imported(project: Project, group: Sequence[Text], by_path: Mapping[str, Text]) -> list[Text]:
-    found, seen = list(group), {text.path for text in group}
-    for text in found:
-        for reference in text.imports:
-            path = imported_file(project, text, reference)
-            if path and path in by_path and path not in seen:
-                seen.add(path)
-                found.append(by_path[path])
-    return found[len(group) :]
 
 
 def _length(text: Text) -> int:

@@ -23,7 +23,9 @@ _SIGNS = ("code", "best", "careful", "thorough", "common sense", "mistakes", "ha
 
 def check(subject: Subject) -> Iterator[Finding]:
     for text in subject.always:
-        for row, line in enumerate(text.prose if any(s in text.lower for s in _SIGNS) else ()):
+        if not any(sign in text.lower for sign in _SIGNS):
+            continue
+        for row, line in enumerate(text.prose):
             if wish := _LINE.fullmatch(line):
                 message = f"{wording.quote(wish[1])} is a wish that no one can check"
                 yield text.finding("vague", row, message, "Say what to do, or remove it.")

@@ -25,8 +25,10 @@ def findings(survey: Survey, existing: Existing, outputs: Mapping[str, Output]) 
     causes: dict[object, list[Fault]] = defaultdict(list)
     for fault in faults(survey, existing, outputs):
         causes[_cause(fault, outputs)].append(fault)
-    writer = _Writer(survey, existing, outputs)
-    return [getattr(writer, group[0].code)(group) for group in causes.values()]
+    words = _Wordings(survey, existing, outputs)
+    by_code = {"hidden": words.hidden, "truncated": words.truncated}
+    by_code |= {"diverged": words.diverged, "duplicated": words.duplicated}
+    return [by_code[group[0].code](group) for group in causes.values()]
 
 
 def _cause(fault: Fault, outputs: Mapping[str, Output]) -> object:
@@ -39,7 +41,7 @@ def _cause(fault: Fault, outputs: Mapping[str, Output]) -> object:
     return fault.code, fault.agent.name, fault.path
 
 
-class _Writer:
+class _Wordings:
     """Words one cause, with a method for each code."""
 
     def __init__(self, survey: Survey, existing: Existing, outputs: Mapping[str, Output]) -> None:
@@ -50,13 +52,13 @@ class _Writer:
         sizes = {fault.path: fault.size for fault in group}
         others = [path for path in sizes if path != first.path]
         also = f", nor {wording.listing(others, 3)}" if others else ""
-        cause = first.cause.replace("{by}", first.by)
-        amount = wording.size(sum(sizes.values()))
+        cause, lost = first.cause.replace("{by}", first.by), sum(sizes.values())
+        amount = wording.size(lost)
         is_part = not others and first.size < len(self._project.text(first.path).encode()) / 2
         what = f"{amount} of this file" if is_part else f"this file{also} ({amount})"
         message = f"{_who(group)} does not get {what}: {cause}"
-        hint, top, lost = self._cure(first), self._top(group), sum(sizes.values())
-        return Finding("hidden", first.path, message, hint, ceiling=top, lost=lost)
+        hint, ceiling = self._cure(first), self._ceiling(group)
+        return Finding("hidden", first.path, message, hint, ceiling=ceiling, lost=lost)
 
     def truncated(self, group: list[Fault]) -> Finding:
         worst = max(group, key=lambda fault: (fault.size, -len(fault.start)))
@@ -67,11 +69,9 @@ class _Writer:
         what = f"the last {wording.size(worst.size)}" if worst.line else "all"
         cause = worst.cause.replace("{by}", worst.by)
         message = f"{_who(group)} loses {what} of this file{sections}: {cause}"
-        hint = self._or_take_in(
-            "Shorten the files on the way to it, or run {} and syncd fits them."
-        )
-        top, lost = self._top(group), worst.size
-        return Finding("truncated", worst.path, message, hint, worst.line, ceiling=top, lost=lost)
+        sentence = "Shorten the files on the way to it, or run {} and syncd fits them."
+        fix, top, lost = self._or_take_in(sentence), self._ceiling(group), worst.size
+        return Finding("truncated", worst.path, message, fix, worst.line, ceiling=top, lost=lost)
 
     def diverged(self, group: list[Fault]) -> Finding:
         first = group[0]
@@ -124,14 +124,14 @@ class _Writer:
         )
         return not path or is_output or self._existing.is_the_teams(path)
 
-    def _top(self, group: list[Fault]) -> Severity:
-        """A fault in, or caused by, a file that is not the team's is only a warning."""
-        shared = any(all(map(self._is_the_teams, (each.path, each.by))) for each in group)
-        return "error" if shared and not all(map(_is_stray, group)) else "warning"
+    def _ceiling(self, group: list[Fault]) -> Severity:
+        """Return "warning" for a fault in, or caused by, a file that is not the team's."""
+        is_shared = any(all(map(self._is_the_teams, (each.path, each.by))) for each in group)
+        return "error" if is_shared and not all(map(_is_stray, group)) else "warning"
 
 
 def _is_stray(fault: Fault) -> bool:
-    """A file among an agent's rules that is not named like one. It may be meant as none."""
+    """Whether it lies among an agent's rules without a rule's name. It may be meant as none."""
     return fault.reason is Reason.NAME and in_rule_folder(fault.agent, fault.path)
 
 

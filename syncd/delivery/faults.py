@@ -16,7 +16,7 @@ from syncd.model.output import SHARED, Output
 from syncd.storage.marked import parse
 from syncd.text import front_matter
 
-_LOSSES = {
+_CODES = {
     Reason.HIDDEN: "hidden",
     Reason.OUTSIDE: "hidden",
     Reason.SETTING: "hidden",
@@ -53,35 +53,33 @@ class _Reader:
         if start and self._existing.is_elsewhere(paths.join(start, SHARED)):
             return
         load, relative = self._survey.load(adapter, start), self._project.relative
-        skips = [each for each in load.skips if each.reason in _LOSSES]
-        skips = [each for each in skips if self._is_meant(each, adapter)]
-        have = self._covered(load) if skips else frozenset()
+        skips = [s for s in load.skips if s.reason in _CODES and self._is_meant(s, adapter)]
+        received = self._covered(load) if skips else frozenset()
         # A file that is both hidden and imported in vain has one fault: the import was the plan.
         skips.sort(key=lambda each: each.reason is Reason.OUTSIDE)
         for skip in {each.path: each for each in skips}.values():
             path, by = relative(skip.path), relative(skip.by) if skip.by else ""
-            said = spoken(self._project.text(path))
-            lost = said - have
+            text = self._project.text(path)
+            written = content_lines(text)
+            lost = written - received
             if lost and path in self._outputs and by in self._outputs:
                 lost -= self._from_source(path, by)
-            if lost:
-                code = _LOSSES[skip.reason]
-                if code == "hidden" and self._is_copy(skip, said, lost):
-                    code = "diverged"
-                size = len(self._project.text(path).encode()) if lost == said else size_of(lost)
-                if code != "truncated" or not self._has_pointer(path, start):
-                    yield Fault(code, adapter, start, path, size, skip.cause, by, skip.reason)
+            code = _CODES[skip.reason]
+            if not lost or (code == "truncated" and self._has_pointer(path, start)):
+                continue
+            if self._is_copy(skip, written, lost):
+                code = "diverged"
+            size = len(text.encode()) if lost == written else size_of(lost)
+            yield Fault(code, adapter, start, path, size, skip.cause, by, skip.reason)
         for piece in load.pieces:
             if (cut := piece.cut) and not cut.announced and piece.role is Role.INSTRUCTIONS:
-                path = relative(piece.path)
+                path, line = relative(piece.path), cut.line
                 if not self._existing.is_elsewhere(path) and not self._has_pointer(path, start):
-                    yield Fault(
-                        "truncated", adapter, start, path, cut.lost, cut.cause, line=cut.line
-                    )
+                    yield Fault("truncated", adapter, start, path, cut.lost, cut.cause, line=line)
         yield from self._doubles(adapter, start, load)
 
     def _from_source(self, path: str, by: str) -> frozenset[str]:
-        """What `by` carries or points to as well, however a formatter has spelled it in each."""
+        """Return the lines that `by` carries or points to too, however a formatter spelled them."""
         hidden, other = (parse(self._project.text(each)) for each in (path, by))
         if hidden.fault or other.fault or not (hidden.marked and other.marked):
             return frozenset()
@@ -104,13 +102,12 @@ class _Reader:
         if file and file.agent not in (None, adapter.name):
             return file.slot.twin and not self._project.kind(paths.join(file.folder, SHARED))
         if skip.reason is Reason.OUTSIDE:  # An import in a rule is reported at that rule.
-            return (
-                by not in self._outputs if skip.by else real != path and bool(file and file.agent)
-            )
+            is_agents_link = real != path and bool(file and file.agent)
+            return by not in self._outputs if skip.by else is_agents_link
         return True
 
     def _has_pointer(self, path: str, start: str) -> bool:
-        """The index names each of our files that lies below the start folder."""
+        """Whether the index names the file, as it does each of ours below the start folder."""
         file = classify(path) if path in self._outputs else None
         return bool(file and not paths.is_within(start, file.folder))
 
@@ -118,12 +115,12 @@ class _Reader:
     def _misnamed(self) -> set[str]:
         return {file.path for file in misnamed_files(self._project)}
 
-    def _is_copy(self, skip: Skip, said: frozenset[str], lost: frozenset[str]) -> bool:
+    def _is_copy(self, skip: Skip, written: frozenset[str], lost: frozenset[str]) -> bool:
         """Whether the file that hides it stands beside it, and has most of its text."""
         beside = paths.parent(skip.by or "") == paths.parent(skip.path)
         by = classify(self._project.relative(skip.by or ""))
         is_twin = bool(by and by.slot.twin)
-        return skip.reason is Reason.HIDDEN and beside and is_twin and len(lost) * 2 <= len(said)
+        return skip.reason is Reason.HIDDEN and beside and is_twin and len(lost) * 2 <= len(written)
 
     def _covered(self, load: Load) -> frozenset[str]:
         outputs = (self._outputs.get(self._project.relative(each.path)) for each in load.pieces)
@@ -132,25 +129,25 @@ class _Reader:
     def _doubles(self, adapter: Adapter, start: str, load: Load) -> Iterator[Fault]:
         first: dict[frozenset[str], str] = {}
         for piece in load.pieces:
-            if piece.role is not Role.INSTRUCTIONS or size_of(said := lines(piece.text)) < DOUBLE:
+            if piece.role is not Role.INSTRUCTIONS or size_of(sent := lines(piece.text)) < DOUBLE:
                 continue
             path = self._project.relative(piece.path)
-            if said in first and not self._existing.is_elsewhere(path):
-                by = self._project.relative(piece.importer) if piece.importer else first[said]
-                if _are_one(path, first[said]) or piece.importer:
-                    yield Fault("duplicated", adapter, start, path, size_of(said), by=by)
-            first.setdefault(said, path)
+            if sent in first and not self._existing.is_elsewhere(path):
+                by = self._project.relative(piece.importer) if piece.importer else first[sent]
+                if _overlap(path, first[sent]) or piece.importer:
+                    yield Fault("duplicated", adapter, start, path, size_of(sent), by=by)
+            first.setdefault(sent, path)
 
 
-def _are_one(path: str, other: str) -> bool:
-    """Sibling packages may well say the same. Two files for one folder need not."""
+def _overlap(path: str, other: str) -> bool:
+    """Whether `path` serves `other`'s folder or one below. Siblings may well say the same."""
     one, two = classify(path), classify(other)
     return not one or not two or paths.is_within(one.folder, two.folder)
 
 
 @lru_cache(maxsize=2**10)
-def spoken(text: str) -> frozenset[str]:
-    """The lines that every agent would pass on: no front matter, comments or bare imports."""
+def content_lines(text: str) -> frozenset[str]:
+    """Return the lines that every agent passes on: no front matter, comments or bare imports."""
     body = front_matter.split(text.lstrip("\ufeff")).body
     body = _COMMENT.sub(lambda comment: "" if comment[1] else comment[0], body)
     return frozenset(line for line in lines(body) if not _IMPORT_LINE.fullmatch(line))

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import TypeVar
 
 from syncd.files import paths
 from syncd.files.project import Project
-from syncd.files.tree import Kind, Overlay, Tree
+from syncd.files.tree import Kind, Overlay
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile
 from syncd.model.adapter import Adapter
@@ -24,14 +24,14 @@ REACH = 6
 
 @lru_cache(maxsize=2**14)
 def lines(text: str) -> frozenset[str]:
-    """The lines of `text` that say something, without their indent."""
+    """Return the lines of `text` that say something, without their indent."""
     stripped = (line.strip(" \t\r\ufeff") for line in text.split("\n"))
     wordy = (line for line in stripped if any(map(str.isalnum, line)))
     return frozenset(line for line in wordy if not line.startswith(markers.OPENING))
 
 
-def size_of(said: Iterable[str]) -> int:
-    return sum(len(line.encode()) + 1 for line in said)
+def size_of(text_lines: Iterable[str]) -> int:
+    return sum(len(line.encode()) + 1 for line in text_lines)
 
 
 def arrived(load: Load) -> frozenset[str]:
@@ -45,22 +45,22 @@ class Survey:
     def __init__(
         self, existing: Existing, plain: Collection[str] = (), unseen: Collection[str] = ()
     ) -> None:
-        """`plain` has the files that hold only what syncd rendered.
+        """Prepare the sessions. `plain` has the files that hold only what syncd rendered.
 
         The models are not shown the `unseen` ones, which can neither hide nor lose any text.
         """
-        project, files = existing.project, existing.all_files
+        project = existing.project
         self.existing, self.session = existing, existing.session
-        self._unseen = dict.fromkeys(map(project.absolute, unseen))
-        self._trees: dict[int, Tree] = {}
+        removals = dict.fromkeys(map(project.absolute, unseen))
+        self._shown = cache(lambda tree: Overlay(tree, removals) if removals else tree)
         self.project, self.adapters, self._plain = project, existing.config.adapters, plain
         self.files: dict[str, list[InstructionFile]] = {"": []}
-        for file in files:
+        for file in existing.all_files:
             self.files.setdefault(file.folder, []).append(file)
         self._loads: dict[tuple[int, str, str], Load] = {}
 
     def load(self, adapter: Adapter, start: str = "", project: Project | None = None) -> Load:
-        """`project` is another state of the same project."""
+        """Return what the agent loads from `start`. `project` is another state of this one."""
         project = project or self.project
         key = (id(project.tree), adapter.name, start)
         if key not in self._loads:
@@ -71,19 +71,14 @@ class Survey:
             self._loads[key] = adapter.load(self._shown(project.tree), session)
         return self._loads[key]
 
-    def _shown(self, tree: Tree) -> Tree:
-        if id(tree) not in self._trees:
-            self._trees[id(tree)] = Overlay(tree, self._unseen) if self._unseen else tree
-        return self._trees[id(tree)]
-
     def faults(self, find: Callable[[Adapter, str], Iterable[T]]) -> Iterator[T]:
-        """All that `find` says of any agent in any start folder.
+        """Yield all that `find` says of any agent in any start folder.
 
         Folders that differ only in the size of plain outputs load alike. If the heaviest of them
         has no fault, the others are not asked.
         """
         for adapter in self.adapters:
-            for heaviest, *others in self._alike:
+            for heaviest, *others in self._start_groups:
                 if found := list(find(adapter, heaviest)):
                     yield from found
                     yield from (fault for start in others for fault in find(adapter, start))
@@ -101,7 +96,7 @@ class Survey:
         return below
 
     @cached_property
-    def _alike(self) -> list[list[str]]:
+    def _start_groups(self) -> list[list[str]]:
         if self.session:
             return [[""]]
         shapes = {folder: self._shape(folder) for folder in self.files}
@@ -114,12 +109,12 @@ class Survey:
             chain = [each for each in paths.lineage(folder) if each in self.files]
             shape = folder if folder in self._below else tuple(shapes[each] for each in chain)
             groups[shape].append((-sum(weights[each] for each in chain), folder))
-        alike = [[folder for _, folder in sorted(group)] for group in groups.values()]
-        odd = (folder for folder, shape in shapes.items() if shape == folder)
-        return alike + [[child] for child in map(self._bare_child, odd) if child]
+        starts = [[folder for _, folder in sorted(group)] for group in groups.values()]
+        unusual_folders = (folder for folder, shape in shapes.items() if shape == folder)
+        return starts + [[child] for child in map(self._bare_child, unusual_folders) if child]
 
     def _shape(self, folder: str) -> object:
-        """The kinds of file in a folder; its own name if it has anything out of the ordinary."""
+        """Return the kinds of file in a folder, or its name if anything in it is unusual."""
         files = self.files[folder]
         signs = (paths.join(folder, sign) for each in self.adapters for sign in each.signs)
         if any(file.path not in self._plain for file in files) or any(map(self._has, signs)):
@@ -132,7 +127,7 @@ class Survey:
         )
 
     def _bare_child(self, folder: str) -> str | None:
-        """A subfolder with no instructions, from which its parent's files may load otherwise."""
+        """Return a subfolder with no instructions: its parent's files may load otherwise there."""
         for name in self.project.tree.names(self.project.absolute(folder)):
             child = paths.join(folder, name)
             hidden = name.startswith(".") or f"{child}/" in self.project.listing.ignored

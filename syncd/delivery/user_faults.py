@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from syncd import fixes
-from syncd.delivery.faults import DOUBLE, spoken
+from syncd.delivery.faults import DOUBLE, content_lines
 from syncd.delivery.survey import Survey, arrived
 from syncd.fixes import Fix, Hint
 from syncd.layers.home import Home
@@ -11,7 +11,7 @@ from syncd.model.adapter import Adapter
 from syncd.model.findings import Finding, Severity
 from syncd.model.loading import Reason, Role, Scope
 
-_LOSSES = {Reason.HIDDEN: "hidden", Reason.SETTING: "hidden", Reason.NO_ROOM: "truncated"}
+_CODES = {Reason.HIDDEN: "hidden", Reason.SETTING: "hidden", Reason.NO_ROOM: "truncated"}
 
 
 def findings(survey: Survey) -> Iterator[Finding]:
@@ -23,12 +23,12 @@ def findings(survey: Survey) -> Iterator[Finding]:
 def _skipped(survey: Survey, adapter: Adapter) -> Iterator[Finding]:
     existing, home, load = survey.existing, survey.project, survey.load(adapter)
     assert isinstance(home, Home)
-    own = {each.spelled for each in home.places if each.agent == adapter.name}
+    own_files = {each.spelled for each in home.places if each.agent == adapter.name}
     for skip in load.skips:
         path, by = home.relative(skip.path), home.relative(skip.by) if skip.by else ""
-        if skip.reason not in _LOSSES or skip.path not in own or existing.is_elsewhere(path):
+        if skip.reason not in _CODES or skip.path not in own_files:
             continue
-        if spoken(home.text(path)) <= arrived(load):
+        if existing.is_elsewhere(path) or content_lines(home.text(path)) <= arrived(load):
             continue
         ceiling: Severity = "error" if by in existing.files else "warning"
         hint: Hint
@@ -39,21 +39,22 @@ def _skipped(survey: Survey, adapter: Adapter) -> Iterator[Finding]:
             hint = Fix("Run {} to make one file of the two.", command)
         else:
             hint = f"Change {home.shown(by) or 'the setting'} if that is not meant."
-        message = (
-            f"{adapter.title} does not get this file: {skip.cause.replace('{by}', home.shown(by))}"
-        )
-        yield Finding(_LOSSES[skip.reason], path, message, hint, ceiling=ceiling)
+        cause = skip.cause.replace("{by}", home.shown(by))
+        message = f"{adapter.title} does not get this file: {cause}"
+        yield Finding(_CODES[skip.reason], path, message, hint, ceiling=ceiling)
 
 
 def _doubled(survey: Survey, adapter: Adapter) -> Iterator[Finding]:
-    """As when a setting or an import names another agent's file, which has the same rules."""
+    """Report text that arrives twice, as when a setting or import names another agent's file."""
     holders: dict[str, str] = {}
     for piece in survey.load(adapter).pieces:
         if piece.role is not Role.INSTRUCTIONS or piece.scope is not Scope.USER:
             continue
         path = survey.project.relative(piece.path)
         texts = [b.text for b in survey.existing.document(path).blocks if b.kind == "rule"]
-        for text in texts or [piece.text] * (len(piece.text) >= DOUBLE):
+        if not texts and len(piece.text) >= DOUBLE:
+            texts = [piece.text]
+        for text in texts:
             if holders.setdefault(text, piece.path) != piece.path:
                 other = survey.project.shown(survey.project.relative(holders[text]))
                 message = f"{adapter.title} gets this file's text twice, also through {other}"
