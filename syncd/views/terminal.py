@@ -50,7 +50,7 @@ def remark(text: str) -> None:
 
 
 def raw(text: str) -> None:
-    """Exact text for another program to read, such as JSON or a patch."""
+    """Print exact text for another program to read, such as JSON or a patch."""
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode("utf-8", "surrogateescape"))
     sys.stdout.buffer.flush()
@@ -60,8 +60,13 @@ def place(path: str, line: int | None) -> str:
     return f"{path}:{line}" if line else path
 
 
+def located(about: Finding | SyncdError) -> str:
+    """Return the message, after its place if it has one."""
+    return f"{place(about.path, about.line)}: {about.message}" if about.path else about.message
+
+
 def show_findings(findings: Sequence[Finding], stream: TextIO | None = None) -> None:
-    """A fix that a row of findings share is given once, after the last."""
+    """Print the findings. A fix that several in a row share is given once, after the last."""
     for finding, following in zip(findings, [*findings[1:], None], strict=False):
         label = paint(f"{finding.severity}[{finding.code}]", finding.severity, stream)
         where = paint(place(finding.path, finding.line), "bold", stream)
@@ -74,8 +79,7 @@ def show_findings(findings: Sequence[Finding], stream: TextIO | None = None) -> 
 
 def show_error(error: SyncdError) -> None:
     _flush_or_drop_output()
-    where = f"{place(error.path, error.line)}: " if error.path else ""
-    print(paint("error:", "error", sys.stderr), one_line(where + error.message), file=sys.stderr)
+    print(paint("error:", "error", sys.stderr), one_line(located(error)), file=sys.stderr)
     if error.hint:
         remark(f"  fix: {error.hint}")
 
@@ -122,7 +126,7 @@ def _fail(error: SyncdError) -> NoReturn:
 
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
-    """Yields a function to call after each step: a bar on a terminal, one line in a log."""
+    """Yield a function to call after each step: a bar on a terminal, one line in a log."""
     if total < LONG_WORK or not sys.stderr.isatty():
         if total >= LONG_WORK:
             print(f"{label}...", file=sys.stderr, flush=True)

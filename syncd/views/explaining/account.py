@@ -48,7 +48,7 @@ class Loaded:
 
     @property
     def lines(self) -> int:
-        return self.text.rstrip("\n").count("\n") + bool(self.text)
+        return self.text.rstrip("\n").count("\n") + 1 if self.text else 0
 
     @property
     def tokens(self) -> int:
@@ -61,11 +61,7 @@ class Skipped(NamedTuple):
     scope: Scope
     reason: Reason
     cause: str
-    replaced: bool  # One output of ours stands in for another, as planned.
-
-    @property
-    def is_loss(self) -> bool:
-        return self.reason in LOSSES and not self.replaced
+    is_loss: bool  # It was meant to arrive, and no other output of ours stands in for it.
 
 
 class Account(NamedTuple):
@@ -77,35 +73,33 @@ class Account(NamedTuple):
 
     @property
     def text(self) -> str:
-        return "".join(_ended(piece.text) for piece in self.pieces)
+        return "".join(each.text.removesuffix("\n") + "\n" for each in self.pieces if each.text)
 
     @property
-    def always_tokens(self) -> int:
-        return sum(each.tokens for each in self.loaded if each.trigger is None)
-
-    @property
-    def on_demand_tokens(self) -> int:
-        return sum(each.tokens for each in self.loaded if each.trigger is not None)
+    def tokens(self) -> tuple[int, int]:
+        """Return the tokens that always load, and those that load on demand."""
+        always = sum(each.tokens for each in self.loaded if each.trigger is None)
+        return always, sum(each.tokens for each in self.loaded) - always
 
 
 def account(adapter: Adapter, tree: Tree, session: Session, places: Places) -> Account:
     load = adapter.load(tree, session)
     pieces = [piece for piece in load.pieces if _instructs(tree, piece)]
     loaded = [_loaded(group, tree, places) for group in _arrivals(pieces)]
-    whole = {tree.read(each.real) for each in loaded if each.is_whole}
-    skipped = dict.fromkeys(_skipped(skip, whole, tree, places) for skip in load.skips)
+    whole_texts = {tree.read(each.real) for each in loaded if each.is_whole}
+    skipped = dict.fromkeys(_skipped(skip, whole_texts, tree, places) for skip in load.skips)
     return Account(adapter, pieces, loaded, list(skipped), load.budget)
 
 
-def _skipped(skip: Skip, whole: set[bytes | None], tree: Tree, places: Places) -> Skipped:
+def _skipped(skip: Skip, whole_texts: set[bytes | None], tree: Tree, places: Places) -> Skipped:
     reason = skip.reason
     cause = skip.cause.replace("{by}", places.name(skip.by) if skip.by else "another file")
-    if reason is Reason.HIDDEN and (data := tree.read(skip.path)) and data in whole:
+    if reason is Reason.HIDDEN and (data := tree.read(skip.path)) and data in whole_texts:
         reason, cause = Reason.REPEAT, f"{cause}; the same text loads anyway"
     pair = (skip.path, skip.by)
     replaced = reason is Reason.HIDDEN and all(path and is_output(tree, path) for path in pair)
-    name, real = places.name(skip.path), tree.real(skip.path)
-    return Skipped(name, real, skip.scope, reason, cause, replaced)
+    is_loss = reason in LOSSES and not replaced
+    return Skipped(places.name(skip.path), tree.real(skip.path), skip.scope, reason, cause, is_loss)
 
 
 def is_output(tree: Tree, path: str) -> bool:
@@ -113,12 +107,12 @@ def is_output(tree: Tree, path: str) -> bool:
 
 
 def _instructs(tree: Tree, piece: Piece) -> bool:
-    """An ordinary file that the agent reads is its work, and no instruction."""
+    """Whether the piece is an instruction. An ordinary file that the agent reads is its work."""
     return piece.role is not Role.READ or any(map(classify, (piece.path, tree.real(piece.path))))
 
 
 def _arrivals(pieces: Iterable[Piece]) -> list[list[Piece]]:
-    """Joins the parts of each file that its imports have split. One that starts anew is a copy."""
+    """Join the parts of each file that its imports have split. One that starts anew is a copy."""
     arrivals: list[list[Piece]] = []
     latest: dict[tuple[str | None, ...], list[Piece]] = {}
     for piece in pieces:
@@ -133,18 +127,14 @@ def _arrivals(pieces: Iterable[Piece]) -> list[list[Piece]]:
 def _loaded(parts: list[Piece], tree: Tree, places: Places) -> Loaded:
     first = parts[0]
     name = places.name(first.path)
-    is_mine = first.scope is Scope.PROJECT and holds_personal(name, tree.read(first.path))
+    is_personal = first.scope is Scope.PROJECT and holds_personal(name, tree.read(first.path))
     return Loaded(
         name,
         tree.real(first.path),
         "".join(part.text for part in parts),
-        Scope.LOCAL if is_mine else first.scope,
+        Scope.LOCAL if is_personal else first.scope,
         first.role,
         places.name(first.trigger) if first.trigger else None,
         places.name(first.importer) if first.importer else None,
         next((part.cut for part in parts if part.cut), None),
     )
-
-
-def _ended(text: str) -> str:
-    return text if text.endswith("\n") or not text else text + "\n"

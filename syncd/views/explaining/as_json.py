@@ -15,14 +15,15 @@ def as_json(explanation: Explanation, day: Day) -> dict[str, Any]:
         "start": explanation.start or ".",
         "reads": explanation.reads,
         "agents": [_agent(each, day) for each in explanation.accounts],
-        "files": _grid(explanation.files, "path", names),
+        "files": _grid(explanation.files(), "path", names),
         "rules": _grid(explanation.rules, "name", names) if explanation.rules else [],
         "day": asdict(day),
     }
 
 
 def _agent(account: Account, day: Day) -> dict[str, Any]:
-    short, long = day.costs(account.always_tokens + account.on_demand_tokens)
+    always, on_demand = account.tokens
+    short, long = day.costs(always + on_demand)
     return {
         "agent": account.adapter.name,
         "title": account.adapter.title,
@@ -33,10 +34,7 @@ def _agent(account: Account, day: Day) -> dict[str, Any]:
             for each in account.skipped
         ],
         "budget": account.budget._asdict() if account.budget else None,
-        "estimated_tokens": {
-            "always": account.always_tokens,
-            "on_demand": account.on_demand_tokens,
-        },
+        "estimated_tokens": {"always": always, "on_demand": on_demand},
         "estimated_dollars_a_day": {"cache_5m": round(short, 6), "cache_1h": round(long, 6)},
     }
 
@@ -58,10 +56,6 @@ def _file(file: Loaded) -> dict[str, Any]:
 
 def _grid(grid: Grid, key: str, agents: list[str]) -> list[dict[str, Any]]:
     return [
-        {
-            key: row.label,
-            "estimated_tokens": row.tokens,
-            "agents": dict(zip(agents, row.cells, strict=True)),
-        }
-        for row in grid.rows
+        {key: label, "estimated_tokens": tokens, "agents": dict(zip(agents, cells, strict=True))}
+        for label, cells, tokens in grid.rows
     ]

@@ -39,9 +39,8 @@ def as_text(explanation: Explanation, day: Day, one_agent: bool) -> Iterator[str
 
 def _account(account: Account, alone: bool) -> Iterator[str]:
     most = ROWS_ALONE if alone else ROWS_AMONG_OTHERS
-    yield paint(account.adapter.title, "bold") + paint(
-        f" ({listing.basis(account.adapter)})", "dim"
-    )
+    basis = listing.basis(account.adapter)
+    yield paint(account.adapter.title, "bold") + paint(f" ({basis})", "dim")
     if account.loaded:
         yield paint(f"    {'scope':<7} {'lines':>5} {'bytes':>7} {'~tokens':>7}  file", "dim")
     else:
@@ -62,7 +61,9 @@ def _account(account: Account, alone: bool) -> Iterator[str]:
 
 def _bar(budget: Budget) -> str:
     full = budget.used >= budget.limit
-    filled = BAR if full else max(bool(budget.used), BAR * budget.used // budget.limit)
+    filled = BAR if full else BAR * budget.used // budget.limit
+    if budget.used:
+        filled = max(filled, 1)
     return f"[{paint('#' * filled, 'error' if full else 'good')}{'.' * (BAR - filled)}]"
 
 
@@ -91,9 +92,8 @@ def _cost(explanation: Explanation, day: Day) -> Iterator[str]:
     yield paint("Cost", "bold") + paint(" (estimates: a token is taken as 4 bytes)", "dim")
     yield paint(line("", "tokens always", "on demand", "a day (5 min)", "a day (1 hour)"), "dim")
     for each in explanation.accounts:
-        tokens = each.always_tokens, each.on_demand_tokens
-        prices = map(dollars, day.costs(sum(tokens)))
-        yield line(each.adapter.name, *(f"{number:,}" for number in tokens), *prices)
+        prices = map(dollars, day.costs(sum(each.tokens)))
+        yield line(each.adapter.name, *(f"{number:,}" for number in each.tokens), *prices)
     heaviest = [f"{row.label} ({row.tokens:,})" for row in explanation.grid.heaviest(HEAVIEST)]
     if len(heaviest) > 1:
         yield from _wrapped(f"Heaviest {explanation.grid.noun}s: {', '.join(heaviest)}.", "  ")
@@ -102,7 +102,7 @@ def _cost(explanation: Explanation, day: Day) -> Iterator[str]:
 
 
 def _beside(line: str, remark: str, style: str) -> Iterator[str]:
-    """The remark on the same line if it fits, else below."""
+    """Yield the line, with the remark beside it if that fits, else below."""
     if remark and len(line) + 1 + len(_flat(remark)) <= WIDTH:
         yield f"{line} {paint(_flat(remark), style)}"
     else:
@@ -117,5 +117,5 @@ def _wrapped(text: str, indent: str = "", style: str | None = None) -> Iterator[
 
 
 def _flat(text: str) -> str:
-    """A line break in a file's name must not start a line of its own."""
+    """Return the text as one line with no tab, whatever a file's name holds."""
     return one_line(text).replace("\t", "\\t")

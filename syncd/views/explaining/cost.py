@@ -22,23 +22,18 @@ class Day:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if not 0 <= value <= 10**9:
-                option = "--" + name.replace("_", "-")
-                raise UsageError(
-                    f"{option} cannot be {value}", "Give a number from 0 to a billion."
-                )
+                message = f"--{name.replace('_', '-')} cannot be {value}"
+                raise UsageError(message, "Give a number from 0 to a billion.")
 
     @property
     def writes(self) -> int:
         return min(self.cache_writes, self.requests)
 
-    def cost(self, tokens: int, write_rate: float) -> float:
-        """In dollars, if every request carries the tokens."""
-        sends = self.writes * write_rate + (self.requests - self.writes) * CACHE_READ
-        return tokens * sends * self.price / 1e6
-
-    def costs(self, tokens: int) -> tuple[float, float]:
-        """With the short-lived cache, and with the long-lived one."""
-        return self.cost(tokens, SHORT_CACHE_WRITE), self.cost(tokens, LONG_CACHE_WRITE)
+    def costs(self, tokens: int) -> list[float]:
+        """Return the dollars that the tokens cost, with the short-lived cache and the long one."""
+        reads = (self.requests - self.writes) * CACHE_READ
+        rates = SHORT_CACHE_WRITE, LONG_CACHE_WRITE
+        return [tokens * (self.writes * rate + reads) * self.price / 1e6 for rate in rates]
 
     def __str__(self) -> str:
         return (

@@ -1,8 +1,8 @@
 """Puts the same question to several agents."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
+from typing import NamedTuple
 
 from syncd.files.tree import Tree
 from syncd.model.adapter import Adapter
@@ -10,30 +10,24 @@ from syncd.model.loading import Session
 from syncd.model.rule import Rule
 from syncd.views.explaining.account import Account, account
 from syncd.views.explaining.grid import Grid, Reach, file_grid
-from syncd.views.explaining.nearby import nearby_files
 from syncd.views.explaining.places import Places
 from syncd.views.explaining.rules import Tracer
 
 
-@dataclass(frozen=True)
-class Explanation:
+class Explanation(NamedTuple):
     start: str
     reads: list[str]
     accounts: list[Account]
     rules: Grid | None
-    _files: Callable[[], Grid]  # Costly with thousands of rules, and seldom wanted then.
-
-    @cached_property
-    def files(self) -> Grid:
-        return self._files()
+    files: Callable[[], Grid]  # Costly with thousands of rules, and seldom wanted then.
 
     @property
     def grid(self) -> Grid:
-        return self.rules or self.files
+        return self.rules or self.files()
 
     def unread(self, column: int) -> list[str]:
-        """Instruction files that an agent does not even consider."""
-        return [row.label for row in self.files.rows if row.cells[column] is Reach.NONE]
+        """Return the instruction files that an agent does not even consider."""
+        return [row.label for row in self.files().rows if row.cells[column] is Reach.NONE]
 
 
 class Explainer:
@@ -51,5 +45,5 @@ class Explainer:
             [places.name(path) for path in session.reads],
             accounts,
             self._tracer.grid(accounts, session) if self._tracer else None,
-            lambda: file_grid(accounts, nearby_files(tree, places.top, session), tree, places),
+            cache(lambda: file_grid(accounts, session, tree, places)),
         )

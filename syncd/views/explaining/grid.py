@@ -1,11 +1,15 @@
 """Files or rules against agents: who gets what."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from syncd.files.tree import Tree
-from syncd.model.loading import Reason, Role
+from syncd.files import paths
+from syncd.files.tree import Tree, per_tree
+from syncd.layers.inventory import slots
+from syncd.model.loading import Reason, Role, Session
+from syncd.model.output import INDEX_FOLDER
 from syncd.views.explaining.account import LOSSES, Account, Loaded
 from syncd.views.explaining.places import Places
 
@@ -35,8 +39,14 @@ MEANINGS = {
     Reach.OFF: "empty or turned off",
     Reach.NONE: "not for this agent here",
 }
-FAULTS = frozenset({Reach.CUT, Reach.LOST})
 ARRIVALS = frozenset({Reach.LAUNCH, Reach.ON_DEMAND, Reach.TWICE, Reach.CUT})
+_NOT_LOADED = "not loaded here"
+# The kinds of row, first those that a reader must see. A row is of the first that it has a cell of.
+_KINDS = {
+    "cut or lost": {Reach.CUT, Reach.LOST},
+    "loaded more than once": {Reach.TWICE},
+    "loaded": {Reach.LAUNCH, Reach.ON_DEMAND},
+}
 
 
 class Row(NamedTuple):
@@ -45,11 +55,9 @@ class Row(NamedTuple):
     tokens: int
 
     @property
-    def rank(self) -> int:
-        """Low for a row that a reader must see."""
-        if FAULTS.intersection(self.cells):
-            return 0
-        return 1 if Reach.TWICE in self.cells else 2 if ARRIVALS.intersection(self.cells) else 3
+    def kind(self) -> str:
+        kinds = (kind for kind, cells in _KINDS.items() if not cells.isdisjoint(self.cells))
+        return next(kinds, _NOT_LOADED)
 
 
 class Grid(NamedTuple):
@@ -57,14 +65,14 @@ class Grid(NamedTuple):
     rows: list[Row]
 
     def shortened(self, most: int) -> tuple[list[Row], str]:
-        """The rows that matter most, in their order, and a line that sums up the others."""
+        """Return the rows that matter most, in their order, and a line that sums up the rest."""
         if len(self.rows) <= most:
             return self.rows, ""
-        ranked = sorted(self.rows, key=lambda row: row.rank)
-        kept = {row.label for row in ranked[:most] if row.rank < 3}
-        ranks = [row.rank for row in ranked if row.label not in kept]
-        kinds = ("cut or lost", "loaded more than once", "loaded", "not loaded here")
-        parts = [f"{ranks.count(at):,} {kind}" for at, kind in enumerate(kinds) if at in ranks]
+        order = [*_KINDS, _NOT_LOADED]
+        ranked = sorted(self.rows, key=lambda row: order.index(row.kind))
+        kept = {row.label for row in ranked[:most] if row.kind != _NOT_LOADED}
+        others = Counter(row.kind for row in ranked if row.label not in kept)
+        parts = (f"{number:,} {kind}" for kind, number in others.items())
         rest = f"Other {self.noun}s: {', '.join(parts)}."
         return [row for row in self.rows if row.label in kept], rest
 
@@ -74,15 +82,17 @@ class Grid(NamedTuple):
 
 
 def arrival(copies: Sequence[Loaded]) -> Reach:
-    """For a text that each of these files brings whole."""
+    """Return how a text arrives that each of these files brings whole."""
     if len(copies) > 1:
         return Reach.TWICE
     return Reach.ON_DEMAND if copies[0].trigger else Reach.LAUNCH
 
 
-def file_grid(
-    accounts: Sequence[Account], nearby: Iterable[str], tree: Tree, places: Places
-) -> Grid:
+def file_grid(accounts: Sequence[Account], session: Session, tree: Tree, places: Places) -> Grid:
+    """Return a row for each file that an agent meets, or that lies on the way to the session."""
+    ends = [session.cwd, *map(paths.parent, session.reads)]
+    folders = dict.fromkeys(folder for end in ends for folder in paths.lineage(end))
+    nearby = (p for f in folders if paths.is_within(f, places.top) for p in _files_in(tree, f))
     real = {each.path: each.real for one in accounts for each in one.loaded}
     real |= {each.path: each.real for one in accounts for each in one.skipped}
     real |= {places.name(path): tree.real(path) for path in nearby}
@@ -91,22 +101,28 @@ def file_grid(
         tokens[file.path] = max(tokens.get(file.path, 0), file.tokens)
     columns = [_column(one, real, tree) for one in accounts]
     in_order = sorted(real, key=lambda path: (path.count("/"), path))
-    return Grid(
-        "file",
-        [
-            Row(path, tuple(each[path] for each in columns), tokens.get(path, 0))
-            for path in in_order
-        ],
-    )
+    rows = [Row(path, tuple(c[path] for c in columns), tokens.get(path, 0)) for path in in_order]
+    return Grid("file", rows)
+
+
+@per_tree
+def _files_in(tree: Tree, folder: str) -> list[str]:
+    """Return a folder's instruction files. It looks by name: listing a home takes minutes."""
+    files: list[str] = []
+    for slot, _ in slots().values():
+        path = paths.join(folder, slot.path)
+        if slot.suffix and slot.path != INDEX_FOLDER:
+            files += (each for each in tree.walk(path) if each.endswith(slot.suffix))
+        elif tree.is_file(path):
+            files.append(path)
+    return files
 
 
 def _column(account: Account, real: dict[str, str], tree: Tree) -> dict[str, Reach]:
     cells = dict.fromkeys(real, Reach.NONE)
-    for skip in account.skipped:
-        harmless = {Reason.UNMATCHED: Reach.LATER, Reason.REPEAT: Reach.SAME}
-        cells[skip.path] = (
-            Reach.LOST if skip.reason in LOSSES else harmless.get(skip.reason, Reach.OFF)
-        )
+    by_reason = {Reason.UNMATCHED: Reach.LATER, Reason.REPEAT: Reach.SAME}
+    by_reason |= dict.fromkeys(LOSSES, Reach.LOST)
+    cells |= {skip.path: by_reason.get(skip.reason, Reach.OFF) for skip in account.skipped}
     copies: dict[bytes | None, list[Loaded]] = {}
     for file in account.loaded:
         if file.is_whole:

@@ -52,7 +52,7 @@ def budget_use(budget: Budget) -> str:
 
 
 def stages(account: Account, most: int, most_listed: int) -> Iterator[tuple[str, list[LoadRow]]]:
-    """The launch, then each read that brings something, each in about `most` rows at most."""
+    """Yield the launch, then each read that brings something, each in about `most` rows."""
     for trigger, files in groupby(account.loaded, lambda each: each.trigger):
         title = f"On demand, after reading {trigger}" if trigger else "At launch"
         yield title, _load_rows(list(files), most, most_listed)
@@ -80,9 +80,9 @@ def _row(file: Loaded) -> LoadRow:
         remark = f"imported by {file.importer}"
     cut = ""
     if file.cut:
-        told = "the model is told" if file.cut.announced else "the model is not told"
+        notice = "the model is told" if file.cut.announced else "the model is not told"
         lost = count(file.cut.lost, "byte")
-        cut = f"cut at line {file.cut.line:,}: {file.cut.cause}; {lost} lost, and {told}"
+        cut = f"cut at line {file.cut.line:,}: {file.cut.cause}; {lost} lost, and {notice}"
     return LoadRow(file.path, file.scope, file.lines, file.size, file.tokens, remark, cut, file)
 
 
@@ -99,14 +99,16 @@ def _sum(files: list[Loaded], label: str) -> LoadRow:
 
 
 def skip_rows(account: Account, most: int) -> list[SkipRow]:
-    """Losses first, with up to `most` files for each reason. The harmless ones get fewer."""
+    """Return losses first, with up to `most` files for each reason. Harmless skips get fewer."""
     by_reason: dict[Reason, list[Skipped]] = {}
     for skip in account.skipped:
         by_reason.setdefault(skip.reason, []).append(skip)
     rows = []
     for reason, skips in sorted(by_reason.items(), key=lambda item: item[0] not in LOSSES):
         loss = reason in LOSSES
-        shown = skips if len(skips) <= (most if loss else FEW) else skips[: most if loss else 3]
+        shown = skips[:most] if loss else skips
+        if not loss and len(skips) > FEW:
+            shown = skips[:3]
         rows += [SkipRow(skip.path, skip.cause, skip.is_loss) for skip in shown]
         if more := len(skips) - len(shown):
             rows.append(SkipRow(count(more, "more file"), _MANY_SKIPPED[reason], loss))

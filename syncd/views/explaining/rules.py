@@ -1,7 +1,7 @@
 """Follows each rule of the source into the text that an agent gets."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -32,16 +32,15 @@ class _Received(NamedTuple):
 
 
 class Tracer:
-    """Serves any number of sessions on one tree."""
+    """Tells how each rule reaches each agent, for any number of sessions on one tree."""
 
     def __init__(self, rules: Sequence[Rule], tree: Tree, root: str) -> None:
         self._rules, self._tree, self._root = rules, tree, root
         self._lines = {rule.name: _steady_lines(rule.body) for rule in rules}
         self._written = {line.strip() for rule in rules for line in rule.body.split("\n")}
         self._tokens = {rule.name: estimate_tokens(utf8_size(rule.body)) for rule in rules}
-        self._carried: dict[str, set[str]] = {}
-        self._texts: dict[str, tuple[frozenset[str], set[str]]] = {}
-        self._matchers: dict[str, Callable[[str], bool]] = {}
+        self._carried_by, self._read = cache(self._find_carried), cache(self._parse)
+        self._matcher = cache(lambda glob: globs.matcher([glob]))
 
     def grid(self, accounts: Sequence[Account], session: Session) -> Grid:
         start = paths.relative(session.cwd, self._root)
@@ -79,58 +78,47 @@ class Tracer:
         return any(paths.is_within(path, rule.folder) for path in (start, *reads))
 
     def _matches(self, glob: str, path: str) -> bool:
-        if not path.startswith(globs.literal_start(glob)):
-            return False  # Compiling thousands of globs would take seconds.
-        if glob not in self._matchers:
-            self._matchers[glob] = globs.matcher([glob])
-        return self._matchers[glob](path)
+        # The start is tested first: compiling thousands of globs would take seconds.
+        return path.startswith(globs.literal_start(glob)) and self._matcher(glob)(path)
 
     def _received(self, account: Account) -> _Received:
-        whole: dict[str, list[Loaded]] = {}
-        partly: set[str] = set()
-        listed: set[str] = set()
-        pointed: set[str] = set()
+        got = _Received({}, set(), set(), set(), set())
         for file in account.loaded:
             if file.role is Role.LISTING:
-                listed.update(self._carried_by(file.real))
+                got.listed.update(self._carried_by(file.real))
                 continue
             lines, named = self._read(file.text)
             if is_output(self._tree, file.real):
-                pointed |= named
+                got.pointed.update(named)
             for name in self._carried_by(file.real):
                 if self._lines[name] <= lines and (self._lines[name] or not file.cut):
-                    whole.setdefault(name, []).append(file)
+                    got.whole.setdefault(name, []).append(file)
                 elif self._lines[name] & lines:
-                    partly.add(name)
+                    got.partly.add(name)
         unmatched = (skip.real for skip in account.skipped if skip.reason is Reason.UNMATCHED)
-        waiting = {name for path in unmatched for name in self._carried_by(path)}
-        return _Received(whole, partly, listed, waiting, self._followed(pointed))
+        got.waiting.update(*map(self._carried_by, unmatched))
+        self._follow_index(got.pointed)
+        return got
 
-    def _followed(self, pointed: set[str]) -> set[str]:
-        """With the files that the index's pages name in their turn."""
+    def _follow_index(self, pointed: set[str]) -> None:
+        """Add to `pointed` the files that the index's pages name in their turn."""
         pages = [path for path in pointed if path.startswith(INDEX_FOLDER)]
         while pages:
             named = self._read(self._text_of(self._absolute(pages.pop())))[1]
             pages += (path for path in named - pointed if path.startswith(INDEX_FOLDER))
             pointed |= named
-        return pointed
 
-    def _read(self, text: str) -> tuple[frozenset[str], set[str]]:
-        """The lines to look for rules in, and the paths in lines that no rule's author wrote."""
-        if text not in self._texts:
-            others = (line for line in text.split("\n") if line.strip() not in self._written)
-            named = {span[2] for line in others for span in _CODE_SPAN.finditer(line)}
-            self._texts[text] = _steady_lines(text), named
-        return self._texts[text]
+    def _parse(self, text: str) -> tuple[frozenset[str], set[str]]:
+        """Return the lines to look for rules in, and the paths in lines that are no rule's."""
+        others = (line for line in text.split("\n") if line.strip() not in self._written)
+        named = {span[2] for line in others for span in _CODE_SPAN.finditer(line)}
+        return _steady_lines(text), named
 
-    def _carried_by(self, path: str) -> set[str]:
-        """Goes by the file on disk, since some agents strip the markers."""
-        if path not in self._carried:
-            found = (markers.FORM.fullmatch(m[0]) for m in markers.own_lines(self._text_of(path)))
-            openings = (each for each in found if each and each["kind"] in ("rule", "excerpt"))
-            names = (unquote(each["name"] or "") for each in openings)
-            self._carried[path] = {name for name in names if name in self._lines}
-        return self._carried[path]
+    def _find_carried(self, path: str) -> set[str]:
+        """Return the rules that the file on disk has markers for. Some agents strip those."""
+        found = (markers.FORM.fullmatch(m[0]) for m in markers.own_lines(self._text_of(path)))
+        openings = (each for each in found if each and each["kind"] in ("rule", "excerpt"))
+        return {name for each in openings if (name := unquote(each["name"] or "")) in self._lines}
 
     def _absolute(self, path: str) -> str:
         return paths.join(self._root, path)
@@ -141,7 +129,7 @@ class Tracer:
 
 @cache
 def _steady_lines(text: str) -> frozenset[str]:
-    """The lines that neither rendering nor an agent changes."""
+    """Return the lines that neither rendering nor an agent changes."""
     text = _COMMENT.sub(lambda comment: "" if comment[1] else comment[0], text)
     lines = (line.strip() for line in text.split("\n"))
     return frozenset(line for line in lines if line and not _REWRITTEN.search(line))

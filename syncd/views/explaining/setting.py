@@ -1,6 +1,7 @@
 """As much of a project's source as can be read. What agents load does not depend on the rest."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from syncd.adapters import ADAPTERS
 from syncd.errors import SyncdError
@@ -10,13 +11,14 @@ from syncd.model.adapter import Adapter
 from syncd.model.rule import Rule
 from syncd.source.config import Config
 from syncd.source.team import read_config, read_source
-from syncd.views.terminal import place
+from syncd.views.terminal import located
+
+_UNREADABLE = "The source cannot be read, so only files are shown. "
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     config: Config | None = None
-    rules: list[Rule] = field(default_factory=list)
+    rules: Sequence[Rule] = ()
     fault: str = ""  # Why there are no rules, where there is a source.
 
     def adapter(self, name: str) -> Adapter:
@@ -35,13 +37,8 @@ def read_setting(project: Project) -> Setting:
         config = read_config(project)
         source = read_source(project)
     except SyncdError as error:
-        return Setting(config, fault=_fault(error.path, error.line, error.message))
+        return Setting(config, fault=_UNREADABLE + located(error))
     for conflict in source.conflicts:
-        return Setting(config, fault=_fault(conflict.path, conflict.line, conflict.message))
+        return Setting(config, fault=_UNREADABLE + located(conflict))
     personal = [] if project.team_only else read_local(project).rules
     return Setting(config, source.rules + personal)
-
-
-def _fault(path: str, line: int | None, message: str) -> str:
-    where = f"{place(path, line)}: " if path else ""
-    return f"The source cannot be read, so only files are shown. {where}{message}"

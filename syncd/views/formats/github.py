@@ -11,7 +11,7 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def annotation(finding: Finding, prefix: str) -> str:
-    """`prefix` is the project's folder in its repository."""
+    """Return the finding's workflow command. `prefix` is the project's folder in its repository."""
     return _command(_LEVELS[finding.severity], f"syncd {finding.code}", finding, prefix)
 
 

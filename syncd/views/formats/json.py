@@ -16,7 +16,6 @@ def document(findings: Sequence[Finding]) -> str:
 
 
 def failure(error: SyncdError) -> str:
-    """Gives the error as the one finding, so that no script takes the project for sound."""
-    return document(
-        [Finding(FAILURE, error.path, error.message, error.hint, error.line, blocks=True)]
-    )
+    """Return the error as the one finding, so that no script takes the project for sound."""
+    finding = Finding(FAILURE, error.path, error.message, error.hint, error.line, blocks=True)
+    return document([finding])

@@ -17,7 +17,7 @@ MOST_PATHS = 12
 def remedy(
     failing: Sequence[Finding], root: str, rules: Sequence[Rule] | None, staged: bool
 ) -> Iterator[str]:
-    """The last line is the command, unless only a person can mend the findings."""
+    """Yield the closing lines. The last is the command, unless only a person can mend it all."""
     if staged and failing:
         yield from _ways_past(failing, audit=rules is None)
     cures = {finding: cure for finding in failing if (cure := _cure(finding))}
@@ -48,7 +48,7 @@ def remedy(
 
 
 def _ways_past(failing: Sequence[Finding], audit: bool) -> Iterator[str]:
-    """The fault may be older than the commit, and no business of its author."""
+    """Yield the ways to commit anyway: the fault may be older than the commit, and not its own."""
     yield "To commit without this check, run `git commit --no-verify`."
     if audit and (first := next((each for each in failing if each.code != "secret"), None)):
         comment = f"<!-- syncd-ignore-file {first.code} -->"

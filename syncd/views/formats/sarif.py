@@ -18,13 +18,13 @@ SCHEMA = (
 
 
 def document(findings: Sequence[Finding], prefix: str) -> str:
-    """`prefix` is the project's folder in its repository."""
+    """Return the log. `prefix` is the project's folder in its repository."""
     results = [_result(each, prefix) for each in findings]
     return _log([_rule(code, SUMMARIES[code], CODES[code]) for code in CODES], results=results)
 
 
 def failure(error: SyncdError, prefix: str) -> str:
-    """Gives a log of a check that reached no verdict, with a result on the file at fault."""
+    """Return the log of a check that reached no verdict, with a result on the file at fault."""
     notification: dict[str, object] = {"level": "error", "message": _message(error)}
     results = []
     if error.path:  # Code scanning rejects a result without a place.
@@ -76,6 +76,6 @@ def _locations(about: Finding | SyncdError, prefix: str) -> list[dict[str, objec
 
 
 def _literal(text: str) -> str:
-    """A viewer takes `[text](target)` in a message for a link, and `{0}` for a placeholder."""
+    """Escape `[text](target)` and `{0}`, which a viewer takes for a link and a placeholder."""
     unlinked = re.sub(r"\[([^\[\]]*)\](?=\()", r"\\[\1\\]", text)
     return unlinked.replace("{", "{{").replace("}", "}}")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from syncd import wording
-from syncd.model.findings import CODES, SEVERITIES, Finding
+from syncd.model.findings import CODES, SEVERITIES, Finding, Severity
 from syncd.views import terminal
 
 ROWS, COLUMNS = 60, 100
@@ -15,7 +15,7 @@ _LIMITS = ((10, 5, 3), (5, 3, 1), (3, 2, 1), (3, 1, 0), (2, 1, 0), (1, 1, 0), (1
 
 
 def worst_first(findings: Sequence[Finding]) -> list[Finding]:
-    """By severity, then by code, then by how much text is lost. Ties keep their order."""
+    """Sort by severity, then by code, then by how much text is lost. Ties keep their order."""
     codes = {code: place for place, code in enumerate(CODES)}
     return sorted(findings, key=lambda f: (SEVERITIES.index(f.severity), codes[f.code], -f.lost))
 
@@ -43,11 +43,11 @@ def total(findings: Sequence[Finding]) -> str:
 def _show_some(
     findings: Sequence[Finding], limits: Sequence[int], stream: TextIO | None = None
 ) -> None:
-    runs: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    runs: dict[tuple[Severity, str], list[Finding]] = defaultdict(list)
     for finding in findings:
         runs[finding.severity, finding.code].append(finding)
     for (severity, code), run in runs.items():
-        limit = limits[SEVERITIES.index(run[0].severity)]
+        limit = limits[SEVERITIES.index(severity)]
         terminal.show_findings(run[:limit], stream)
         if rest := run[limit:]:
             label = terminal.paint(f"{severity}[{code}]", severity, stream)

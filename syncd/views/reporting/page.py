@@ -23,7 +23,7 @@ from syncd.views.explaining.places import Places
 from syncd.views.explaining.setting import read_setting
 from syncd.views.formats.text import tally
 from syncd.views.reporting.pool import safe
-from syncd.views.reporting.team import is_personal, team_view
+from syncd.views.reporting.team import has_personal_name, team_view
 from syncd.views.reporting.tour import Tour, tour
 from syncd.views.reporting.views import Views
 
@@ -43,12 +43,12 @@ def page(root: str, personal: bool, day: Day) -> Page:
         at_root = Session(root, home, dict(os.environ))
     else:
         project, at_root = team_view(project, top), Session(root, NO_HOME)
-    setting, judged = read_setting(project), verdict(project)
-    findings = [each for each in judged.findings if personal or not is_personal(each.path)]
+    setting, checked = read_setting(project), verdict(project)
+    findings = [f for f in checked.findings if personal or not has_personal_name(f.path)]
     tree = Disk() if personal else project.tree
     explainer = Explainer(setting.adapters, setting.rules, tree, Places(root, at_root.home, top))
     views = Views(day, personal)
-    found = tour(judged.existing, setting, explainer, at_root, findings, views)
+    results = tour(checked.existing, setting, explainer, at_root, findings, views)
 
     summary = tally(findings)
     html = _render(
@@ -56,27 +56,23 @@ def page(root: str, personal: bool, day: Day) -> Page:
         personal=personal,
         summary=summary,
         findings=findings,
-        tour=found,
+        tour=results,
         adapters=setting.adapters,
-        judged=judged.adapters,
+        judged=checked.adapters,
         day=day,
-        data=_data(found, setting.adapters, views),
+        data=_data(results, setting.adapters, views),
     )
     return Page(html, summary)
 
 
-def _data(found: Tour, adapters: list[Adapter], views: Views) -> dict[str, Any]:
+def _data(results: Tour, adapters: list[Adapter], views: Views) -> dict[str, Any]:
+    starts = []
+    for start, reads in sorted(results.sessions.items()):
+        samples = [{"file": safe(file), "view": view} for file, view in sorted(reads.items())]
+        starts.append({"folder": safe(start), "reads": samples})
     return {
         "agents": [{"title": each.title, "basis": listing.basis(each)} for each in adapters],
-        "starts": [
-            {
-                "folder": safe(start),
-                "reads": [
-                    {"file": safe(file), "view": view} for file, view in sorted(reads.items())
-                ],
-            }
-            for start, reads in sorted(found.sessions.items())
-        ],
+        "starts": starts,
         "meanings": MEANINGS,
         "parts": views.pool.parts,
         "texts": views.pool.texts,

@@ -14,7 +14,7 @@ LONGEST_LABEL = 1000
 
 @lru_cache(maxsize=2**14)
 def safe(text: str) -> str:
-    """Without secrets or control characters, and of a length that a page can show."""
+    """Return the text without secrets or control characters, at a length that a page can show."""
     text = inert(redact(text))
     return text if len(text) <= LONGEST_LABEL else text[:LONGEST_LABEL] + "..."
 
@@ -25,11 +25,11 @@ class Pool:
         self.texts: list[str] = []
         self.size = 0  # Of the parts, as JSON.
         self._parts: dict[str, int] = {}
-        self._texts: dict[str, int | None] = {}
+        self._texts: dict[str, int] = {}
         self._room = ALL_TEXTS
 
     def add(self, **part: Any) -> int:
-        """The part's number. Its values are strings, numbers, or lists of the pool's numbers."""
+        """Store a part and return its number. It holds strings, numbers or lists of numbers."""
         key = json.dumps(part)
         if key not in self._parts:
             self._parts[key] = len(self.parts)
@@ -38,15 +38,12 @@ class Pool:
         return self._parts[key]
 
     def add_text(self, text: str) -> int | None:
-        """The text's number, or None once there is no room."""
-        if text not in self._texts:
-            self._texts[text] = self._store(text) if self._room > 0 else None
-        return self._texts[text]
-
-    def _store(self, text: str) -> int:
-        shown = inert(redact(text.replace("\r\n", "\n")))  # Whole, so that no secret is halved.
-        if rest := shown[ONE_TEXT:]:
-            shown = f"{shown[:ONE_TEXT]}\n\n[{size(len(rest.encode()))} more are not in this page]"
-        self._room -= len(shown)
-        self.texts.append(shown)
-        return len(self.texts) - 1
+        """Store a text and return its number, or None once there is no room."""
+        if text not in self._texts and self._room > 0:
+            shown = inert(redact(text.replace("\r\n", "\n")))  # Whole: no secret is halved.
+            if rest := shown[ONE_TEXT:].encode():
+                shown = f"{shown[:ONE_TEXT]}\n\n[{size(len(rest))} more are not in this page]"
+            self._room -= len(shown)
+            self._texts[text] = len(self.texts)
+            self.texts.append(shown)
+        return self._texts.get(text)

@@ -21,13 +21,13 @@ class Samples:
         self._files = sorted(project.files)
 
     def in_folder(self, folder: str) -> str | None:
-        """A file directly in the folder if there is one, so that no deeper rules join in."""
+        """Return a file directly in the folder if there is one, so no deeper rules join in."""
         start = f"{folder}/" if folder else ""
         directly = self._first(start, lambda path: paths.parent(path) == folder)
         return directly or self._first(start, lambda path: True)
 
     def for_rules(self, rules: Iterable[Sequence[str]], most: int) -> list[str]:
-        """A match for each list of globs, as far as `most` files go."""
+        """Return a match for each list of globs, as far as `most` files go."""
         chosen: list[str] = []
         for patterns in islice(filter(None, rules), RULES_TRIED):
             matches = globs.matcher(patterns)
@@ -38,23 +38,22 @@ class Samples:
 
     def _first(self, start: str, wanted: Callable[[str], bool]) -> str | None:
         tried = (self._files[place] for place in paths.starting(self._files, start)[:FILES_TRIED])
-        found = (path for path in tried if wanted(path) and self._is_work(path))
-        dotted = None
-        for path in found:
+        first_dot_file = None
+        for path in filter(self._is_work, filter(wanted, tried)):
             if "/." not in f"/{path[len(start) :]}":
                 return path
-            dotted = dotted or path
-        return dotted
+            first_dot_file = first_dot_file or path
+        return first_dot_file
 
     def _is_work(self, path: str) -> bool:
-        ours = classify(path) or f"/{SOURCE}/" in f"/{path}"
-        return not ours and self._project.tree.is_file(self._project.absolute(path))
+        is_instruction = classify(path) or f"/{SOURCE}/" in f"/{path}"
+        return not is_instruction and self._project.tree.is_file(self._project.absolute(path))
 
 
 def path_rules(
     project: Project, setting: Setting, files: Iterable[InstructionFile]
 ) -> Iterator[list[str]]:
-    """The globs of each rule, from the root: the source's, then those in agents' own files."""
+    """Yield each rule's globs, from the root: the source's, then those in agents' own files."""
     yield from (rule.globs for rule in setting.rules)
     for file in files:
         if file.slot.suffix and file.agent:

@@ -29,17 +29,17 @@ class _Only(Tree):
         return [name for name in self._base.names(folder) if self.kind(paths.join(folder, name))]
 
 
-def is_personal(path: str) -> bool:
+def has_personal_name(path: str) -> bool:
+    """Whether the path is a personal one in any project, whatever the file holds."""
     file = classify(path)
     return f"/{SOURCE}/local/" in f"/{path}" or bool(file and file.slot.personal)
 
 
 def team_view(project: Project, top: str) -> Project:
-    """Without ignored files, and without personal ones unless they are committed."""
+    """Return the project without ignored files, and without personal ones unless committed."""
     repository = project if top == project.root else Project.open(top)
-    shared = repository.listing.tracked | {
-        path for path in repository.listing.untracked if not is_personal(path)
-    }
+    tracked, untracked = repository.listing.tracked, repository.listing.untracked
+    shared = tracked | {path for path in untracked if not has_personal_name(path)}
     files = {*map(repository.absolute, shared), project.absolute(CONFIG)}
     files -= {project.absolute(p) for p in BORROWED if holds_personal(p, project.content(p))}
     return replace(project, tree=_Only(project.tree, files), team_only=True)

@@ -8,7 +8,7 @@ from syncd.views.explaining.cost import Day, dollars
 from syncd.views.explaining.explanation import Explanation
 from syncd.views.explaining.grid import Grid
 from syncd.views.reporting.pool import Pool
-from syncd.views.reporting.team import is_personal
+from syncd.views.reporting.team import has_personal_name
 
 ROWS, GRID_ROWS = 40, 100
 
@@ -26,7 +26,7 @@ class Views:
 
     def _agent(self, account: Account, unread: list[str]) -> int:
         add, budget = self.pool.add, account.budget
-        tokens = account.always_tokens, account.on_demand_tokens
+        always, on_demand = account.tokens
         return add(
             stages=[
                 add(title=title, rows=list(map(self._row, rows)))
@@ -35,16 +35,15 @@ class Views:
             skips=[add(**skip._asdict()) for skip in listing.skip_rows(account, ROWS)],
             unread=wording.listing(unread, listing.FEW),
             budget=budget and add(**budget._asdict(), label=listing.budget_use(budget)),
-            always=tokens[0],
-            onDemand=tokens[1],
-            cost=" to ".join(dict.fromkeys(map(dollars, self._day.costs(sum(tokens))))),
+            always=always,
+            onDemand=on_demand,
+            cost=" to ".join(dict.fromkeys(map(dollars, self._day.costs(always + on_demand)))),
         )
 
     def _row(self, row: listing.LoadRow) -> int:
         file, text = row.file, None
-        if file and (
-            self._personal or (file.scope is Scope.PROJECT and not is_personal(file.real))
-        ):
+        is_shared = file and file.scope is Scope.PROJECT and not has_personal_name(file.real)
+        if file and (self._personal or is_shared):
             text = self.pool.add_text(_without_last_word(file.text) if file.cut else file.text)
         figures = {key: value for key, value in row._asdict().items() if key != "file"}
         return self.pool.add(**figures, text=text)
@@ -56,7 +55,7 @@ class Views:
 
 
 def _without_last_word(text: str) -> str:
-    """What a cut leaves of a secret can no longer be told from a word."""
+    """Drop a cut text's last word: what is left of a secret cannot be told from a word."""
     if not text or text[-1].isspace():
         return text
     return text.removesuffix(text.rsplit(maxsplit=1)[-1]) + "..."
