@@ -67,9 +67,9 @@ class Claude(Adapter):
         for folder in layout.folders:
             yield layout.twin(folder, TWIN)
         yield from (_path_rule(layout, rule) for rule in layout.beyond_shared(self) if rule.paths)
-        own, pages = layout.own_blocks(self, OWN)
+        own_blocks, pages = layout.own_blocks(self, OWN)
         yield from pages
-        for folder, blocks in own.items():
+        for folder, blocks in own_blocks.items():
             yield Output(paths.join(folder, OWN), blocks, compose(NOT_FOR_COPILOT))
 
     def hook(self) -> "Hook":
@@ -84,10 +84,10 @@ class Claude(Adapter):
         values, body = fields(text.lstrip())
         reading = Reading(body, description=as_text(values.get("description")))
         patterns = rule_paths(text.lstrip())
-        meant = split_commas(as_text(values.get("paths") or values.get("globs")))
-        if patterns is None and set(meant) - {"**"}:
+        intended_patterns = split_commas(as_text(values.get("paths") or values.get("globs")))
+        if patterns is None and set(intended_patterns) - {"**"}:
             key = "`paths`" if values.get("paths") else "`globs`; the key is `paths`"
-            patterns = meant
+            patterns = intended_patterns
             reading = reading._replace(fault=f"always loads this rule: it does not read its {key}")
         elif patterns and rule_paths(text) is None:
             fault = "always loads this rule: its front matter is not on line 1"

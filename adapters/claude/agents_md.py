@@ -25,7 +25,7 @@ class AgentsFiles:
         self._texts: dict[str, str] = {}  # The project's texts at launch, with their files.
 
     def at_launch(self, loaded: list[File], folders: list[str], claude: list[File]) -> list[File]:
-        """`loaded` with the AGENTS.md files of `folders` put in. `claude` may hide them."""
+        """Return `loaded` with the AGENTS.md files of `folders` put in. `claude` may hide them."""
         self._hider = _first(claude)
         self._paths = {file.key for file in loaded}
         self._texts = _texts(loaded)
@@ -37,11 +37,12 @@ class AgentsFiles:
             if added := self._new_files(walk, folder, self._hider, self._texts):
                 place = _place(files, folder, place)
                 files[place:place] = added
-        self._texts |= _texts(files) if len(files) > len(loaded) else {}
+        if len(files) > len(loaded):
+            self._texts |= _texts(files)
         return files
 
     def on_read(self, path: str, claude: Mapping[str, list[File]]) -> list[Piece]:
-        """`claude` has each folder on the way down to `path`, with its Claude files."""
+        """Return what a read adds. `claude` has the Claude files of each folder down to `path`."""
         texts = ChainMap(*map(_texts, claude.values()), self._texts)
         walk = self._walk()
         return [
@@ -62,7 +63,7 @@ class AgentsFiles:
         is_hidden = hider is not None and mode is Mode.EITHER
         if is_off or is_hidden:  # Then it must not stand in the way of another folder's file.
             walk = self._walk()
-        skips, new = self._result.skips, []
+        skips, new_files = self._result.skips, []
         for file in walk.named(folder, *NAMES):
             if file.key in self._paths:
                 continue
@@ -74,12 +75,12 @@ class AgentsFiles:
                 skips.append(file.skip(Reason.HIDDEN, "hidden by {by}", hider))
             else:
                 self._paths.add(file.key)
-                new.append(file)
+                new_files.append(file)
         # A faulty import is no news where the importer does not load.
         faults = (Reason.OUTSIDE, Reason.BAD_IMPORT) if is_off or is_hidden else ()
         skips += (skip for skip in walk.skips if skip.reason not in faults)
         walk.skips.clear()
-        return new
+        return new_files
 
 
 def _first(files: list[File]) -> str | None:
@@ -92,7 +93,7 @@ def _texts(files: Iterable[File]) -> dict[str, str]:
 
 
 def _place(files: list[File], folder: str, start: int) -> int:
-    """Before the first project file from `start` on that belongs to a deeper folder."""
+    """Return the index of the first project file from `start` on that is of a deeper folder."""
     below = paths.join(folder, ".")[:-1]
     for index, file in enumerate(files[start:], start):
         if file.scope in (Scope.PROJECT, Scope.LOCAL) and not file.importer:

@@ -31,7 +31,7 @@ class Document(NamedTuple):
     imports: tuple[str, ...]
 
     def cut_at(self, offset: int, cause: str) -> Cut:
-        """The cut that keeps `text[:offset]`. Claude Code always tells the model of one."""
+        """Return the cut that keeps `text[:offset]`. Claude Code always tells the model of one."""
         lost = self.text[offset:]
         offset += len(lost) - len(lost.lstrip())
         line = 1
@@ -44,14 +44,14 @@ class Document(NamedTuple):
 
 @per_tree
 def document(tree: Tree, real: str) -> Document | None:
-    """None if there is no such file, or it is too large."""
+    """Return the parsed file, or None if there is no such file or it is too large."""
     data = tree.read(real)
     return None if data is None or len(data) > MAX_BYTES else _parse(data)
 
 
 @lru_cache(maxsize=2**12)
 def _parse(data: bytes) -> Document:
-    """By content, so that twins are parsed once, and the daemon parses only what was saved."""
+    """Parse a file. Cached by content, for twins and for the daemon's unchanged files."""
     source = data.decode(errors="replace")
     _, body = front_matter.split(source)
     top = source.count("\n", 0, len(source) - len(body)) + 1
@@ -74,14 +74,13 @@ def is_text(path: str) -> bool:
 
 @per_tree
 def import_targets(tree: Tree, real: str, home: str) -> tuple[str, ...]:
-    """The files that a file imports or means to. A word such as `@alice` is left out."""
-    found = document(tree, real)
+    """Return the files that a file imports or means to. A word such as `@alice` is left out."""
+    if not (found := document(tree, real)):
+        return ()
     targets = []
-    for spelling in found.imports if found else ():
-        folder, way = (
-            (home, spelling[2:]) if spelling[:2] == "~/" else (paths.parent(real), spelling)
-        )
-        target = paths.resolve(folder, way)
+    for spelling in found.imports:
+        folder = home if spelling.startswith("~/") else paths.parent(real)
+        target = paths.resolve(folder, spelling.removeprefix("~/"))
         if target.count("/") > _MAX_FOLDERS:
             continue
         is_path = spelling.startswith(("./", "../", "~/")) or spelling.endswith(".md")
@@ -91,12 +90,12 @@ def import_targets(tree: Tree, real: str, home: str) -> tuple[str, ...]:
 
 
 def length(text: str) -> int:
-    """As JavaScript counts."""
+    """Return the length as JavaScript counts it."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
 def whole_lines(text: str, limit: int) -> str:
-    """The lines of `text` that end within `limit` characters; part of the first if none does."""
+    """Return the lines that end within `limit` characters; part of the first if none does."""
     if length(text) <= limit:
         return text
     head = text.encode("utf-16-le")[: 2 * limit].decode("utf-16-le", errors="ignore")

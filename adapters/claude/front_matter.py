@@ -18,13 +18,13 @@ _NOT_TEXT = re.compile(r"|~|null|Null|NULL|true|True|TRUE|false|False|FALSE|[-+]
 
 
 def split(text: str) -> tuple[str, str]:
-    """The front matter without its fences, and the body."""
+    """Return the front matter without its fences, and the body."""
     block = _BLOCK.match(text)
     return (block[1], text[block.end() :]) if block else ("", text)
 
 
 def rule_paths(text: str) -> list[str] | None:
-    """A rule's patterns, split at commas and with braces expanded. None if it always loads."""
+    """Return a rule's patterns, split at commas, braces expanded; None if it always loads."""
     head, _ = split(text)
     if "paths" not in head:
         return None
@@ -33,7 +33,7 @@ def rule_paths(text: str) -> list[str] | None:
 
 
 def values(head: str) -> dict[str, list[str]]:
-    """The strings under each top-level key. Nothing, if even the mended text is not YAML."""
+    """Return the strings under each top-level key. Nothing, if even the mended text is not YAML."""
     found = _parse(head)
     if found is None:
         mended = _ENTRY.sub(_quoted, head)
@@ -53,7 +53,7 @@ def _quoted(entry: re.Match[str]) -> str:
 
 
 def _parse(head: str) -> dict[str, list[str]] | None:
-    """Works on the parser's events, and gives up on nesting or aliases that would be costly."""
+    """Parse from YAML events, and give up on nesting or aliases that would be costly."""
     import yaml
 
     found: dict[str, list[str]] = {}
@@ -83,9 +83,8 @@ def _parse(head: str) -> dict[str, list[str]] | None:
                     key = event.value
                     found[key] = []
                     continue
-                texts = (
-                    [] if not event.style and _NOT_TEXT.fullmatch(event.value) else [event.value]
-                )
+                if event.style or not _NOT_TEXT.fullmatch(event.value):
+                    texts = [event.value]
                 anchors[event.anchor] = texts
             if key is not None and not any(mappings[1:]):
                 found[key] += texts

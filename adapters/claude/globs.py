@@ -12,7 +12,7 @@ _BELOW_ANY_FOLDER = re.compile(r"[*?\]][^/*?\]]*+/\*\*$")
 
 
 def translate(glob: str) -> list[str]:
-    """Patterns that match every file that `glob` does.
+    """Return patterns that match every file that `glob` does.
 
     They match more where Claude Code leaves no choice: in any letter case, and below a folder
     whose name fits.
@@ -51,7 +51,7 @@ def _token(token: str) -> str:
 
 
 def to_source(pattern: str) -> list[str]:
-    """Source globs for the files that a pattern matches. A negation has none."""
+    """Return source globs for the files that a pattern matches. A negation has none."""
     return list(dict.fromkeys(glob for each in spread(pattern) for glob in _globs(each)))
 
 
@@ -72,4 +72,4 @@ def _globs(pattern: str) -> list[str]:
         return [f"{glob}/**"]
     if glob.endswith("**/*") or re.search(r"[^/]\.[^/]+$", glob):  # An extension names files.
         return [glob]
-    return [glob.removesuffix("*") + "**"] if f"/{glob}".endswith("/*") else [glob, f"{glob}/**"]
+    return [f"{glob}*"] if f"/{glob}".endswith("/*") else [glob, f"{glob}/**"]

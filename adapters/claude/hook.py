@@ -20,7 +20,7 @@ _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 class PreToolUse(Hook):
     def settings_file(self, tree: Tree, root: str) -> str:
-        """The team's `settings.json` would apply only to sessions that start beside it."""
+        """Return the local settings: the team's would apply only to sessions begun beside them."""
         top = git_root(tree, root)
         return paths.join(main_checkout(tree, top) if top else root, ".claude/settings.local.json")
 
@@ -30,16 +30,16 @@ class PreToolUse(Hook):
         groups = hooks.setdefault(EVENT, []) if isinstance(hooks, dict) else None
         if hooks is None or not isinstance(groups, list):
             raise ValueError(f"`hooks.{EVENT}` cannot be read as a list")
-        ours = [
+        our_handlers = [
             (group, handler)
             for group in groups
             if isinstance(lookup(group, "hooks"), list)
             for handler in group["hooks"]
             if is_ours(str(lookup(handler, "command")))
         ]
-        if [handler["command"] for _, handler in ours] == ([command] if command else []):
+        if [handler["command"] for _, handler in our_handlers] == ([command] if command else []):
             return settings
-        for group, handler in ours:
+        for group, handler in our_handlers:
             group["hooks"].remove(handler)
             if not group["hooks"]:
                 groups.remove(group)
@@ -55,11 +55,11 @@ class PreToolUse(Hook):
 
     def read(self, event: bytes) -> Write | None:
         values = json.loads(event)
-        tool, given = str(lookup(values, "tool_name")), lookup(values, "tool_input")
+        tool, tool_input = str(lookup(values, "tool_name")), lookup(values, "tool_input")
         if tool not in _FIELDS or lookup(values, "hook_event_name") not in (None, EVENT):
             return None
         # Copilot sends the same tool names with other fields.
-        fields = [lookup(values, "cwd"), *(lookup(given, name) for name in _FIELDS[tool])]
+        fields = [lookup(values, "cwd"), *(lookup(tool_input, name) for name in _FIELDS[tool])]
         if len(strings := [each for each in fields if isinstance(each, str)]) < len(fields):
             return None
         cwd, file, *texts = strings
@@ -67,17 +67,17 @@ class PreToolUse(Hook):
         if tool == "Write":
             return Write(cwd, path, lambda text: texts[0])
         old, new = texts
-        return Write(cwd, path, partial(_edited, old, new, bool(lookup(given, "replace_all"))))
+        return Write(cwd, path, partial(_edited, old, new, bool(lookup(tool_input, "replace_all"))))
 
     def answer(self, message: str, deny: bool) -> str:
         # Never "allow", which would skip the user's own permission prompt.
         denial = {"permissionDecision": "deny", "permissionDecisionReason": message}
-        said = denial if deny else {"additionalContext": message}
-        return json.dumps({"hookSpecificOutput": {"hookEventName": EVENT, **said}})
+        output = denial if deny else {"additionalContext": message}
+        return json.dumps({"hookSpecificOutput": {"hookEventName": EVENT, **output}})
 
 
 def _edited(old: str, new: str, everywhere: bool, text: str) -> str | None:
-    """Like the Edit tool, which overlooks CRLF and curly quotes, and creates a file from ""."""
+    """Edit like the tool, which overlooks CRLF and curly quotes, and creates a file from ""."""
     if not old:
         return None if text.strip() else new
     plain, old, new = (each.replace("\r\n", "\n") for each in (text, old, new))

@@ -41,7 +41,7 @@ class Walk:
     follows_outside: bool
     skips: list[Skip] = field(default_factory=list)
     seen: dict[str, str] = field(default_factory=dict)  # Real paths, and how each was reached.
-    passed: list[Mapping[str, object]] = field(default_factory=list)  # More that count as seen.
+    also_seen: list[Mapping[str, object]] = field(default_factory=list)  # More that count as seen.
 
     def may_reach(self, scope: Scope, *targets: str) -> bool:
         """Whether an import or a linked rule may lead to these paths."""
@@ -52,10 +52,10 @@ class Walk:
         )
 
     def named(self, folder: str, *names: str, scope: Scope = Scope.PROJECT) -> list[File]:
-        """The files with these names in `folder`, each followed by its imports."""
+        """Return the files with these names in `folder`, each followed by its imports."""
         if folder == self.settings.former_home:
             names = tuple(name for name in names if "/" not in name)
-        present, misnamed = _look_for(self.tree, folder, names, scope)
+        present, misnamed = _present_and_misnamed(self.tree, folder, names, scope)
         self.skips += misnamed
         return [file for path in present for file in self.files(path, path, scope)]
 
@@ -63,7 +63,7 @@ class Walk:
         self, path: str, key: str, scope: Scope, importer: str | None = None, hops: int = 0
     ) -> Iterator[File]:
         real = self.tree.real(path)
-        if real in self.seen or any(real in each for each in self.passed):
+        if real in self.seen or any(real in each for each in self.also_seen):
             if (first := self.seen.get(real, real)) != path:
                 self._skip(path, Reason.REPEAT, "the same file as {by}", first, scope)
             return
@@ -108,7 +108,7 @@ class Walk:
 
 
 @per_tree
-def _look_for(
+def _present_and_misnamed(
     tree: Tree, folder: str, names: tuple[str, ...], scope: Scope
 ) -> tuple[list[str], list[Skip]]:
     wanted = [paths.join(folder, name) for name in names]

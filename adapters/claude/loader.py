@@ -40,24 +40,24 @@ class _Run:
         self.rules = Rules()
         self.agents = AgentsFiles(tree, session, self.settings, self.result)
         self.skills = Skills(tree, session, self.settings)
-        self.known: set[str] = set()  # The keys of files that were sent.
-        self.opened: set[str] = set()  # The files that the agent read, as it spelled them.
-        self.above = paths.lineage(session.cwd)
-        self.with_rules = [folder for folder in self.above if self.has_rules(folder)]
+        self.sent_keys: set[str] = set()  # The keys of files that were sent.
+        self.opened_paths: set[str] = set()  # The files that the agent read, as it spelled them.
+        self.folders_above = paths.lineage(session.cwd)
+        self.rule_parents = list(filter(self.has_rules, self.folders_above))
 
     def launch(self) -> None:
         settings = self.settings
         walk = self.walk(self.result.skips, at_launch=True)
         policy = walk.named(settings.managed, "CLAUDE.md", scope=Scope.MANAGED)
-        files = self.rules.plain(walk, f"{settings.managed}/{RULES}", Scope.MANAGED)
+        files = self.rules.unscoped(walk, f"{settings.managed}/{RULES}", Scope.MANAGED)
         files += walk.named(settings.config, "CLAUDE.md", scope=Scope.USER)
-        files += self.rules.plain(walk, f"{settings.config}/rules", Scope.USER)
-        for folder in self.above:
+        files += self.rules.unscoped(walk, f"{settings.config}/rules", Scope.USER)
+        for folder in self.folders_above:
             files += walk.named(folder, *self.shared_names(folder))
             if self.has_rules(folder):
-                files += self.rules.plain(walk, paths.join(folder, RULES))
+                files += self.rules.unscoped(walk, paths.join(folder, RULES))
             files += walk.named(folder, LOCAL, scope=Scope.LOCAL)
-        folders = [folder for folder in self.above if not self.is_around_worktree(folder)]
+        folders = [folder for folder in self.folders_above if not self.is_around_worktree(folder)]
         files = self.agents.at_launch(files, folders, self.hiders())
 
         self.send_at_launch(policy)
@@ -69,16 +69,13 @@ class _Run:
         self.result.pieces += self.skills.at_launch()
 
     def hiders(self) -> list[File]:
-        """The topmost Claude files with text, even if another way led to them first."""
+        """Return the topmost Claude files with text, even if another way led to them first."""
         walk = self.walk([])
         user_file = f"{self.settings.config}/CLAUDE.md"
-        for folder in self.above:
+        for folder in self.folders_above:
             files = walk.named(folder, *self.shared_names(folder), LOCAL)
-            if found := [
-                file
-                for file in files
-                if not file.importer and user_file not in (file.path, self.tree.real(file.path))
-            ]:
+            direct = (file for file in files if not file.importer)
+            if found := [f for f in direct if user_file not in (f.path, self.tree.real(f.path))]:
                 return found
         return []
 
@@ -89,67 +86,68 @@ class _Run:
             others = (file for file in files if file.scope is not Scope.MANAGED)
             self.result.skips += (file.skip(Reason.SETTING, cause, by) for file in others)
             files = [file for file in files if file.scope is Scope.MANAGED]
-        self.known.update(file.key for file in files)
+        self.sent_keys.update(file.key for file in files)
         self.send([file.piece() for file in files])
 
     def read(self, path: str) -> None:
         self.result.pieces += read_pieces(self.tree, path)
-        self.opened.add(path)
+        self.opened_paths.add(path)
         cwd = self.session.cwd
         if not paths.is_within(path, cwd):
             return
-        below = folders_between(cwd, paths.parent(path))[1:]
+        folders_below = folders_between(cwd, paths.parent(path))[1:]
         if paths.is_within(self.tree.real(path), cwd):
             limit = SMALL_WINDOW_LIMIT if self.settings.has_small_window else LIMIT
             itself = paths.join(self.tree.real(paths.parent(path)), paths.name(path))
-            for file in self.on_demand(path, below):
-                is_opened = (file.spelling or file.key) in self.opened
-                if file.key not in self.known and file.key != itself and not is_opened:
-                    self.known.add(file.key)
-                    self.send([_within(file, path, limit)])
-        claude = {folder: self.walk([]).named(folder, *SHARED, LOCAL) for folder in below}
+            for file in self.on_demand(path, folders_below):
+                is_opened = (file.spelling or file.key) in self.opened_paths
+                if file.key not in self.sent_keys and file.key != itself and not is_opened:
+                    self.sent_keys.add(file.key)
+                    self.send([_cut_to_limit(file, path, limit)])
+        claude = {folder: self.walk([]).named(folder, *SHARED, LOCAL) for folder in folders_below}
         self.send(self.agents.on_read(path, claude))
-        self.result.pieces += self.skills.on_read(path, below)
+        self.result.pieces += self.skills.on_read(path, folders_below)
 
-    def on_demand(self, path: str, below: list[str]) -> list[File]:
+    def on_demand(self, path: str, folders_below: list[str]) -> list[File]:
         walk, rules, settings = self.walk(self.result.skips), self.rules, self.settings
         from_start = paths.relative(path, self.session.cwd)
         files = rules.matching(walk, f"{settings.managed}/{RULES}", from_start, Scope.MANAGED)
         files += rules.matching(walk, f"{settings.config}/rules", from_start, Scope.USER)
-        for folder in below:
+        for folder in folders_below:
             if "/.claude/worktrees/" in "/" + paths.relative(folder, self.session.cwd):
                 break
             real = self.tree.real(folder)
-            own = walk.named(real, *SHARED) + walk.named(real, LOCAL, scope=Scope.LOCAL)
-            files += own if real == folder else [_through(folder, real, file) for file in own]
+            own_files = walk.named(real, *SHARED) + walk.named(real, LOCAL, scope=Scope.LOCAL)
+            if real != folder:
+                own_files = [_spelled_through(folder, real, file) for file in own_files]
+            files += own_files
             if not self.has_rules(folder):
                 continue
-            aside = replace(walk, seen=walk.seen.copy(), passed=walk.passed.copy())
-            files += rules.plain(aside, paths.join(real, RULES))
+            side_walk = replace(walk, seen=walk.seen.copy(), also_seen=walk.also_seen.copy())
+            files += rules.unscoped(side_walk, paths.join(real, RULES))
             files += rules.matching(walk, paths.join(real, RULES), paths.relative(path, folder))
-            walk.seen |= aside.seen
-        for folder in self.with_rules:
+            walk.seen |= side_walk.seen
+        for folder in self.rule_parents:
             files += rules.matching(walk, paths.join(folder, RULES), paths.relative(path, folder))
         return files
 
     def finish(self) -> Load:
-        """A file that was passed over once, and loaded some other way, is no skip."""
+        """Return the load. A file that was passed over once, but loaded another way, is no skip."""
         pieces = self.result.pieces
         loaded = {piece.path for piece in pieces}
         skips = [skip for skip in dict.fromkeys(self.result.skips) if skip.path not in loaded]
-        return Load(pieces, skips + self.rules.skips(self.known | self.opened))
+        return Load(pieces, skips + self.rules.skips(self.sent_keys | self.opened_paths))
 
     def walk(self, skips: list[Skip], at_launch: bool = False) -> Walk:
-        """The user's approval of outside imports does not hold on demand."""
+        """Start a walk. The user's approval of outside imports holds only at launch."""
         follows_outside = at_launch and self.settings.follows_outside
         return Walk(self.tree, self.session, self.settings, follows_outside, skips)
 
     def send(self, pieces: list[Piece]) -> None:
         if self.settings.is_off:
             cause = f"{OFF_SWITCH} is set"
-            self.result.skips += (
-                Skip(p.path, Reason.SETTING, cause, None, p.scope) for p in pieces
-            )
+            for piece in pieces:
+                self.result.skips.append(Skip(piece.path, Reason.SETTING, cause, None, piece.scope))
         else:
             self.result.pieces += pieces
 
@@ -169,14 +167,14 @@ class _Run:
         return paths.is_within(folder, main) and not paths.is_within(folder, root)
 
 
-def _through(link: str, real: str, file: File) -> File:
-    """A file of the folder `real`, as it is spelled by way of a link to that folder."""
+def _spelled_through(link: str, real: str, file: File) -> File:
+    """Return a file of the folder `real`, as it is spelled by way of a link to that folder."""
     if file.importer:
         return file
     return file._replace(spelling=paths.join(link, paths.relative(file.key, real)))
 
 
-def _within(file: File, trigger: str, limit: int) -> Piece:
+def _cut_to_limit(file: File, trigger: str, limit: int) -> Piece:
     piece = file.piece(trigger)
     kept = whole_lines(piece.text, limit)
     if not piece.text[len(kept) :].strip():

@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import pyromark
+
+from syncd.text.markdown import variant
 
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _BLANK_LINES = re.compile(rb"\n*")
@@ -22,7 +26,7 @@ class _Event(NamedTuple):
 
 
 def without_comments(text: str) -> list[tuple[int, str]]:
-    """The parts of a text with LF line endings that stay, each with its line, counted from 0."""
+    """Return the parts of an LF text that stay, each with its line, counted from 0."""
     data, parts, at, line = text.encode(), [], 0, 0
     paragraph_end = -1
     for event in _events(text):
@@ -45,7 +49,7 @@ def without_comments(text: str) -> list[tuple[int, str]]:
 
 
 def imports(text: str) -> list[str]:
-    """Each path that follows an `@`, as it is spelled, in order."""
+    """Return each path that follows an `@`, as it is spelled, in order."""
     if "@" not in text or not _MAY_IMPORT.search(text):
         return []
     found = []
@@ -59,13 +63,11 @@ def imports(text: str) -> list[str]:
 
 
 def _events(text: str) -> Iterator[_Event]:
-    """Plain CommonMark: Claude Code knows no tables here."""
-    import pyromark
-
+    """Yield the events of plain CommonMark: Claude Code knows no tables here."""
     open_tags = [""]
     for event, span in pyromark.events_with_range(text):
-        action, value = _variant(event)
-        tag = _variant(value)[0] if action in ("Start", "End") else ""
+        action, value = variant(event)
+        tag = variant(value)[0] if action in ("Start", "End") else ""
         if action == "End":
             open_tags.pop()
         yield _Event(action, tag, span["start"], span["end"], open_tags[-1])
@@ -73,12 +75,8 @@ def _events(text: str) -> Iterator[_Event]:
             open_tags.append(tag)
 
 
-def _variant(value: Any) -> tuple[str, Any]:
-    return (value, None) if isinstance(value, str) else next(iter(value.items()))
-
-
 def _beside_comment(data: bytes, event: _Event) -> str | None:
-    """For a block that starts with a closed comment, its text outside comments."""
+    """Return the text outside comments, for a block that starts with a closed comment."""
     if (event.action, event.tag) != ("Start", "HtmlBlock"):
         return None
     block = data[event.start : event.end].decode()
@@ -91,7 +89,7 @@ def _uncommented(block: str) -> str:
 
 
 def _prose(text: str) -> Iterator[str]:
-    """The runs of text in which an import counts, as they stand in the source."""
+    """Yield the runs of text in which an import counts, as they stand in the source."""
     data = text.encode()
     spans: list[list[int]] = []  # Start, end, and whether to take comments out.
     item: list[int] | None = None
@@ -114,7 +112,7 @@ def _prose(text: str) -> Iterator[str]:
             run[1] = event.end
         else:
             is_escaped = data[event.start - 1 : event.start] == b"\\"
-            spans.append(run := [event.start + is_escaped, event.end, False])
+            spans.append(run := [event.start + 1 if is_escaped else event.start, event.end, False])
     for start, end, has_comments in spans:
         source = data[start:end].decode(errors="replace")
         yield _uncommented(source) if has_comments else source

@@ -36,9 +36,9 @@ def add_memory(tree: Tree, session: Session, settings: Settings, result: Load) -
 
 
 def _folder(tree: Tree, session: Session, settings: Settings) -> str:
-    moved, _ = settings.get("autoMemoryDirectory")
-    if isinstance(moved, str) and moved.startswith(("/", "~/")):
-        return paths.resolve(session.home, moved.removeprefix("~/"))
+    custom_folder, _ = settings.get("autoMemoryDirectory")
+    if isinstance(custom_folder, str) and custom_folder.startswith(("/", "~/")):
+        return paths.resolve(session.home, custom_folder.removeprefix("~/"))
     key = re.sub(r"[^a-zA-Z0-9]", lambda other: "-" * length(other[0]), settings.project)
     projects = f"{settings.config}/projects"
     if len(key) > _MAX_KEY:  # It is cut, and ends in a hash.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from syncd.files import paths
-from syncd.text.globs import MAX_EXPANSIONS, MAX_LENGTH, matcher
+from syncd.text.globs import DEPTH_CHANGE, MAX_EXPANSIONS, MAX_LENGTH, matcher
 from syncd.text.matching import LONGEST
 
 # An escaped character, a class, a run of stars, or one character.
@@ -18,11 +18,11 @@ _BROKEN_CLASS = re.compile(r"\[(?>.*?(?:[*?]|\[:)).*\]")
 
 
 def spread(value: str) -> list[str]:
-    """The patterns in one value. A backslash protects neither a comma nor a brace."""
+    """Return the patterns in one value. A backslash protects neither a comma nor a brace."""
     parts: list[list[str]] = [[]]
     depth = 0
     for token in re.findall(r"[{},]|[^{},]+", value):
-        depth += (token == "{") - (token == "}")
+        depth += DEPTH_CHANGE.get(token, 0)
         if token == "," and not depth:
             parts.append([])
         else:
@@ -32,7 +32,7 @@ def spread(value: str) -> list[str]:
 
 
 def _expand(pattern: str) -> list[str]:
-    """Unlike a shell, Claude Code expands `{a}` and no `{1..3}`, and trims each choice."""
+    """Expand braces. Unlike a shell, Claude Code expands `{a}`, no `{1..3}`, and trims choices."""
     if len(pattern) > MAX_LENGTH:
         return [pattern]
     done: dict[str, None] = {}
@@ -94,7 +94,7 @@ def _matches(pattern: str, path: str, is_folder: bool) -> bool:
 
 
 def _folded(text: str) -> str:
-    """In lower case, and two characters long wherever JavaScript counts two."""
+    """Return the text in lower case, and two characters long wherever JavaScript counts two."""
     return _ASTRAL.sub(lambda wide: _halves(ord(wide[0])), text.lower())
 
 

@@ -29,53 +29,54 @@ class Rules:
     """The rules that one session meets. Each file that a rule imports goes by its own `paths`."""
 
     def __init__(self) -> None:
-        self._met: dict[str, _Folder] = {}
+        self._folders: dict[str, _Folder] = {}
 
-    def plain(self, walk: Walk, folder: str, scope: Scope = Scope.PROJECT) -> list[File]:
+    def unscoped(self, walk: Walk, folder: str, scope: Scope = Scope.PROJECT) -> list[File]:
         rules = self._folder(walk, folder, scope)
         files = list(_files(walk, rules.active, scope))
         if rules.dormant:
-            walk.passed.append(rules.dormant)
+            walk.also_seen.append(rules.dormant)
         walk.skips += (_unmatched(file.path, scope) for file in files if file.document.patterns)
         return [file for file in files if not file.document.patterns]
 
     def matching(
         self, walk: Walk, folder: str, relative: str, scope: Scope = Scope.PROJECT
     ) -> list[File]:
-        """The path rules that a read of the file at `relative` brings in."""
+        """Return the path rules that a read of the file at `relative` brings in."""
         rules = self._folder(walk, folder, scope)
-        woken = {
+        matched_dormant = {
             path
             for path in rules.index.candidates(relative)
             if (found := document(walk.tree, path))
             and patterns.matches(found.patterns or (), relative)
         }
-        candidates = sorted([*rules.active, *woken], key=lambda path: path.split("/"))
+        candidates = sorted([*rules.active, *matched_dormant], key=lambda path: path.split("/"))
         files = [
             file
             for file in _files(walk, candidates, scope)
             if file.document.patterns and patterns.matches(file.document.patterns, relative)
         ]
         if rules.dormant:
-            walk.passed.append(rules.dormant)
+            walk.also_seen.append(rules.dormant)
         return files
 
     def skips(self, loaded: Collection[str]) -> list[Skip]:
-        """The dormant rules that never woke, and the files that are nearly rules."""
+        """Return the dormant rules that never woke, and the files that are nearly rules."""
         skips: list[Skip] = []
-        for rules in self._met.values():
+        for rules in self._folders.values():
             dormant = rules.dormant.copy()
-            for path in loaded if dormant else ():
-                dormant.pop(path, None)
+            if dormant:
+                for path in loaded:
+                    dormant.pop(path, None)
             skips += dormant.values()
             skips += rules.misnamed
         return skips
 
     def _folder(self, walk: Walk, folder: str, scope: Scope) -> _Folder:
-        if folder not in self._met:
+        if folder not in self._folders:
             home, excludes = walk.session.home, walk.settings.excludes
-            self._met[folder] = _sort_out(walk.tree, folder, scope, home, excludes)
-        return self._met[folder]
+            self._folders[folder] = _sort_out(walk.tree, folder, scope, home, excludes)
+        return self._folders[folder]
 
 
 def _files(walk: Walk, rules: Iterable[str], scope: Scope) -> Iterator[File]:
@@ -89,7 +90,7 @@ def _files(walk: Walk, rules: Iterable[str], scope: Scope) -> Iterator[File]:
 
 
 def _link_targets(tree: Tree, path: str) -> list[str]:
-    """Where the rule leads, and its folder if a link is on the way to that."""
+    """Return where the rule leads, and its folder if a link is on the way to that."""
     return [tree.real(each) for each in (path, paths.parent(path)) if tree.real(each) != each]
 
 

@@ -48,11 +48,11 @@ class Settings:
 
     @property
     def files(self) -> tuple[str, ...]:
-        """The last one wins."""
+        """The settings files, of which the last wins."""
         return self.user_files + self.project_files + self.managed_files
 
     def get(self, *keys: str, files: tuple[str, ...] | None = None) -> tuple[object, str | None]:
-        """A setting, and the file that gives it."""
+        """Return a setting, and the file that gives it."""
         for path in reversed(self.files if files is None else files):
             if (value := lookup(_read(self.tree, path), *keys)) is not None:
                 return value, path
@@ -68,7 +68,7 @@ class Settings:
 
     @cached_property
     def has_small_window(self) -> bool:
-        """200K tokens, where the default model has 1M."""
+        """Whether the window is 200K tokens, where the default model has 1M."""
         return self.is_on("CLAUDE_CODE_DISABLE_1M_CONTEXT")
 
     def is_on(self, name: str) -> bool:
@@ -83,9 +83,8 @@ class Settings:
                 return Mode.CLAUDE_ONLY, path
         files = self.user_files + self.managed_files
         for plugin in _PLUGINS:
-            mode, path = self.get(
-                "pluginConfigs", plugin, "options", "instructionFiles", files=files
-            )
+            keys = ("pluginConfigs", plugin, "options", "instructionFiles")
+            mode, path = self.get(*keys, files=files)
             if mode in list(Mode):
                 return Mode(str(mode)), path
         return Mode.EITHER, None
@@ -97,13 +96,13 @@ class Settings:
 
 
 def settings_for(tree: Tree, session: Session) -> Settings:
-    moved = session.env.get("CLAUDE_CONFIG_DIR")
-    usual = paths.join(session.home, ".claude")
-    config = paths.resolve(session.cwd, moved) if moved else usual
+    custom_folder = session.env.get("CLAUDE_CONFIG_DIR")
+    default_folder = paths.join(session.home, ".claude")
+    config = paths.resolve(session.cwd, custom_folder) if custom_folder else default_folder
     managed = next(filter(tree.is_folder, MANAGED_FOLDERS), MANAGED_FOLDERS[0])
     root = git_root(tree, session.cwd)
     project = main_checkout(tree, root) if root else session.cwd
-    state = _read(tree, paths.join(config if moved else session.home, ".claude.json"))
+    state = _read(tree, paths.join(config if custom_folder else session.home, ".claude.json"))
     project_files = (
         paths.join(session.cwd, ".claude/settings.json"),
         paths.join(session.cwd, ".claude/settings.local.json"),
@@ -118,7 +117,7 @@ def settings_for(tree: Tree, session: Session) -> Settings:
         tree,
         session.env,
         config,
-        None if session.home == session.cwd or config == usual else session.home,
+        None if session.home == session.cwd or config == default_folder else session.home,
         managed,
         root,
         project,
@@ -130,7 +129,7 @@ def settings_for(tree: Tree, session: Session) -> Settings:
 
 
 def excluder(tree: Tree, excludes: Excludes, *spellings: str) -> str | None:
-    """The settings file whose `claudeMdExcludes` names one of these paths."""
+    """Return the settings file whose `claudeMdExcludes` names one of these paths."""
     for by, globs in excludes:
         if any(_matcher(tree, glob)(path) for glob in globs for path in spellings):
             return by
@@ -143,12 +142,12 @@ def _read(tree: Tree, path: str) -> Mapping[str, object]:
 
 @per_tree
 def _matcher(tree: Tree, pattern: str) -> Callable[[str], bool]:
-    """A pattern that starts with `!` names every file that the rest of it does not."""
+    """Return a test for paths. With a leading `!`, it takes every file that the rest does not."""
     choices = []
     with suppress(ValueError):
         choices = expand_braces(pattern.removeprefix("!"))
     for each in choices.copy():  # The folders that it spells out count with links resolved too.
-        if fixed := _FIXED_FOLDERS.match(each):
-            choices.append(paths.join(escape(tree.real(fixed[0])), each[fixed.end() :]))
+        if prefix := _FIXED_FOLDERS.match(each):
+            choices.append(paths.join(escape(tree.real(prefix[0])), each[prefix.end() :]))
     matches = matcher(choices, extended=True)
     return (lambda path: not matches(path)) if pattern.startswith("!") else matches

@@ -23,51 +23,48 @@ class _Entry(NamedTuple):
     description: str
     skill: Skill
     patterns: list[str] | None
-    is_listed: bool
 
 
 class Skills:
     def __init__(self, tree: Tree, session: Session, settings: Settings) -> None:
         self._tree, self._session, self._settings = tree, session, settings
         self._seen: set[str] = set()  # Real paths.
-        self._waiting: list[_Entry] = []  # Skills with `paths`.
+        self._unmatched: list[_Entry] = []  # Skills with `paths`.
 
     def at_launch(self) -> list[Piece]:
-        """Of two with one name, the user's wins over the project's, and then the nearer one."""
+        """Return the listings. Of two with one name, the user's wins, and then the nearer one."""
         tree, settings = self._tree, self._settings
-        above = folders_between(settings.root or "/", self._session.cwd)[::-1]
-        if self._session.home in above:
-            above = above[: above.index(self._session.home)]
+        folders_above = folders_between(settings.root or "/", self._session.cwd)[::-1]
+        if self._session.home in folders_above:
+            folders_above = folders_above[: folders_above.index(self._session.home)]
         if settings.root and not tree.is_folder(f"{settings.root}/.claude/skills"):
-            above.append(settings.project)  # A worktree falls back on its main checkout.
+            folders_above.append(settings.project)  # A worktree falls back on its main checkout.
         places = [(f"{settings.managed}/.claude", Scope.MANAGED), (settings.config, Scope.USER)]
-        places += [(paths.join(folder, ".claude"), Scope.PROJECT) for folder in above]
-        named: dict[str, _Entry] = {}
+        places += [(paths.join(folder, ".claude"), Scope.PROJECT) for folder in folders_above]
+        by_name: dict[str, _Entry] = {}
         for find in (_skills, _commands):
             for folder, scope in places:
                 for entry in find(tree, folder, scope):
-                    named.setdefault(entry.name, entry)
-        return self._list(named.values(), None)
+                    by_name.setdefault(entry.name, entry)
+        return self._list(by_name.values(), None)
 
     def on_read(self, path: str, folders: list[str]) -> list[Piece]:
-        """The skills of the folders on the way down to `path`, and those whose `paths` match."""
+        """List the skills of the folders down to `path`, and those whose `paths` match."""
         pieces = []
         for folder in folders:
             pieces += self._list(_skills(self._tree, f"{folder}/.claude", Scope.PROJECT), path)
         relative = paths.relative(path, self._session.cwd)
-        woken = [
-            entry for entry in self._waiting if patterns.matches(entry.patterns or (), relative)
-        ]
-        self._waiting = [entry for entry in self._waiting if entry not in woken]
-        return pieces + [_piece(entry, path) for entry in woken]
+        matches = [e for e in self._unmatched if patterns.matches(e.patterns or (), relative)]
+        self._unmatched = [entry for entry in self._unmatched if entry not in matches]
+        return pieces + [_piece(entry, path) for entry in matches]
 
     def _list(self, entries: Iterable[_Entry], trigger: str | None) -> list[Piece]:
         pieces = []
         for entry in entries:
-            if entry.is_listed and entry.real not in self._seen:
+            if entry.skill.is_for_the_model and entry.real not in self._seen:
                 self._seen.add(entry.real)
                 if entry.patterns:
-                    self._waiting.append(entry)
+                    self._unmatched.append(entry)
                 else:
                     # In a small window, the built-in skills leave no room for descriptions.
                     is_bare = trigger is None and self._settings.has_small_window
@@ -90,25 +87,18 @@ def _skills(tree: Tree, folder: str, scope: Scope) -> list[_Entry]:
 @per_tree
 def _commands(tree: Tree, folder: str, scope: Scope) -> list[_Entry]:
     top = f"{folder}/commands"
-    return [
-        _entry(
-            tree, paths.relative(path, top)[:-3].replace("/", ":"), read_skill(tree, path, scope)
-        )
-        for path in tree.walk(top)
-        if path.endswith(".md")
-    ]
+    entries = []
+    for path in tree.walk(top):
+        if path.endswith(".md"):
+            name = paths.relative(path, top).removesuffix(".md").replace("/", ":")
+            entries.append(_entry(tree, name, read_skill(tree, path, scope)))
+    return entries
 
 
 def _entry(tree: Tree, name: str, skill: Skill) -> _Entry:
     label = name if skill.name in ("", name) else f"{name} ({skill.name})"
     first_line = skill.body.strip().partition("\n")[0].lstrip("# ")
     words = (skill.description or first_line, as_text(skill.keys.get("when_to_use")))
-    return _Entry(
-        name,
-        tree.real(skill.path),
-        label,
-        " - ".join(filter(None, words)),
-        skill,
-        rule_paths(read_text(tree, skill.path) or ""),
-        skill.is_for_the_model,
-    )
+    description = " - ".join(filter(None, words))
+    scoped_to = rule_paths(read_text(tree, skill.path) or "")
+    return _Entry(name, tree.real(skill.path), label, description, skill, scoped_to)

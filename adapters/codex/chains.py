@@ -32,14 +32,14 @@ class Link:
         old, self.size = self.size + self.below, size
         link = self
         while (parent := link.parent) is not None:
-            new, was = link.size + link.below, parent.below
-            if new >= was:
+            new, old_below = link.size + link.below, parent.below
+            if new >= old_below:
                 parent.below = new
-            elif old == was:
-                parent.below = _largest(parent.children, was)
-            if parent.below == was:
+            elif old == old_below:
+                parent.below = _largest(parent.children, old_below)
+            if parent.below == old_below:
                 return
-            old, link = parent.size + was, parent
+            old, link = parent.size + old_below, parent
 
 
 def _largest(links: list[Link], at_most: int) -> int:
@@ -51,7 +51,7 @@ def _largest(links: list[Link], at_most: int) -> int:
     return largest
 
 
-def linked(sizes: Mapping[str, int]) -> list[Link]:
+def link_folders(sizes: Mapping[str, int]) -> list[Link]:
     links: dict[str, Link] = {}
     for folder in sorted(sizes):
         above = reversed(paths.lineage(folder)[:-1])

@@ -20,19 +20,21 @@ from .chains import Link
 # While more than this share of the budget is free, text that is too large is stepped over.
 WASTE = 0.15
 TITLES = 0.02  # The share of the budget that one pointer may spend on naming sections.
+# Ranks beside the rules' own priorities. Text of a higher rank gets room first.
+PINNED, INDEX, CARRIED = inf, 2**63, 0
 
 
 def cost(text: str) -> int:
-    """Bytes, as a checkout with CRLF has them."""
+    """Return the size in bytes, as a checkout with CRLF has it."""
     return len(text.encode()) + text.count("\n")
 
 
 def _rank(block: Block) -> float:
     if block.rule:
-        return inf if block.rule.pin else block.rule.priority
+        return PINNED if block.rule.pin else block.rule.priority
     if block.name.startswith("carried:"):
-        return 0
-    return 2**63 if block.name == "index" else inf
+        return CARRIED
+    return INDEX if block.name == "index" else PINNED
 
 
 class Fitting:
@@ -40,34 +42,34 @@ class Fitting:
 
     def __init__(self, layout: Layout, link: Link, full: Output, budget: int) -> None:
         self.link, self._layout, self._full, self._budget = link, layout, full, budget
-        self._whole_size, self._closed = link.size, False
-        self._kept = {n: b for n, b in enumerate(full.blocks) if _rank(b) == inf}
+        self._whole_size, self._is_full = link.size, False
+        self._kept = {n: b for n, b in enumerate(full.blocks) if _rank(b) == PINNED}
         self._rest = {n: b for n, b in enumerate(full.blocks) if n not in self._kept}
         self._titles: dict[int, list[str]] = {n: _titles(b) for n, b in self._rest.items()}
         self._page = paths.join(paths.join(f"{INDEX_FOLDER}/codex", link.folder), "rules.md")
         every_title = ", ".join(title for titles in self._titles.values() for title in titles)
         self._room_for_titles = max(24, min(int(budget * TITLES), cost(every_title) + 16))
         pointer = self._pointer("-" * self._room_for_titles)
-        least = cost(layout.text_of(full._replace(blocks=(*self._kept.values(), pointer))))
+        least_size = cost(layout.text_of(full._replace(blocks=(*self._kept.values(), pointer))))
         self._sign = markers.sign_for(block.text for block in full.blocks)
-        least += (len(self._kept) + 2) * (len(self._sign) - len(markers.OPENING))
-        self.whole = self._whole_size <= least
-        link.resize(min(least, self._whole_size))
+        least_size += (len(self._kept) + 2) * (len(self._sign) - len(markers.OPENING))
+        self.whole = self._whole_size <= least_size
+        link.resize(min(least_size, self._whole_size))
 
     @property
     def ranks(self) -> list[float]:
         return sorted({_rank(block) for block in self._rest.values()})
 
     def add(self, rank: float) -> None:
-        """Takes in as much of the text of this rank as there is room for."""
-        if self.whole or self._closed:
+        """Take in as much of the text of this rank as there is room for."""
+        if self.whole or self._is_full:
             return
         if rank == self.ranks[0] and self._whole_size - self.link.size <= self._room:
             self.whole = True
             self.link.resize(self._whole_size)
             return
         for number, block in list(self._rest.items()):
-            if _rank(block) == rank and not self._closed:
+            if _rank(block) == rank and not self._is_full:
                 self._add_block(number, block)
 
     @property
@@ -84,8 +86,10 @@ class Fitting:
             return
         excerpt = block._replace(kind="excerpt" if block.rule else "part", text="")
         room = self._room - self._cost(excerpt)
-        chunks, taken = markdown.chunks(block.text), []
-        for chunk in chunks if block.rule or block.name != "index" else ():
+        is_index = not block.rule and block.name == "index"  # It is never cut.
+        chunks = [] if is_index else markdown.chunks(block.text)
+        taken = []
+        for chunk in chunks:
             if cost(chunk.text) <= room:
                 taken.append(chunk)
                 room -= cost(chunk.text)
@@ -96,21 +100,21 @@ class Fitting:
         if taken:
             self._titles[number] = _titles(block, {chunk.line for chunk in taken})
             self._keep(number, excerpt._replace(text=markdown.trim("".join(c.text for c in taken))))
-        self._closed = self._room <= self._budget * WASTE
+        self._is_full = self._room <= self._budget * WASTE
 
     def _keep(self, number: int, block: Block) -> None:
         self._kept[number] = block
         self.link.resize(self.link.size + self._cost(block))
 
     def _pointer(self, sections: str) -> Block:
-        homes = (self._page if _is_own(b) else self._full.replaces for b in self._rest.values())
-        return part("moved", sections=sections, files=list(dict.fromkeys(homes)))
+        files = (self._page if _is_own(b) else self._full.replaces for b in self._rest.values())
+        return part("moved", sections=sections, files=list(dict.fromkeys(files)))
 
     def outputs(self) -> Iterator[Output | Finding]:
         titles = list(dict.fromkeys(t for number in self._rest for t in self._titles[number]))
         blocks = (self._kept[number] for number in sorted(self._kept))
         left_out = "\n\n".join(block.text for block in self._rest.values())
-        pointer = self._pointer(_named(titles, self._room_for_titles))
+        pointer = self._pointer(_title_list(titles, self._room_for_titles))
         yield self._full._replace(blocks=(*blocks, pointer), left_out=left_out)
         if own := [block.rule for block in self._rest.values() if block.rule and _is_own(block)]:
             yield Output(self._page, tuple(self._layout.block(rule, self._page) for rule in own))
@@ -135,7 +139,7 @@ def _is_own(block: Block) -> bool:
 
 
 def _titles(block: Block, kept_lines: set[int] | None = None) -> list[str]:
-    """The names of the block's sections that are not kept whole."""
+    """Return the names of the block's sections that are not kept whole."""
     label = block.rule.description if block.rule else ""
     title = label or paths.name(block.name).removeprefix("carried:").lstrip("0123456789-")
     titles: list[str] = []
@@ -150,8 +154,8 @@ def _titles(block: Block, kept_lines: set[int] | None = None) -> list[str]:
     return titles
 
 
-def _named(titles: list[str], room: int) -> str:
-    """As many of the titles as fit."""
+def _title_list(titles: list[str], room: int) -> str:
+    """Join as many of the titles as fit in `room` bytes."""
     for shown in range(min(len(titles), room // 4), 0, -1):
         more = f" and {len(titles) - shown} more" if titles[shown:] else ""
         if cost(text := ", ".join(titles[:shown]) + more) <= room:

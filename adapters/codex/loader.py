@@ -20,7 +20,7 @@ _NOT_BLANK = re.compile(r"[\S\x1c-\x1f]")  # Only Python takes these four for wh
 
 
 def load(tree: Tree, session: Session, budget: int = DEFAULT_BUDGET) -> Load:
-    """`budget` holds where none of Codex's own config files sets one."""
+    """Return what Codex loads. `budget` holds where none of its own config files sets one."""
     settings = settings_for(tree, session)
     result = Load()
     result.pieces += _from_config(tree, settings)
@@ -37,7 +37,7 @@ def load(tree: Tree, session: Session, budget: int = DEFAULT_BUDGET) -> Load:
 
 
 def _from_config(tree: Tree, settings: Settings) -> Iterator[Piece]:
-    """Text in place of Codex's own system prompt, and text to follow it."""
+    """Yield text in place of Codex's own system prompt, and text to follow it."""
     keys = ["instructions", DEVELOPER_KEY]
     file = settings.get("model_instructions_file")
     if file.path and isinstance(file.value, str):
@@ -51,13 +51,13 @@ def _from_config(tree: Tree, settings: Settings) -> Iterator[Piece]:
 
 
 def _add_global(tree: Tree, home: str, result: Load) -> None:
-    """Unlike in a project's folder, a blank file here gives way to the next name."""
-    chosen = None
+    """Add the user's file. Unlike in a project, a blank one gives way to the next name."""
+    winner = None
     for path in _candidates(tree, home, NAMES):
-        if chosen:
-            result.skips.append(Skip(path, Reason.HIDDEN, "replaced by {by}", chosen, Scope.USER))
+        if winner:
+            result.skips.append(Skip(path, Reason.HIDDEN, "replaced by {by}", winner, Scope.USER))
         elif text := (read_text(tree, path) or "").strip():
-            chosen = path
+            winner = path
             result.pieces.append(Piece(path, text, Scope.USER))
         else:
             result.skips.append(Skip(path, Reason.EMPTY, "empty", scope=Scope.USER))
@@ -69,8 +69,9 @@ def _add_chain(tree: Tree, settings: Settings, budget: int, result: Load) -> Non
     names = tuple(dict.fromkeys([*NAMES, *(name for name in fallbacks if "/" not in name)]))
     setting = settings.get(BUDGET_KEY)
     limit = left = max(setting.value if isinstance(setting.value, int) else budget, 0)
-    spender = setting.path
-    stopper = next(filter(None, (_stopper(tree, folder, names) for folder in settings.chain)), None)
+    last_spender = setting.path
+    broken_links = (_broken_link(tree, folder, names) for folder in settings.chain)
+    broken_link = next(filter(None, broken_links), None)
     for folder in settings.chain:
         result.skips += near_misses(tree, folder, names)
         if not (candidates := _candidates(tree, folder, names)):
@@ -80,16 +81,15 @@ def _add_chain(tree: Tree, settings: Settings, budget: int, result: Load) -> Non
         data = tree.read(path) or b""
         if by := settings.untrusted_by:
             result.skips.append(Skip(path, Reason.SETTING, "{by} marks the project untrusted", by))
-        elif stopper:
-            result.skips.append(
-                Skip(path, Reason.HIDDEN, "Codex gives up at the link {by}", stopper)
-            )
+        elif broken_link:
+            cause = "Codex gives up at the link {by}"
+            result.skips.append(Skip(path, Reason.HIDDEN, cause, broken_link))
         elif piece := _piece(tree, path, min(left, len(data))):
             result.pieces.append(piece)
-            left, spender = max(left - len(data), 0), path
+            left, last_spender = max(left - len(data), 0), path
         elif _piece(tree, path, len(data)):
             cause = "budget spent" if limit else "the budget is 0"
-            result.skips.append(Skip(path, Reason.NO_ROOM, cause, spender))
+            result.skips.append(Skip(path, Reason.NO_ROOM, cause, last_spender))
         else:
             result.skips.append(Skip(path, Reason.EMPTY, "empty"))
     result.budget = Budget(limit - left, limit)
@@ -101,8 +101,8 @@ def _candidates(tree: Tree, folder: str, names: tuple[str, ...]) -> list[str]:
 
 
 @per_tree
-def _stopper(tree: Tree, folder: str, names: tuple[str, ...]) -> str | None:
-    """A link that loops or leads through a file. It costs the project all its files."""
+def _broken_link(tree: Tree, folder: str, names: tuple[str, ...]) -> str | None:
+    """Return a link that loops or leads through a file. It costs the project all its files."""
     for path in (paths.join(folder, name) for name in names):
         real = tree.real(path)
         if tree.kind(real) is Kind.FILE:
@@ -114,7 +114,7 @@ def _stopper(tree: Tree, folder: str, names: tuple[str, ...]) -> str | None:
 
 @per_tree
 def _piece(tree: Tree, path: str, size: int) -> Piece | None:
-    """The first `size` bytes of a file, unless they are blank."""
+    """Return the first `size` bytes of a file, unless they are blank."""
     data = tree.read(path) or b""
     text = data[:size].decode(errors="replace")
     if not _NOT_BLANK.search(text):
@@ -122,7 +122,5 @@ def _piece(tree: Tree, path: str, size: int) -> Piece | None:
     lost = data[size:]
     if not lost.strip():
         return Piece(path, text)
-    first_lost = len(data) - len(lost.lstrip())
-    return Piece(
-        path, text, cut=Cut(data.count(b"\n", 0, first_lost) + 1, len(lost), "budget spent")
-    )
+    first_lost_line = data.count(b"\n", 0, len(data) - len(lost.lstrip())) + 1
+    return Piece(path, text, cut=Cut(first_lost_line, len(lost), "budget spent"))

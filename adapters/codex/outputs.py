@@ -8,47 +8,46 @@ from syncd.model.findings import Finding
 from syncd.model.layout import Agent, Layout
 from syncd.model.output import SHARED, Block, Output
 
-from .chains import Link, linked
+from .chains import Link, link_folders
 from .fitting import Fitting, cost, fit
 from .names import OVERRIDE
-from .project_config import hidden_fallbacks, lowered
+from .project_config import hidden_fallbacks, lowered_budget
 
 
 def outputs(layout: Layout, codex: Agent, budget: int) -> Iterator[Output | Finding]:
-    budget = lowered(layout, budget)
+    budget = lowered_budget(layout, budget)
     yield from hidden_fallbacks(layout)
     own, pages = layout.own_blocks(codex, OVERRIDE)
     yield from pages
-    ours = {*layout.folders, *own}
-    fixed = _handwritten_sizes(layout)
-    sizes = dict(fixed)
-    wholes = {folder: _whole(layout, folder, own.get(folder, ())) for folder in ours}
-    for folder, whole in wholes.items():
-        if folder in own:
-            sizes.setdefault(folder, cost(layout.text_of(whole)))
-        else:
-            text = layout.text_of(layout.shared[folder])
-            sizes.setdefault(folder, cost(text))
+    our_folders = {*layout.folders, *own}
+    handwritten = _handwritten_sizes(layout)
+    sizes = dict(handwritten)
+    full_overrides = {
+        folder: _full_override(layout, folder, own.get(folder, ())) for folder in our_folders
+    }
+    for folder, whole in full_overrides.items():
+        output = whole if folder in own else layout.shared[folder]
+        sizes.setdefault(folder, cost(layout.text_of(output)))
     # A handwritten file below all of ours is the guard's to protect: it does not shape an output.
-    above_ours = {each for folder in ours for each in paths.lineage(folder)}
-    links = linked({folder: size for folder, size in sizes.items() if folder in above_ours})
-    tight = [link for link in links if link.longest > budget]
-    if tight and not layout.may_overflow:
+    above_ours = {each for folder in our_folders for each in paths.lineage(folder)}
+    links = link_folders({folder: size for folder, size in sizes.items() if folder in above_ours})
+    too_long = [link for link in links if link.longest > budget]
+    if too_long and not layout.may_overflow:
         hint = 'Shorten the rules, scope some with `paths` or `when`, or set overflow = "pointer".'
-        yield _too_large(tight, budget, "its rules", hint)
-        tight = []
+        yield _too_large(too_long, budget, "its rules", hint)
+        too_long = []
     fittings = {
-        link.folder: Fitting(layout, link, wholes[link.folder], budget)
-        for link in tight
-        if link.folder not in fixed
+        link.folder: Fitting(layout, link, full_overrides[link.folder], budget)
+        for link in too_long
+        if link.folder not in handwritten
     }
     fit(list(fittings.values()))
     # Where a handwritten file takes the room, the fault is that file's, and the guard judges it.
-    over = [link for link in tight if sum(each.size for each in link.chain) > budget]
-    if over := [link for link in over if not any(each.folder in fixed for each in link.chain)]:
+    our_links = (link for link in too_long if not any(e.folder in handwritten for e in link.chain))
+    if still_over := [link for link in our_links if sum(each.size for each in link.chain) > budget]:
         hint = "Unpin or shorten a rule, or raise `budget` if the whole team has raised Codex's."
-        yield _too_large(over, budget, "its pinned rules and pointers", hint)
-    for folder, whole in wholes.items():
+        yield _too_large(still_over, budget, "its pinned rules and pointers", hint)
+    for folder, whole in full_overrides.items():
         if folder in fittings and not fittings[folder].whole:
             yield from fittings[folder].outputs()
         elif folder in own:
@@ -56,22 +55,22 @@ def outputs(layout: Layout, codex: Agent, budget: int) -> Iterator[Output | Find
 
 
 def _handwritten_sizes(layout: Layout) -> dict[str, int]:
-    """The cost of each folder in which Codex reads a file of the team's that is not ours."""
+    """Return the cost of each folder in which Codex reads a file of the team's that is not ours."""
     files = layout.handwritten(SHARED) | layout.handwritten(OVERRIDE)
     return {folder: len(d) + d.count(b"\n") - d.count(b"\r\n") for folder, d in files.items()}
 
 
-def _whole(layout: Layout, folder: str, own: Sequence[Block]) -> Output:
-    """The override that would carry everything."""
+def _full_override(layout: Layout, folder: str, own: Sequence[Block]) -> Output:
+    """Return the override that would carry everything."""
     path = paths.join(folder, OVERRIDE)
     shared = layout.shared[folder].blocks if folder in layout.shared else (layout.header(folder),)
     guests = layout.guests(folder, lacking_in=path)
-    carried = [Block("part", f"carried:{name}", text) for name, text in guests.items()]
-    return Output(path, (*shared, *own, *carried), replaces=paths.join(folder, SHARED))
+    carried_blocks = [Block("part", f"carried:{name}", text) for name, text in guests.items()]
+    return Output(path, (*shared, *own, *carried_blocks), replaces=paths.join(folder, SHARED))
 
 
-def _too_large(tight: Sequence[Link], budget: int, what: str, hint: str) -> Finding:
-    last = max(tight, key=lambda link: (link.longest, len(link.folder)))
+def _too_large(too_long: Sequence[Link], budget: int, what: str, hint: str) -> Finding:
+    last = max(too_long, key=lambda link: (link.longest, len(link.folder)))
     sizes = ", ".join(f"{wording.folder(link.folder)} {link.size:,}" for link in last.chain)
     message = (
         f"Codex, started {wording.place(last.folder)}, has room for {budget:,} bytes, "

@@ -14,15 +14,13 @@ from .settings import read_toml
 
 def _setting(layout: Layout, key: str) -> object:
     project = layout.project
-    return (
-        read_toml(project.tree, project.absolute(CONFIG)).get(key)
-        if project.is_shared(CONFIG)
-        else None
-    )
+    if not project.is_shared(CONFIG):
+        return None
+    return read_toml(project.tree, project.absolute(CONFIG)).get(key)
 
 
-def lowered(layout: Layout, budget: int) -> int:
-    """A lower limit binds some of the team, and a higher one cannot be counted on."""
+def lowered_budget(layout: Layout, budget: int) -> int:
+    """Return the project's limit if lower: it binds some of the team. A higher one is not sure."""
     limit = _setting(layout, BUDGET_KEY)
     return limit if isinstance(limit, int) and 0 < limit < budget else budget
 
@@ -31,13 +29,8 @@ def hidden_fallbacks(layout: Layout) -> Iterator[Finding]:
     for name in strings(_setting(layout, FALLBACK_KEY)):
         included = {rule.include for rule in layout.rules}
         for path in (paths.join(folder, name) for folder in layout.folders):
-            if (
-                path in layout.project.files
-                and path not in included
-                and not layout.is_instructions(path)
-            ):
-                message = (
-                    f"{CONFIG} names this file, but Codex reads the {SHARED} beside it instead"
-                )
-                hint = f'Make a rule with include: "{path}".'
-                yield Finding("hidden", path, message, hint, ceiling="warning")
+            if path not in layout.project.files or path in included or layout.is_instructions(path):
+                continue
+            message = f"{CONFIG} names this file, but Codex reads the {SHARED} beside it instead"
+            hint = f'Make a rule with include: "{path}".'
+            yield Finding("hidden", path, message, hint, ceiling="warning")

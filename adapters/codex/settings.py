@@ -33,17 +33,19 @@ class Settings(NamedTuple):
 
 
 def settings_for(tree: Tree, session: Session) -> Settings:
-    moved = session.env.get("CODEX_HOME")
-    home = paths.resolve(session.cwd, moved) if moved else paths.join(session.home, ".codex")
-    own = ((f"{SYSTEM_FOLDER}/config.toml", Scope.MANAGED), (f"{home}/config.toml", Scope.USER))
-    markers = _get(tree, own, "project_root_markers").value
+    home = paths.join(session.home, ".codex")
+    if custom_home := session.env.get("CODEX_HOME"):
+        home = paths.resolve(session.cwd, custom_home)
+    system, user = f"{SYSTEM_FOLDER}/config.toml", f"{home}/config.toml"
+    machine_files = ((system, Scope.MANAGED), (user, Scope.USER))
+    markers = _get(tree, machine_files, "project_root_markers").value
     root = marked_root(tree, session.cwd, (".git",) if markers is None else tuple(strings(markers)))
     chain = tuple(folders_between(root or session.cwd, session.cwd))
 
     def trust(*folders: str) -> Value:
         repository = git_root(tree, session.cwd)
         keys = (*folders, main_checkout(tree, repository)) if repository else folders
-        levels = (_get(tree, own, "projects", key, "trust_level") for key in keys)
+        levels = (_get(tree, machine_files, "projects", key, "trust_level") for key in keys)
         return next((level for level in levels if level.value), Value())
 
     project, ignored = [], []
@@ -56,12 +58,12 @@ def settings_for(tree: Tree, session: Session) -> Settings:
                 ignored.append(path)
     level = trust(session.cwd)
     untrusted_by = level.path if level.value == "untrusted" else None
-    return Settings(tree, home, chain, (*own, *project), untrusted_by, tuple(ignored))
+    return Settings(tree, home, chain, (*machine_files, *project), untrusted_by, tuple(ignored))
 
 
 @per_tree
 def read_toml(tree: Tree, path: str) -> dict[str, Any]:
-    """The table in a TOML file; an empty one if the file is missing or broken."""
+    """Return the table in a TOML file; an empty one if the file is missing or broken."""
     text = read_text(tree, path)
     if not text:
         return {}

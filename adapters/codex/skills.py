@@ -17,10 +17,11 @@ MAX_DEPTH = 6
 MAX_NAME = 64
 
 _EXPLICIT_ONLY = re.compile(r"^[^#\n]*\ballow_implicit_invocation: *false\b", re.MULTILINE)
+_Places = tuple[tuple[str, Scope], ...]
 
 
 def listings(tree: Tree, session: Session, settings: Settings) -> list[Piece]:
-    """The project's skills first, and each scope in the order of the names."""
+    """Return the listings: the project's first, and each scope in the order of the names."""
     user = [f"{settings.home}/skills", paths.join(session.home, ".agents/skills")]
     project = [
         paths.join(folder, name)
@@ -38,20 +39,22 @@ def listings(tree: Tree, session: Session, settings: Settings) -> list[Piece]:
         for folder in folders
         if tree.is_folder(folder)
     )
-    described = settings.get("features", "omit_skill_descriptions").value is False
+    with_descriptions = settings.get("features", "omit_skill_descriptions").value is False
     entries = settings.get("skills", "config").value
-    off = frozenset(
+    if not isinstance(entries, list):
+        entries = []
+    disabled_names = frozenset(
         tree.real(name) if name.startswith("/") else name
-        for entry in (entries if isinstance(entries, list) else ())
+        for entry in entries
         if lookup(entry, "enabled") is False
         for name in strings([lookup(entry, "path"), lookup(entry, "name")])
     )
-    return _listings(tree, found, described, off)
+    return _listings(tree, found, with_descriptions, disabled_names)
 
 
 @per_tree
 def _listings(
-    tree: Tree, places: tuple[tuple[str, Scope], ...], described: bool, off: frozenset[str]
+    tree: Tree, places: _Places, with_descriptions: bool, disabled_names: frozenset[str]
 ) -> list[Piece]:
     scopes = [scope for _, scope in places]
     pieces: dict[str, tuple[int, str, Piece]] = {}
@@ -59,8 +62,9 @@ def _listings(
         for path in _skill_files(tree, folder, set()):
             skill, real = read_skill(tree, path, scope), tree.real(path)
             name = skill.name or skill.folder_name
-            if len(name) <= MAX_NAME and off.isdisjoint((real, name)) and _is_offered(tree, skill):
-                words = f"{skill.description} " if described else ""
+            is_enabled = disabled_names.isdisjoint((real, name))
+            if is_enabled and len(name) <= MAX_NAME and _is_offered(tree, skill):
+                words = f"{skill.description} " if with_descriptions else ""
                 text = f"{name}: {words}(file: {paths.relative(path, folder)})"
                 piece = skill.listing._replace(text=text)
                 pieces.setdefault(real, (scopes.index(scope), name, piece))

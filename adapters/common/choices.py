@@ -4,20 +4,15 @@ from collections.abc import Iterable, Iterator
 
 from syncd.files import paths
 from syncd.files.tree import Tree
-from syncd.model.loading import Load, Reason, Scope, Skip
+from syncd.model.loading import Reason, Scope, Skip
 
 from .skills import Skill
-
-
-def extend(load: Load, more: Load) -> None:
-    load.pieces += more.pieces
-    load.skips += more.skips
 
 
 def passed_over(
     tree: Tree, others: Iterable[str], winner: str, scope: Scope = Scope.PROJECT
 ) -> Iterator[Skip]:
-    """A skip for each file that `winner` displaces. A twin loses nothing, so it is a repeat."""
+    """Yield a skip for each file that `winner` displaces. A twin loses nothing: it is a repeat."""
     for path in others:
         if path == winner or not tree.is_file(path):
             continue
@@ -28,7 +23,7 @@ def passed_over(
 
 
 def one_per_name(skills: Iterable[Skill]) -> tuple[list[Skill], list[Skip]]:
-    """The first skill of each name, and a skip for each of the rest."""
+    """Return the first skill of each name, and a skip for each of the rest."""
     chosen: dict[str, Skill] = {}
     skips: list[Skip] = []
     for skill in skills:
@@ -36,12 +31,11 @@ def one_per_name(skills: Iterable[Skill]) -> tuple[list[Skill], list[Skip]]:
         if first is not skill and first.path != skill.path:
             same = (first.description, first.body) == (skill.description, skill.body)
             reason = Reason.REPEAT if same else Reason.HIDDEN
-            skips.append(
-                Skip(skill.path, reason, "{by} has the same name", first.path, skill.scope)
-            )
+            cause = "{by} has the same name"
+            skips.append(Skip(skill.path, reason, cause, first.path, skill.scope))
     return list(chosen.values()), skips
 
 
 def holding(tree: Tree, folders: Iterable[str], name: str) -> tuple[str, ...]:
-    """Each `folder/name` that is a folder. As a cache key, it is the same for most sessions."""
+    """Return each `folder/name` that is a folder. As a cache key, it is alike for most sessions."""
     return tuple(path for folder in folders if tree.is_folder(path := paths.join(folder, name)))

@@ -19,13 +19,13 @@ _COMMENT = re.compile(r"(?:^|\s)#.*")
 
 
 def split(text: str) -> tuple[str | None, str]:
-    """The lines between the `---` fences, or None if there are none, and the body."""
+    """Return the lines between the `---` fences, or None if there are none, and the body."""
     block = _BLOCK.match(text)
     return (block[1].replace("\r\n", "\n"), text[block.end() :]) if block else (None, text)
 
 
 def fields(text: str) -> tuple[Fields, str]:
-    """The top-level keys, with every value as a string or a list of strings, and the body."""
+    """Return the top-level keys, each with a string or a list of strings, and the body."""
     head, body = split(text)
     entries = _ENTRY.findall(head or "")
     return {key: _value(first.strip(), rest) for key, first, rest in entries}, body

@@ -7,13 +7,13 @@ from .text import read_text
 
 
 def git_root(tree: Tree, folder: str) -> str | None:
-    """The nearest folder at or above `folder` that holds a `.git` file or folder."""
+    """Return the nearest folder at or above `folder` that holds a `.git` file or folder."""
     return marked_root(tree, folder, (".git",))
 
 
 @per_tree
 def marked_root(tree: Tree, folder: str, markers: tuple[str, ...]) -> str | None:
-    """The nearest folder at or above `folder` that holds one of the markers."""
+    """Return the nearest folder at or above `folder` that holds one of the markers."""
     while not _is_marked(tree, folder, markers):
         if paths.parent(folder) == folder:
             return None
@@ -28,7 +28,7 @@ def _is_marked(tree: Tree, folder: str, markers: tuple[str, ...]) -> bool:
 
 @per_tree
 def main_checkout(tree: Tree, root: str) -> str:
-    """The checkout that the worktree at `root` was added from; `root` if it is no worktree."""
+    """Return the checkout that the worktree at `root` was added from; `root` if it is none."""
     label, _, target = (read_text(tree, paths.join(root, ".git")) or "").partition(":")
     if label != "gitdir":
         return root
@@ -41,7 +41,7 @@ def main_checkout(tree: Tree, root: str) -> str:
 
 
 def folders_between(top: str, folder: str) -> list[str]:
-    """Every folder from `top` down to `folder`, both included."""
+    """Return every folder from `top` down to `folder`, both included."""
     if not paths.is_within(folder, top):
         return []
     folders = [folder]

@@ -42,7 +42,7 @@ def parts(glob: str) -> list[Part]:
 
 
 def at_any_depth(pattern: str) -> list[str]:
-    """Source globs for a pattern that, where it has no slash, matches a name in any folder."""
+    """Return source globs for a pattern that, without a slash, matches a name in any folder."""
     if "/" not in pattern:
         return [pattern if pattern == "**" else f"**/{pattern}"]
     try:

@@ -25,7 +25,7 @@ def ignored_by(
     before: tuple[str, ...] = (),
     after: tuple[str, ...] = (),
 ) -> str | None:
-    """The file that ignores `path`, or a folder on the way to it.
+    """Return the file that ignores `path`, or a folder on the way to it.
 
     Files called `names` count in every folder from `top` down. Those `before` and `after` are paths
     from `top` and speak for it. Of two that disagree, the later wins.

@@ -9,7 +9,7 @@ from syncd.model.loading import Reason, Scope, Skip
 def near_misses(
     tree: Tree, folder: str, names: tuple[str, ...], scope: Scope = Scope.PROJECT
 ) -> tuple[Skip, ...]:
-    """Files in `folder` that differ from one of `names` in letter case, or as `AGENT.md` does."""
+    """Return skips for files that differ from one of `names` in case, or as AGENT.md does."""
     meant = {_loosely(name): name for name in reversed(names)}
     return tuple(
         Skip(path, Reason.NAME, f"the name must be {meant[_loosely(name)]}", scope=scope)

@@ -19,7 +19,7 @@ class RuleIndex:
         self._longest = max((len(folder) for folder, _ in self._positions), default=0)
 
     def candidates(self, path: str) -> list[int]:
-        """In order, the rules that could match a project path."""
+        """Return, in order, the rules that could match a project path."""
         if not self._positions:
             return []
         folders = paths.lineage(paths.parent(path)[: self._longest + 1])

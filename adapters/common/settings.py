@@ -18,7 +18,7 @@ _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])", re.DOTALL)
 def read_json(
     tree: Tree, path: str, *, comments: bool = True, trailing_commas: bool = True
 ) -> dict[str, Any]:
-    """The object in a JSON or JSONC file. Every caller gets the same dict: do not change it."""
+    """Return the object in a JSON or JSONC file. All callers share the dict: do not change it."""
     text = read_text(tree, path)
     if not text:
         return {}
@@ -34,14 +34,13 @@ def read_json(
 
 
 def lookup(settings: object, *keys: str) -> object:
-    """The value under nested keys, or None."""
+    """Return the value under nested keys, or None."""
     for key in keys:
         settings = settings.get(key) if isinstance(settings, dict) else None
     return settings
 
 
 def strings(value: object) -> list[str]:
-    """A setting that takes a string or a list of them, as a list. Other values are dropped."""
-    return [
-        each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)
-    ]
+    """Return a setting that takes a string or a list of them as a list. Drop other values."""
+    values = value if isinstance(value, list) else [value]
+    return [each for each in values if isinstance(each, str)]

@@ -26,7 +26,7 @@ class Skill(NamedTuple):
 
     @property
     def is_for_the_model(self) -> bool:
-        """False where only a person may call it. Not every agent reads this key."""
+        """Whether the model may call it, and not only a person. Not every agent reads this key."""
         return self.keys.get("disable-model-invocation") != "true"
 
     @property
@@ -38,16 +38,15 @@ class Skill(NamedTuple):
 @per_tree
 def read_skill(tree: Tree, path: str, scope: Scope = Scope.PROJECT) -> Skill:
     keys, body = fields(read_text(tree, path) or "")
-    return Skill(
-        path, as_text(keys.get("name")), as_text(keys.get("description")), keys, body, scope
-    )
+    name, description = as_text(keys.get("name")), as_text(keys.get("description"))
+    return Skill(path, name, description, keys, body, scope)
 
 
 @per_tree
 def find_skills(
     tree: Tree, folder: str, scope: Scope = Scope.PROJECT, *, nested: bool = False
 ) -> tuple[Skill, ...]:
-    """Each `folder/NAME/SKILL.md`, in name order. With `nested`, those at any depth."""
+    """Return each `folder/NAME/SKILL.md`, in name order. With `nested`, those at any depth."""
     if nested:
         files = [path for path in tree.walk(folder) if paths.name(path) == SKILL_FILE]
     else:

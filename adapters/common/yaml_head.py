@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d+)(?:[eE][-+]?\d+)?|0x[\da-fA-F]+
 
 
 def parse(head: str) -> dict[str, Any] | None:
-    """The top-level keys, typed as in YAML 1.2; None if `head` is not valid.
+    """Return the top-level keys, typed as in YAML 1.2; None if `head` is not valid.
 
     Anything deeper than a list of scalars is read as None.
     """
@@ -34,12 +34,12 @@ def _simple(head: str) -> dict[str, Any] | None:
     return keys
 
 
-def is_too_deep(head: str) -> bool:
+def _is_too_deep(head: str) -> bool:
     """Whether it nests past the limit: the parser slows with each level, and then overflows."""
     import yaml
 
     depth = 0
-    for event in yaml.parse(head, yaml.CBaseLoader) if len(head) > MAX_NESTING else ():
+    for event in yaml.parse(head, yaml.CBaseLoader):
         if isinstance(event, yaml.CollectionEndEvent):
             depth -= 1
         elif isinstance(event, yaml.CollectionStartEvent) and (depth := depth + 1) > MAX_NESTING:
@@ -51,7 +51,7 @@ def _parsed(head: str) -> dict[str, Any] | None:
     import yaml
 
     try:
-        if is_too_deep(head):
+        if len(head) > MAX_NESTING and _is_too_deep(head):
             return None
         root = yaml.compose(head, yaml.CBaseLoader)
     except (yaml.YAMLError, UnicodeError):

@@ -109,7 +109,7 @@ def _front(rule: "Rule", globs: list[str]) -> str:
 
 
 def _root_file(layout: "Layout", own: Sequence["Rule"]) -> Output:
-    """For the surfaces that read nothing else.
+    """Return the file for the surfaces that read nothing else.
 
     The CLI drops it only if it repeats the shared file to the byte, links included. So with rules
     of Copilot's own it holds just those, and a pointer.

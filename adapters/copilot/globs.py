@@ -18,7 +18,7 @@ _ONE_CHARACTER = re.compile(r"\{(\?|\[![^\]]+\])," + re.escape(_NOT_ASCII) + r"\
 
 
 def translate(glob: str) -> list[str]:
-    """Patterns that match every file that a brace-free source glob matches."""
+    """Return patterns that match every file that a brace-free source glob matches."""
     if is_usual(glob):
         return [glob]
     pattern = "".join(map(_spelled, parts(glob)))
@@ -34,7 +34,7 @@ def _spelled(part: Part) -> str:
 
 
 def to_source(pattern: str) -> list[str]:
-    """Source globs for one pattern. A negation has none."""
+    """Return source globs for one pattern. A negation has none."""
     pattern = pattern.strip()
     if pattern.startswith("!"):
         return []

@@ -22,17 +22,18 @@ _CLOSING = ".,:;!?)]}"
 
 @per_tree
 def file_text(tree: Tree, path: str, strict: bool = False) -> str | None:
-    """With `strict`, a file that is not UTF-8 cannot be read."""
-    data = tree.read(path)
+    """Return a file's text, or None if unreadable: with `strict`, also if it is not UTF-8."""
+    if (data := tree.read(path)) is None:
+        return None
     try:
-        return None if data is None else data.decode("utf-8-sig", "strict" if strict else "replace")
+        return data.decode("utf-8-sig", "strict" if strict else "replace")
     except UnicodeDecodeError:
         return None
 
 
 @per_tree
 def expanded(tree: Tree, path: str, folder: str, root: str, scope: Scope) -> Load:
-    """Each import stays as written, and its file follows it.
+    """Load a file. Each import stays as written, and its file follows it.
 
     Those of `path` start from `folder`, and none may lie outside `root`.
     """
@@ -57,7 +58,7 @@ def expanded(tree: Tree, path: str, folder: str, root: str, scope: Scope) -> Loa
 
 
 def _imports(text: str) -> Iterator[tuple[str, int]]:
-    """Each word that looks like a path after an `@`, and where it ends."""
+    """Yield each word that looks like a path after an `@`, and where it ends."""
     if "@" not in text:
         return
     fence, offset, signs = None, 0, 0
@@ -76,7 +77,7 @@ def _imports(text: str) -> Iterator[tuple[str, int]]:
 
 
 def _target(tree: Tree, folder: str, word: str) -> str:
-    """The real path that a word names. Like the system, this cannot go up from a missing folder."""
+    """Return a word's real path. Like the system, never go up from a missing folder."""
     path = word if word.startswith("/") else paths.join(folder, word)
     before, up, _ = path.rpartition("/../")
     if word.endswith("/") or (up and not tree.is_folder(before or "/")):

@@ -19,19 +19,19 @@ _WILD = {
 
 
 def split(value: str) -> list[str]:
-    """The patterns in a comma-separated list. Braces, brackets and a backslash protect a comma."""
+    """Split a list of patterns at commas. Braces, brackets and a backslash protect a comma."""
     if "," not in value:
         return [value.strip()] if value.strip() else []
     return split_outside_braces(_LIST_TOKEN.findall(value))
 
 
 def outline(pattern: str) -> str:
-    """A glob whose plain start and end every match shares."""
+    """Return a glob whose plain start and end every match shares."""
     return "**" if pattern.startswith("!") else pattern.removeprefix("./")
 
 
 def matches(pattern: str, path: str) -> bool:
-    """Tries the path, then the name alone. After `!`, either one failing to match is a match."""
+    """Whether the path or the name alone matches. After `!`, whether either one does not."""
     positive = pattern.lstrip("!")
     step = _compiled(positive.removeprefix("./"))
     if step is None:
@@ -47,7 +47,7 @@ def _bytewise(text: str) -> str:
 
 @lru_cache(maxsize=2**16)
 def _compiled(pattern: str) -> Step | None:
-    """None for a malformed pattern, which matches nothing."""
+    """Compile a pattern. Return None for a malformed one, which matches nothing."""
     if len(pattern) > matching.LONGEST:
         return None
     groups: list[list[list[Step]]] = [[[]]]  # The pattern and each open brace, with their choices.
@@ -80,6 +80,6 @@ def _step(token: str) -> Step | None:
 
 def _class(members: str) -> str:
     negated = members[0] in "!^"
-    ranges = re.findall(r"(.)(?:-(.))?", members[negated:], re.DOTALL)
+    ranges = re.findall(r"(.)(?:-(.))?", members[1:] if negated else members, re.DOTALL)
     spelled = "".join(f"{re.escape(low)}-{re.escape(high or low)}" for low, high in ranges)
-    return f"[{'^' * negated}{spelled}]"
+    return f"[^{spelled}]" if negated else f"[{spelled}]"

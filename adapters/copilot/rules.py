@@ -64,7 +64,7 @@ class Rules:
 
     @cached_property
     def unmatched(self) -> dict[str, Skip]:
-        """By real path."""
+        """A skip for each path rule, by its real path."""
         cause = "no file read so far matches its patterns"
         return {
             rule.real: Skip(rule.piece.path, Reason.UNMATCHED, cause, scope=rule.piece.scope)
@@ -87,7 +87,7 @@ def places_in(tree: Tree, folder: str, scope: Scope = Scope.PROJECT) -> tuple[Pl
 
 @per_tree
 def read_rules(tree: Tree, places: tuple[Place, ...]) -> Rules:
-    """The rules of several folders, each real file once."""
+    """Return the rules of several folders, each real file once."""
     rules = Rules()
     first: dict[str, str] = {}
     for place in places:
@@ -117,7 +117,7 @@ def _read_place(tree: Tree, place: Place) -> Rules:
 
 
 def _files(tree: Tree, folder: str) -> Iterator[str]:
-    """Dot names and linked folders are left out."""
+    """Yield the files below `folder`, leaving out dot names and linked folders."""
     if folder.count("/") > MAX_DEPTH:
         return
     for name in tree.children(folder):
@@ -140,25 +140,24 @@ def _read_rule(tree: Tree, path: str, place: Place) -> Rule | Skip:
     if not text.strip():
         return Skip(path, Reason.EMPTY, "empty", scope=scope)
     head = block[1].replace("\r\n", "\n") if (block := _HEAD.match(text)) else ""
-    keys = yaml_head.parse(head)
-    if keys is None:
-        keys = _rescued(head)
+    if (keys := yaml_head.parse(head)) is None:
+        keys = _rescued_patterns(head)
     if not OWN_NAMES.isdisjoint(strings(keys.get("excludeAgent"))):
         return Skip(path, Reason.SETTING, "turned off by its `excludeAgent`", scope=scope)
     value = keys.get("applyTo", keys.get("paths"))
-    listed = patterns.split(value) if isinstance(value, str) else strings(value)
-    listed = list(filter(None, map(str.strip, listed)))
+    listed_patterns = patterns.split(value) if isinstance(value, str) else strings(value)
+    listed_patterns = list(filter(None, map(str.strip, listed_patterns)))
     description = keys.get("description")
     return Rule(
         Piece(path, text, scope),
         tree.real(path),
-        () if EVERYTHING.issuperset(listed) else tuple(listed),
+        () if EVERYTHING.issuperset(listed_patterns) else tuple(listed_patterns),
         description if isinstance(description, str) else "",
     )
 
 
-def _rescued(head: str) -> dict[str, object]:
-    """From front matter that is not valid YAML, only patterns on their key's own line are kept."""
+def _rescued_patterns(head: str) -> dict[str, object]:
+    """Return the patterns on their key's own line: all that is kept of invalid YAML."""
     keys: dict[str, object] = {}
     for key, value in _PATTERN_LINE.findall(head):
         keys.setdefault(key, _COMMENT.sub("", value).strip().strip("\"'"))

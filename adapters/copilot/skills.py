@@ -55,7 +55,7 @@ def _listed(tree: Tree, groups: tuple[Group, ...], commands: tuple[str, ...]) ->
 
 
 def _files(tree: Tree, folder: str, seen: set[str]) -> Iterator[str]:
-    """Skills at any depth, but none inside another."""
+    """Yield skills at any depth, but none inside another."""
     if (real := tree.real(folder)) in seen or folder.count("/") > MAX_DEPTH:
         return
     seen.add(real)

@@ -18,7 +18,7 @@ _UNSAFE_PLACE = re.compile(r"\A(?:\[[^\]]*\]|[!#|>& ])| \Z|(?<= )#|(?<=[?*+@!])\
 
 
 def translate(glob: str) -> list[str]:
-    """Patterns that match every file that a brace-free source glob matches."""
+    """Return patterns that match every file that a brace-free source glob matches."""
     if is_usual(glob):
         return [glob]
     pattern = "".join(
@@ -30,7 +30,7 @@ def translate(glob: str) -> list[str]:
 
 
 def to_source(pattern: str) -> list[str]:
-    """Source globs for one pattern. A negation has none."""
+    """Return source globs for one pattern. A negation has none."""
     pattern = pattern.strip()
     if pattern.startswith("!"):
         return []

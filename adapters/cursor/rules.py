@@ -72,9 +72,8 @@ def _add(rules: Rules, path: str, text: str) -> None:
         rules.start.skips.append(Skip(path, Reason.SETTING, cause))
     elif patterns:
         rules.by_path.append(PathRule(path, body, _source_globs(patterns)))
-        rules.unmatched.append(
-            Skip(path, Reason.UNMATCHED, "no file read so far matches its globs")
-        )
+        cause = "no file read so far matches its globs"
+        rules.unmatched.append(Skip(path, Reason.UNMATCHED, cause))
     elif description:
         rules.start.pieces.append(Piece(path, description, role=Role.LISTING))
     else:

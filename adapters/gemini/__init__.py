@@ -62,7 +62,9 @@ class Gemini(Adapter):
         own, pages = layout.own_blocks(self, OWN)
         yield from pages
         for folder in sorted({*layout.folders, *own}):
-            imports = [SHARED] * (folder in layout.shared) + [OWN] * (folder in own)
+            imports = [SHARED] if folder in layout.shared else []
+            if folder in own:
+                imports.append(OWN)
             text = "\n\n".join(f"@{name}" for name in imports)
             yield Output(paths.join(folder, SHIM), (Block("part", "imports", text),))
             if folder in own:

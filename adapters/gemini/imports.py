@@ -39,12 +39,11 @@ class Document:
 def read_document(
     tree: Tree, path: str, scope: Scope, markers: tuple[str, ...], flat: bool = False
 ) -> Document:
-    reader = _Reader(tree, project_root(tree, paths.parent(path), markers), scope)
-    text = read_text(tree, path)
-    if text is None:
-        return reader.document
+    if (text := read_text(tree, path)) is None:
+        return Document()
     if not text.strip().strip("\ufeff"):
         return Document(skips=[Skip(path, Reason.EMPTY, "empty", scope=scope)])
+    reader = _Reader(tree, project_root(tree, paths.parent(path), markers), scope)
     if flat:
         reader.append(path)
     else:
@@ -54,7 +53,7 @@ def read_document(
 
 @per_tree
 def _imports(tree: Tree, path: str) -> tuple[str, list[re.Match[str]]]:
-    """A file's text, and its imports outside backticks."""
+    """Return a file's text, and its imports outside backticks."""
     text = read_text(tree, path) or ""
     found = list(_IMPORT.finditer(text))
     edges = [edge for span in between_backticks(text) for edge in span] if found else []
@@ -65,10 +64,10 @@ class _Reader:
     def __init__(self, tree: Tree, root: str, scope: Scope) -> None:
         self.tree, self.root, self.scope = tree, tree.real(root), scope
         self.document = Document()
-        self.framing = self.met = 0
+        self.framing = self.imports_met = 0
 
     def splice(self, path: str, importer: str | None, chain: tuple[str, ...]) -> None:
-        """Each import gives way to its file, or to a comment that says why not."""
+        """Replace each import by its file, or by a comment that says why not."""
         text, imports = _imports(self.tree, path)
         parts: list[str] = []
         position, line, first_line = 0, 1, 1
@@ -76,8 +75,8 @@ class _Reader:
             word, target = match[1], paths.resolve(paths.parent(path), match[1])
             parts.append(text[position : match.start()])
             position, line = match.end(), line + parts[-1].count("\n")
-            self.met += 1
-            if len(chain) >= MAX_DEPTH or self.met > MAX_IMPORTS:
+            self.imports_met += 1
+            if len(chain) >= MAX_DEPTH or self.imports_met > MAX_IMPORTS:
                 parts.append(match[0])
                 self.skip(target, Reason.BAD_IMPORT, "too deep in a chain of imports", path)
             elif error := self.fault(word, target, path):
@@ -94,7 +93,7 @@ class _Reader:
         self.add(path, "".join([*parts, text[position:]]), importer, first_line)
 
     def append(self, top: str) -> None:
-        """The flat format: each file once and whole, its imports after it, the last one first."""
+        """Add in the flat format: each file once and whole, then its imports, the last first."""
         waiting: list[tuple[str, str | None]] = [(top, None)]
         seen = set()  # The program does not count the top file, so it can arrive again.
         while waiting:
@@ -111,7 +110,7 @@ class _Reader:
                     waiting.append((target, path))
 
     def fault(self, word: str, target: str, importer: str) -> str | None:
-        """The program's message, if it cannot import `target`."""
+        """Return the program's message, if it cannot import `target`."""
         if _URL.match(word) or not paths.is_within(self.tree.real(target), self.root):
             cause = "{by} imports it from outside its project"
             self.skip(target, Reason.OUTSIDE, cause, importer, word)

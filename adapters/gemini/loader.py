@@ -6,7 +6,6 @@ from syncd.files import paths
 from syncd.files.tree import Tree, per_tree
 from syncd.model.loading import Load, Reason, Scope, Session, Skip
 
-from ..common.choices import extend
 from ..common.git import folders_between
 from ..common.names import near_misses
 from ..common.settings import lookup, read_json, strings
@@ -21,8 +20,8 @@ def load(tree: Tree, session: Session) -> Load:
     run.start()
     for path in session.reads:
         run.read(path)
-    arrived = {tree.real(piece.path) for piece in run.load.pieces} if run.passed else set()
-    run.load.skips += [s for s in dict.fromkeys(run.passed) if tree.real(s.path) not in arrived]
+    real_paths = {tree.real(piece.path) for piece in run.load.pieces} if run.misses else set()
+    run.load.skips += [s for s in dict.fromkeys(run.misses) if tree.real(s.path) not in real_paths]
     return run.load
 
 
@@ -31,16 +30,16 @@ class _Run:
         self.tree, self.settings = tree, settings
         self.load = Load()
         self.sent: dict[str, str] = {}  # Each real file, and the path that it was loaded by.
-        self.passed: list[Skip] = []  # They hold unless the file arrives some other way.
+        self.misses: list[Skip] = []  # Skips that hold unless the file arrives some other way.
 
     def start(self) -> None:
         tree, settings = self.tree, self.settings
-        extend(self.load, listed_skills(tree, settings))
-        user = self.new(self.in_folder(settings.user_folder, Scope.USER), Scope.USER)
-        extensions = self.new(_extension_files(tree, settings.user_folder), Scope.USER)
+        self.load.extend(listed_skills(tree, settings))
+        user = self.claim_new(self.in_folder(settings.user_folder, Scope.USER), Scope.USER)
+        extensions = self.claim_new(_extension_files(tree, settings.user_folder), Scope.USER)
         chains = (path for top in settings.workspace for path in self.chain(top, top))
-        project = sorted(self.new(chains, Scope.PROJECT))
-        memory = self.new(self.memory_files(), Scope.MEMORY)
+        project = sorted(self.claim_new(chains, Scope.PROJECT))
+        memory = self.claim_new(self.memory_files(), Scope.MEMORY)
         for files, scope in (
             (user, Scope.USER),
             (memory, Scope.MEMORY),
@@ -57,19 +56,20 @@ class _Run:
         real = tree.real(path)
         if tree.is_folder(real):
             return
-        within = [folder for folder in settings.workspace if paths.is_within(real, folder)]
-        files = self.chain(max(within, key=len, default=settings.workspace[0]), paths.parent(real))
+        workspaces = [folder for folder in settings.workspace if paths.is_within(real, folder)]
+        top = max(workspaces, key=len, default=settings.workspace[0])
+        files = self.chain(top, paths.parent(real))
         if refusal := reading.refusal(tree, settings, real):
-            self.passed += [Skip(f, *refusal) for f in files if tree.real(f) not in self.sent]
+            self.misses += [Skip(f, *refusal) for f in files if tree.real(f) not in self.sent]
             return
         found = {
             file: read_document(tree, file, Scope.PROJECT, settings.markers)
-            for file in self.new(files, Scope.PROJECT)
+            for file in self.claim_new(files, Scope.PROJECT)
         }
-        extend(self.load, reading.result(tree, settings, path, found))
+        self.load.extend(reading.result(tree, settings, path, found))
 
     def chain(self, top: str, folder: str) -> list[str]:
-        """The context files from the root of `top` down to `folder`."""
+        """Return the context files from the root of `top` down to `folder`."""
         folders = folders_between(project_root(self.tree, top, self.settings.markers), folder)
         if self.settings.user_folder in folders:
             folders = folders[folders.index(self.settings.user_folder) + 1 :]
@@ -77,11 +77,11 @@ class _Run:
 
     def in_folder(self, folder: str, scope: Scope) -> tuple[str, ...]:
         files, skips = _context_files(self.tree, folder, self.settings.names, scope)
-        self.passed += skips
+        self.misses += skips
         return files
 
     def memory_files(self) -> tuple[str, ...]:
-        """What the program noted for itself about this start folder."""
+        """Return what the program noted for itself about this start folder."""
         own = self.settings.user_folder
         registry = read_json(self.tree, f"{own}/projects.json")
         name = lookup(registry, "projects", self.settings.workspace[0])
@@ -92,18 +92,19 @@ class _Run:
             return (index,)
         return self.in_folder(paths.parent(index), Scope.MEMORY)
 
-    def new(self, files: Iterable[str], scope: Scope) -> list[str]:
-        """Those that are not loaded yet. A link and its target are one file."""
-        fresh = []
+    def claim_new(self, files: Iterable[str], scope: Scope) -> list[str]:
+        """Mark and return the files not loaded yet. A link and its target are one file."""
+        new_files = []
         for path in files:
             first = self.sent.get(real := self.tree.real(path))
             if first is None:
                 self.sent[real] = path
-                fresh.append(path)
+                new_files.append(path)
             elif first != path:
                 skip = Skip(path, Reason.REPEAT, "the same file as {by}", first, scope)
-                self.load.skips += [] if skip in self.load.skips else [skip]
-        return fresh
+                if skip not in self.load.skips:
+                    self.load.skips.append(skip)
+        return new_files
 
 
 @per_tree

@@ -27,13 +27,13 @@ _BLOCKED = re.compile(
 
 
 def refusal(tree: Tree, settings: Settings, path: str) -> tuple[Reason, str, str | None] | None:
-    """Why the tool will not read a real path, and the file to blame."""
-    within = [folder for folder in settings.workspace if paths.is_within(path, folder)]
-    if not within:
+    """Return why the tool will not read a real path, and the file to blame."""
+    workspaces = [folder for folder in settings.workspace if paths.is_within(path, folder)]
+    if not workspaces:
         return Reason.OUTSIDE, "not below the start folder", None
-    if _BLOCKED.search(paths.relative(path, within[0])) or '"' in path or "..." in path:
+    if _BLOCKED.search(paths.relative(path, workspaces[0])) or '"' in path or "..." in path:
         return Reason.SETTING, "Gemini refuses to read the file that would bring it in", None
-    top = within[0]
+    top = workspaces[0]
     by_git = settings.respects_git_ignore and git_root(tree, top)
     file = ignored_by(
         tree,
@@ -47,24 +47,24 @@ def refusal(tree: Tree, settings: Settings, path: str) -> tuple[Reason, str, str
 
 
 def result(tree: Tree, settings: Settings, path: str, found: dict[str, Document]) -> Load:
-    """The file's content, then the context files that the read found, cut to the limit."""
-    content, used = _content(read_text(tree, path) or "")
+    """Return the file's content, then the context files that the read found, cut to the limit."""
+    content, size = _content(read_text(tree, path) or "")
     load = Load([Piece(path, content, role=Role.READ, trigger=path)] if tree.is_file(path) else [])
-    used += _RESULT_OPENING
+    size += _RESULT_OPENING
     placed: list[tuple[Piece, int, int]] = []  # Each with its first line and its offset.
     for file, document in found.items():
         load.skips += document.skips
         if document.spans:
-            used += _FILE_OPENING + _size(file)
+            size += _FILE_OPENING + _size(file)
             for span in document.spans:
-                placed.append((span.piece._replace(trigger=path), span.line, used + span.framing))
-                used += span.framing + _size(span.piece.text)
+                placed.append((span.piece._replace(trigger=path), span.line, size + span.framing))
+                size += span.framing + _size(span.piece.text)
             last = document.spans[-1].piece.text
-            used += _FILE_CLOSING + _size(file) + len("\n\n") - (len(last) - len(last.rstrip()))
+            size += _FILE_CLOSING + _size(file) + len("\n\n") - (len(last) - len(last.rstrip()))
     room = MAX_RESULT
-    if used - len("\n\n") + _RESULT_CLOSING > MAX_RESULT:
+    if size - len("\n\n") + _RESULT_CLOSING > MAX_RESULT:
         room -= _CUT_NOTICE + _size(settings.home) + _size(paths.name(settings.workspace[0]))
-        load.pieces = [each._replace(text=_start(each.text, room)) for each in load.pieces]
+        load.pieces = [each._replace(text=_first_bytes(each.text, room)) for each in load.pieces]
     _fit(load, placed, room, path)
     return load
 
@@ -73,7 +73,7 @@ def _fit(load: Load, placed: list[tuple[Piece, int, int]], room: int, read: str)
     cause = "a read's result is cut at 64 KiB"
     latest: dict[str, int] = {}  # Where each file's last piece is in the load.
     for piece, line, offset in placed:
-        kept = _start(piece.text, room - offset)
+        kept = _first_bytes(piece.text, room - offset)
         if kept:
             latest[piece.path] = len(load.pieces)
             load.pieces.append(piece._replace(text=kept))
@@ -86,11 +86,12 @@ def _fit(load: Load, placed: list[tuple[Piece, int, int]], room: int, read: str)
             load.pieces[latest[piece.path]] = last._replace(cut=cut)
         else:
             skip = Skip(piece.path, Reason.NO_ROOM, f"no room after {{by}}: {cause}", read)
-            load.skips += [] if skip in load.skips[-1:] else [skip]
+            if skip not in load.skips[-1:]:
+                load.skips.append(skip)
 
 
 def _content(text: str) -> tuple[str, int]:
-    """A file as the tool shortens it, and the bytes that it takes."""
+    """Return a file as the tool shortens it, and the bytes that it takes."""
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
     shown = [
         line if len(line) <= MAX_LINE_LENGTH else line[:MAX_LINE_LENGTH] + "... [truncated]"
@@ -104,5 +105,5 @@ def _size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def _start(text: str, size: int) -> str:
+def _first_bytes(text: str, size: int) -> str:
     return text[: max(size, 0)].encode()[: max(size, 0)].decode(errors="ignore")

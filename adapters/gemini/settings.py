@@ -35,14 +35,14 @@ def home_folder(session: Session) -> str:
 
 
 def read_settings(tree: Tree, session: Session) -> Settings:
-    """A project's settings count only in the start folder."""
+    """Read the settings. A project's count only in the start folder."""
     home = home_folder(session)
     system = [f"{folder}/settings.json" for folder in SYSTEM_FOLDERS]
-    if moved := session.env.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH"):
-        system = [paths.resolve(session.cwd, moved)]
+    if custom_path := session.env.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH"):
+        system = [paths.resolve(session.cwd, custom_path)]
     defaults = [paths.join(paths.parent(path), "system-defaults.json") for path in system]
-    if moved := session.env.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"):
-        defaults = [paths.resolve(session.cwd, moved)]
+    if custom_path := session.env.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"):
+        defaults = [paths.resolve(session.cwd, custom_path)]
     own = [paths.join(folder, ".gemini/settings.json") for folder in (home, session.cwd)]
     files = (*defaults, *own, *system)
     layers = [each for path in files if (each := read_json(tree, path, trailing_commas=False))]
@@ -74,6 +74,6 @@ def read_settings(tree: Tree, session: Session) -> Settings:
 
 
 def project_root(tree: Tree, folder: str, markers: tuple[str, ...]) -> str:
-    """The nearest folder with a marker, or else `folder` itself."""
+    """Return the nearest folder with a marker, or else `folder` itself."""
     usable = tuple(name for name in markers if not name.startswith("/") and ".." not in name)
     return marked_root(tree, folder, usable) or folder

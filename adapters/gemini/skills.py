@@ -11,7 +11,7 @@ FOLDERS = (".gemini/skills", ".agents/skills")
 
 
 def listed_skills(tree: Tree, settings: Settings) -> Load:
-    """A project's skills are found only in the start folder."""
+    """Return the listings. A project's skills are found only in the start folder."""
     folders = tuple(
         (folder, scope)
         for base, scope in ((settings.home, Scope.USER), (settings.workspace[0], Scope.PROJECT))
@@ -22,18 +22,18 @@ def listed_skills(tree: Tree, settings: Settings) -> Load:
 
 
 @per_tree
-def _listed(tree: Tree, folders: tuple[tuple[str, Scope], ...], off: frozenset[str]) -> Load:
+def _listed(tree: Tree, folders: tuple[tuple[str, Scope], ...], off_names: frozenset[str]) -> Load:
     found: list[Skill] = []
     for folder, scope in folders:
-        if tree.is_file(loose := f"{folder}/{SKILL_FILE}"):
-            found.append(read_skill(tree, loose, scope))
+        if tree.is_file(top_file := f"{folder}/{SKILL_FILE}"):
+            found.append(read_skill(tree, top_file, scope))
         named = reversed(find_skills(tree, folder, scope))
         found += [skill for skill in named if not skill.folder_name.startswith(".")]
     load, usable = Load(), []
     for skill in found:
         if not {"name", "description"} <= skill.keys.keys():
             cause = "needs a name and a description"
-        elif skill.name.lower() in off:
+        elif skill.name.lower() in off_names:
             cause = "turned off by `skills.disabled`"
         else:
             usable.append(skill)

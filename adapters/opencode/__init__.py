@@ -66,7 +66,8 @@ class OpenCode(Adapter):
         own, pages = layout.own_blocks(self, OWN)
         yield from pages
         for folder, blocks in own.items():
-            yield Output(paths.join(folder, OWN), (layout.header(folder),) * bool(folder) + blocks)
+            header = (layout.header(folder),) if folder else ()
+            yield Output(paths.join(folder, OWN), header + blocks)
         if not own:
             return
         settings = layout.project.read(SETTINGS)

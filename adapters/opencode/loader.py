@@ -6,7 +6,7 @@ from syncd.files import paths
 from syncd.files.tree import Kind, Tree, per_tree
 from syncd.model.loading import Load, Piece, Reason, Scope, Session, Skip
 
-from ..common.choices import extend, passed_over
+from ..common.choices import passed_over
 from ..common.names import near_misses
 from ..common.text import read_pieces, read_text
 from .search import search
@@ -26,11 +26,11 @@ def load(tree: Tree, session: Session) -> Load:
     run.user_file()
     run.chain()
     run.listed_files()
-    extend(run.load, listed_skills(tree, session, run.settings))
+    run.load.extend(listed_skills(tree, session, run.settings))
     for path in session.reads:
         run.read(path)
     # An `instructions` entry may bring in a file that the choice of a name passed over.
-    run.load.skips += [skip for skip in dict.fromkeys(run.passed) if skip.path not in run.sent]
+    run.load.skips += [skip for skip in dict.fromkeys(run.misses) if skip.path not in run.sent]
     return run.load
 
 
@@ -39,7 +39,7 @@ class _Run:
         self.tree, self.session, self.settings = tree, session, settings
         self.load = Load()
         self.sent: set[str] = set()
-        self.passed: list[Skip] = []
+        self.misses: list[Skip] = []  # Skips that hold unless the file arrives some other way.
         self.claude_off = claude_switch(session, "PROMPT")
 
     def user_file(self) -> None:
@@ -47,30 +47,30 @@ class _Run:
         files = self.present([own, paths.join(self.session.home, ".claude/CLAUDE.md")], Scope.USER)
         if files:
             self.send(files[0], Scope.USER)
-            self.passed += passed_over(self.tree, files, files[0], Scope.USER)
+            self.misses += passed_over(self.tree, files, files[0], Scope.USER)
 
     def chain(self) -> None:
-        """The first name that any folder has is the only one for all of them."""
+        """Send the chain's files. The first name that any folder has is the only one for all."""
         found = [self.in_folder(folder) for folder in self.settings.chain]
         if self.settings.project_off:
             cause = "turned off by OPENCODE_DISABLE_PROJECT_CONFIG"
-            self.passed += [Skip(path, Reason.SETTING, cause) for files in found for path in files]
+            self.misses += [Skip(path, Reason.SETTING, cause) for files in found for path in files]
             return
         for name in NAMES:
             # A link that loops fails the search for its name in the whole chain.
             if loop := _first_loop(self.tree, self.settings.chain, name):
                 lost = [path for files in found for path in files if paths.name(path) == name]
-                self.passed += passed_over(self.tree, lost, loop)
+                self.misses += passed_over(self.tree, lost, loop)
                 found = [[path for path in files if path not in lost] for files in found]
         firsts = [files[0] for files in found if files]
         if not firsts:
             return
         winner = min(firsts, key=lambda path: NAMES.index(paths.name(path)))
         for files in filter(None, found):
-            taken = paths.name(files[0]) == paths.name(winner)
-            if taken:
+            is_taken = paths.name(files[0]) == paths.name(winner)
+            if is_taken:
                 self.send(files[0], Scope.PROJECT)
-            self.passed += passed_over(self.tree, files, files[0] if taken else winner)
+            self.misses += passed_over(self.tree, files, files[0] if is_taken else winner)
 
     def listed_files(self) -> None:
         off = self.settings.project_off
@@ -98,23 +98,23 @@ class _Run:
             if not (files := self.in_folder(folder)):
                 continue
             if not folder.startswith(cwd):  # The program's own test: `ab` passes for `a`.
-                self.passed.append(Skip(files[0], Reason.OUTSIDE, "not below the start folder"))
+                self.misses.append(Skip(files[0], Reason.OUTSIDE, "not below the start folder"))
                 continue
             if files[0] != path:
                 self.send(files[0], Scope.PROJECT, path)
-            self.passed += passed_over(tree, files, files[0])
+            self.misses += passed_over(tree, files, files[0])
 
     def in_folder(self, folder: str) -> list[str]:
-        self.passed += near_misses(self.tree, folder, NAMES)
+        self.misses += near_misses(self.tree, folder, NAMES)
         return self.present([paths.join(folder, name) for name in NAMES], Scope.PROJECT)
 
     def present(self, candidates: list[str], scope: Scope) -> list[str]:
-        """Those that exist and are not turned off. A folder of that name counts too."""
+        """Return the candidates that exist and are not turned off. A folder counts too."""
         files = []
         for path in filter(self.tree.exists, candidates):
             if self.claude_off and paths.name(path) == "CLAUDE.md":
                 cause = f"turned off by {self.claude_off}"
-                self.passed.append(Skip(path, Reason.SETTING, cause, scope=scope))
+                self.misses.append(Skip(path, Reason.SETTING, cause, scope=scope))
             else:
                 files.append(path)
         return files
@@ -122,17 +122,13 @@ class _Run:
     def send(self, path: str, scope: Scope, trigger: str | None = None) -> None:
         if path not in self.sent:
             self.sent.add(path)
-            found = _whole(self.tree, path, scope)
-            self.load.pieces += [
-                p._replace(trigger=trigger) if trigger else p for p in found.pieces
-            ]
-            self.load.skips += found.skips
+            self.load.extend(_load_file(self.tree, path, scope), trigger)
 
     def send_matches(self, folder: str, pattern: str, scope: Scope, *, dots: bool) -> None:
         files = search(self.tree, folder, pattern, dots)
         if files and self.sent.isdisjoint(files):
             self.sent.update(files)
-            extend(self.load, _matches(self.tree, folder, pattern, scope, dots))
+            self.load.extend(_matches(self.tree, folder, pattern, scope, dots))
         else:
             for path in files:
                 self.send(path, scope)
@@ -155,12 +151,12 @@ def _first_loop(tree: Tree, folders: list[str], name: str) -> str | None:
 def _matches(tree: Tree, folder: str, pattern: str, scope: Scope, dots: bool) -> Load:
     found = Load()
     for path in search(tree, folder, pattern, dots):
-        extend(found, _whole(tree, path, scope))
+        found.extend(_load_file(tree, path, scope))
     return found
 
 
 @per_tree
-def _whole(tree: Tree, path: str, scope: Scope) -> Load:
+def _load_file(tree: Tree, path: str, scope: Scope) -> Load:
     if text := (read_text(tree, path) or "").removeprefix("\ufeff"):
         return Load([Piece(path, text, scope)])
     return Load(skips=[Skip(path, Reason.EMPTY, "empty", scope=scope)])

@@ -18,7 +18,7 @@ _STARTS_WITH_DOT = re.compile(r"(?:[@+?*]\((?:[^()]*\|)?)?\\?\.")
 
 @per_tree
 def search(tree: Tree, folder: str, pattern: str, dots: bool = True) -> tuple[str, ...]:
-    """The matches below `folder`, in name order. The program's own order is the file system's."""
+    """Return the matches below `folder` in name order. The program's is the file system's."""
     found = (path for names in _choices(pattern) for path in _search(tree, folder, names, dots))
     return tuple(dict.fromkeys(found))
 
@@ -53,7 +53,7 @@ def _search(tree: Tree, folder: str, names: tuple[str, ...], dots: bool) -> Iter
 
 
 def _onward(tree: Tree, folder: str, name: str, done: int, dots: bool) -> Iterator[tuple[str, int]]:
-    """`**` may end on a linked folder but not pass through one. A leading `**` does neither."""
+    """Yield the next places. `**` never passes a link, and ends on one only if not first."""
     if not _MAGIC.search(name):
         yield paths.resolve(folder, name), done + 1
     elif name != "**":

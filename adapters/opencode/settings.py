@@ -38,34 +38,33 @@ def is_on(session: Session, variable: str) -> bool:
 
 
 def claude_switch(session: Session, part: str) -> str | None:
-    """The variable that turns off Claude Code's `PROMPT` files or its `SKILLS`, if one does."""
+    """Return the variable that turns off Claude Code's `PROMPT` files or `SKILLS`, if one does."""
     variables = ("OPENCODE_DISABLE_CLAUDE_CODE", f"OPENCODE_DISABLE_CLAUDE_CODE_{part}")
     return next((variable for variable in variables if is_on(session, variable)), None)
 
 
 def config_folder(session: Session) -> str:
-    """The user's config folder. `OPENCODE_CONFIG_DIR` adds another, and moves `AGENTS.md` there."""
-    return paths.resolve(
-        session.env.get("XDG_CONFIG_HOME") or f"{session.home}/.config", "opencode"
-    )
+    """Return the user's config folder. `OPENCODE_CONFIG_DIR` adds one, which gets AGENTS.md."""
+    base = session.env.get("XDG_CONFIG_HOME") or f"{session.home}/.config"
+    return paths.resolve(base, "opencode")
 
 
 def user_folder(session: Session) -> str:
-    moved = session.env.get("OPENCODE_CONFIG_DIR")
-    return paths.resolve(session.cwd, moved) if moved else config_folder(session)
+    custom_folder = session.env.get("OPENCODE_CONFIG_DIR")
+    return paths.resolve(session.cwd, custom_folder) if custom_folder else config_folder(session)
 
 
 def read_settings(tree: Tree, session: Session) -> Settings:
     chain = folders_between(git_root(tree, session.cwd) or "/", session.cwd)[::-1]
     project_off = is_on(session, "OPENCODE_DISABLE_PROJECT_CONFIG")
     project = [] if project_off else chain
-    extra = dict.fromkeys(holding(tree, project, ".opencode"), Scope.PROJECT)
-    extra[paths.join(session.home, ".opencode")] = Scope.USER
+    extra_folders = dict.fromkeys(holding(tree, project, ".opencode"), Scope.PROJECT)
+    extra_folders[paths.join(session.home, ".opencode")] = Scope.USER
     if session.env.get("OPENCODE_CONFIG_DIR"):
-        extra[user_folder(session)] = Scope.USER
+        extra_folders[user_folder(session)] = Scope.USER
     entries: dict[str, Entry] = {}
     skill_paths: list[str] = []
-    for path, scope in _config_files(tree, session, project, extra):
+    for path, scope in _config_files(tree, session, project, extra_folders):
         if not (config := read_json(tree, path)):
             continue
         for text in strings(config.get("instructions")):
@@ -76,7 +75,7 @@ def read_settings(tree: Tree, session: Session) -> Settings:
     return Settings(
         chain,
         user_folder(session),
-        ((config_folder(session), Scope.USER), *extra.items()),
+        ((config_folder(session), Scope.USER), *extra_folders.items()),
         list(entries.values()),
         tuple(paths.resolve(session.cwd, from_home(session, each)) for each in skill_paths),
         project_off,
@@ -92,7 +91,7 @@ def _variable(session: Session, name: str) -> str:
 
 
 def _config_files(
-    tree: Tree, session: Session, project: list[str], extra: dict[str, Scope]
+    tree: Tree, session: Session, project: list[str], extra_folders: dict[str, Scope]
 ) -> Iterator[tuple[str, Scope]]:
     # Within the user's folder a later list replaces an earlier one. Everywhere else it adds.
     own = [f"{config_folder(session)}/{name}" for name in ("config.json", *CONFIG_NAMES)]
@@ -103,7 +102,7 @@ def _config_files(
     if named := session.env.get("OPENCODE_CONFIG"):
         yield paths.resolve(session.cwd, named), Scope.USER
     folders = [(folder, Scope.PROJECT) for folder in reversed(project)]
-    folders += [*extra.items(), *((folder, Scope.MANAGED) for folder in MANAGED_FOLDERS)]
+    folders += [*extra_folders.items(), *((folder, Scope.MANAGED) for folder in MANAGED_FOLDERS)]
     for folder, scope in folders:
         for name in CONFIG_NAMES:
             yield paths.join(folder, name), scope

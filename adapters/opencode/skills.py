@@ -9,25 +9,24 @@ from .settings import Settings, claude_switch, is_on
 
 
 def listed_skills(tree: Tree, session: Session, settings: Settings) -> Load:
-    borrowed = [".agents/skills"]
-    if not claude_switch(session, "SKILLS"):
-        borrowed.insert(0, ".claude/skills")
+    external_folders = [".claude/skills", ".agents/skills"]
+    if claude_switch(session, "SKILLS"):
+        external_folders = [".agents/skills"]
     if is_on(session, "OPENCODE_DISABLE_EXTERNAL_SKILLS"):
-        borrowed = []
+        external_folders = []
     places = [(session.home, Scope.USER), *((each, Scope.PROJECT) for each in settings.chain)]
     folders = [
         (folder, scope, dots)
         for bases, names, dots in (
-            (places, borrowed, True),
+            (places, external_folders, True),
             (settings.folders, ("skill", "skills"), False),
         )
         for base, scope in bases
         for name in names
         for folder in holding(tree, [base], name)
     ]
-    return _listed(
-        tree, (*folders, *((path, Scope.PROJECT, False) for path in settings.skill_paths))
-    )
+    folders += [(path, Scope.PROJECT, False) for path in settings.skill_paths]
+    return _listed(tree, tuple(folders))
 
 
 @per_tree

@@ -53,15 +53,20 @@ def _candidates(
     tree: Tree, base: str, entries: list[str], shared: tuple[str, ...], home: str
 ) -> Iterator[str]:
     named = [entry for entry in entries if not entry.startswith(("!", "+", "-"))]
-    for entry in [*named, "skills"] if base else []:
+    if base:
+        named.append("skills")
+    for entry in named:
         path = paths.resolve(base, home + entry[1:] if entry.startswith("~/") else entry)
-        yield from [path] if tree.is_file(path) else _files(tree, path, path, set(), loose=True)
+        if tree.is_file(path):
+            yield path
+        else:
+            yield from _files(tree, path, path, set(), loose=True)
     for folder in shared:
         yield from _files(tree, folder, folder, set(), loose=False)
 
 
 def _files(tree: Tree, top: str, folder: str, seen: set[str], *, loose: bool) -> Iterator[str]:
-    """Skills at any depth, but none inside another. With `loose`, any Markdown file at the top."""
+    """Yield skills at any depth, but none inside another; with `loose`, any .md file at the top."""
     if (real := tree.real(folder)) in seen or folder.count("/") > MAX_DEPTH:
         return
     seen.add(real)
@@ -80,7 +85,7 @@ def _files(tree: Tree, top: str, folder: str, seen: set[str], *, loose: bool) ->
 
 
 def _is_switched_off(path: str, base: str, entries: list[str]) -> bool:
-    """`-path` beats `+path`, which beats `!glob`."""
+    """Whether the settings turn a skill off. `-path` beats `+path`, which beats `!glob`."""
     if not entries:
         return False
     places = [path, paths.parent(path)] if paths.name(path) == SKILL_FILE else [path]

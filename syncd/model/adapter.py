@@ -40,7 +40,7 @@ class Reading(NamedTuple):
     fault: str = ""  # How the agent misreads the front matter, as in "always loads this rule".
 
     def scoped(self, patterns: Sequence[str], to_source: Callable[[str], list[str]]) -> "Reading":
-        """With the agent's patterns as its paths. Without a negation the scope only widens."""
+        """Return it with the agent's patterns as its paths. Dropping a negation only widens it."""
         negations = [each for each in patterns if each.startswith("!")]
         globs = [glob for each in patterns if each not in negations for glob in to_source(each)]
         remarks = tuple(f"the source has no negation, so `{n}` is dropped" for n in negations)
@@ -56,16 +56,16 @@ class Personal:
         self.adapter = adapter
 
     def outputs(self, layout: "PersonalLayout") -> Iterable[Output | Finding]:
-        """The files, each in a personal slot or borrowed, and what they cannot give."""
+        """Yield the files, each in a personal slot or borrowed, and what they cannot give."""
         message = f"{self.adapter.title} has no file for personal rules"
         yield Finding("undeliverable", LOCAL, message, "Put them in its user-level instructions.")
 
     def unwrap(self, file: bytes) -> bytes | None:
-        """The instructions in a borrowed file, if any. Raises ValueError if it cannot be read."""
+        """Return the instructions in a borrowed file, if any. Raise ValueError if unreadable."""
         return file
 
     def wrap(self, file: bytes | None, text: bytes | None) -> bytes | None:
-        """The borrowed file with other instructions. None if nothing is left in it."""
+        """Return the borrowed file with other instructions. None if nothing is left in it."""
         return text
 
 
@@ -93,24 +93,24 @@ class Adapter(ABC):
 
     @abstractmethod
     def load(self, tree: Tree, session: Session) -> Load:
-        """What the agent sends to its model. A pure function of the arguments."""
+        """Return what the agent sends to its model. A pure function of the arguments."""
 
     @abstractmethod
     def outputs(self, layout: "Layout") -> Iterable[Output | Finding]:
-        """The files that the agent needs besides the shared ones, and what they cannot give."""
+        """Yield the agent's files besides the shared ones, and what they cannot give."""
 
     def personal(self) -> Personal:
-        """The way for one person's rules to reach the agent."""
+        """Return the way for one person's rules to reach the agent."""
         return Personal(self)
 
     def user_files(self, tree: Tree, session: Session) -> "UserFiles | None":
-        """Where it looks for one person's rules for every project, if that is a file."""
+        """Return where it looks for one person's rules for every project, if that is a file."""
         return None
 
     def hook(self) -> "Hook | None":
-        """The way to see the agent's own writes before it makes them, if it offers one."""
+        """Return the way to see the agent's own writes before it makes them, if it offers one."""
         return None
 
     def read_rule(self, text: str) -> Reading:
-        """One file from a slot that has a `suffix`."""
+        """Read one file from a slot that has a `suffix`."""
         return Reading(text)

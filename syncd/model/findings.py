@@ -80,7 +80,7 @@ class Finding(NamedTuple):
 
 
 def graded(findings: Iterable[Finding], levels: Mapping[str, Level]) -> list[Finding]:
-    """The findings at the config's levels, each once, worst first, with no secret in them."""
+    """Return the findings at the config's levels, each once, worst first, without secrets."""
     kept = []
     for finding in dict.fromkeys(findings):
         level = None if finding.blocks else levels.get(finding.code)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def code(text: str) -> str:
-    """A code span that holds `text`, whatever backticks it has."""
+    """Return a code span that holds `text`, whatever backticks it has."""
     if "`" not in text:
         return f"`{text}`"
     ticks = "`" * (max(map(len, re.findall("`+", text))) + 1)
@@ -22,7 +22,7 @@ def code(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    """One line of a person's words that cannot open a comment or import a file."""
+    """Return a person's words as one line that cannot open a comment or import a file."""
     line = " ".join(text.split())
     if "<" not in line and "`" not in line and "@" not in line:
         return line

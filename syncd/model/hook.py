@@ -18,22 +18,22 @@ class Write(NamedTuple):
 class Hook(ABC):
     @abstractmethod
     def settings_file(self, tree: Tree, root: str) -> str:
-        """One person's file, which applies in every start folder of the project at `root`."""
+        """Return one person's file that applies in every start folder of the project at `root`."""
 
     @abstractmethod
     def configure(self, settings: str, command: str | None, is_ours: Callable[[str], bool]) -> str:
-        """`settings` with `command` in place of our earlier ones. Empty if nothing is left in it.
+        """Return `settings` with `command` in place of our earlier ones; "" if nothing is left.
 
-        Raises ValueError for settings that the agent could not read either.
+        Raise ValueError for settings that the agent could not read either.
         """
 
     @abstractmethod
     def read(self, event: bytes) -> Write | None:
-        """None for any other event, such as that of another agent which runs these hooks too.
+        """Return the write, or None for any other event, such as another agent's.
 
-        Raises ValueError for what is no event at all.
+        Raise ValueError for what is no event at all.
         """
 
     @abstractmethod
     def answer(self, message: str, deny: bool) -> str:
-        """What to print so that the model gets `message`."""
+        """Return what to print so that the model gets `message`."""

@@ -41,7 +41,7 @@ class Layout(Rules, Protocol):
 
     @property
     def folders(self) -> list[str]:
-        """Those that get a shared file, from the top down."""
+        """The folders that get a shared file, from the top down."""
 
     @property
     def shared(self) -> Mapping[str, Output]:

@@ -83,3 +83,11 @@ class Load:
     pieces: list[Piece] = field(default_factory=list)  # In the order that the model gets them.
     skips: list[Skip] = field(default_factory=list)
     budget: Budget | None = None
+
+    def extend(self, more: "Load", trigger: str | None = None) -> None:
+        """Add the pieces and skips of `more`. `trigger` is the read that brought them in."""
+        if trigger:
+            self.pieces += [piece._replace(trigger=trigger) for piece in more.pieces]
+        else:
+            self.pieces += more.pieces
+        self.skips += more.skips

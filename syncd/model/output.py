@@ -35,5 +35,5 @@ class Output(NamedTuple):
 
     @property
     def link_target(self) -> str:
-        """Also the text of the file where git checks the link out without symlinks."""
+        """Where the symlink leads. Also the file's text where git checks out no symlinks."""
         return paths.relative(self.twin_of, paths.parent(self.path))

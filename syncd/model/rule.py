@@ -8,7 +8,7 @@ from syncd.text import globs, references
 
 
 def replacement(path: str) -> str:
-    """The project's file that takes the place of a pack's. The two rules have one name."""
+    """Return the project's file that takes the place of a pack's. The two rules have one name."""
     return RULES + path[len(SOURCE) :]
 
 
@@ -53,7 +53,7 @@ class Rule:
 
     @cached_property
     def file_name(self) -> str:
-        """For an output of its own. Some agents skip a name that starts with a dot."""
+        """The name for an output of its own. Some agents skip one that starts with a dot."""
         return f"/{self.name}".replace("/.", "/_")[1:]
 
     @property

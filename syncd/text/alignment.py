@@ -44,7 +44,7 @@ def _pairs(old: Sequence[str], new: Sequence[str]) -> Iterator[Pair]:
 
 
 def _anchors(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
-    """The most lines that stand once in each text, and in the same order in both."""
+    """Return the most lines that stand once in each text, and in the same order in both."""
     in_old, in_new = Counter(old), Counter(new)
     rows = {line: row for row, line in enumerate(new) if in_old[line] == in_new[line] == 1}
     ends: list[Pair] = []  # For each length, the pair that ends such a series earliest.
@@ -60,7 +60,7 @@ def _anchors(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
 
 
 def _between(old: Sequence[str], new: Sequence[str]) -> Iterator[Pair]:
-    """The equal lines at both ends, and those that `difflib` finds in the middle."""
+    """Yield the equal lines at both ends, and those that `difflib` finds in the middle."""
     end, other_end = len(old), len(new)
     while end and other_end and old[end - 1] == new[other_end - 1]:
         end, other_end = end - 1, other_end - 1

@@ -13,7 +13,7 @@ _CLOSING = re.compile(r"^>{7}(?: .*)?$\n?", re.MULTILINE)
 
 
 def first_marker(text: str, unmerged: bool = False) -> int | None:
-    """The line of the first conflict marker, counted from 1.
+    """Return the line of the first conflict marker, counted from 1.
 
     Markers inside a code fence are an example, unless git says that the file is unmerged.
     """
@@ -28,7 +28,7 @@ def first_marker(text: str, unmerged: bool = False) -> int | None:
 
 
 def sides(text: str) -> tuple[str, str]:
-    """The text with every conflict settled our way, and with every one settled their way."""
+    """Return the text with every conflict settled our way, and with every one settled theirs."""
     ours, theirs, at = [], [], 0
     while (
         (opening := _OPENING.search(text, at))

@@ -24,6 +24,6 @@ def decode(data: bytes, path: str, limit: int = MAX_FILE) -> str:
 
 
 def lenient(data: bytes) -> str:
-    """A file's text with the line numbers that its findings have, however it is encoded."""
+    """Decode a file however it is encoded, keeping the line numbers that its findings have."""
     text: str = webencodings.decode(data, "utf-8", "replace")[0]
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -15,16 +15,18 @@ CONTEXT = 3  # Lines around a change in a patch.
 
 
 def short(old: str, new: str, most: int = SHORT) -> str:
-    """The first few lines that differ."""
+    """Return the first few lines that differ."""
     old, new = redact(old), redact(new)  # First, since part of a secret cannot be recognised.
     before, after = ([line for line in text.split("\n") if line.strip()] for text in (old, new))
     lines = [line for line in _hunks(before, after, 0) if not line.startswith("@@")]
     shown = [line if len(line) <= WIDTH else line[: WIDTH - 3] + "..." for line in lines[:most]]
-    return "\n".join(shown + [f"... {len(lines) - most:,} more"] * (len(lines) > most))
+    if len(lines) > most:
+        shown.append(f"... {len(lines) - most:,} more")
+    return "\n".join(shown)
 
 
 def patch(change: Change, prefix: str = "") -> str:
-    """`change` as git shows it, secrets aside. `prefix` is the project's folder in the repo."""
+    """Return `change` as git shows it, secrets aside. `prefix` is the project's folder in git."""
     path, before, after = prefix + change.path, change.before, change.after
     if before is not None and after is not None and type(before) is not type(after):
         return _patch(path, before, None, change) + _patch(path, None, after, change)
@@ -35,7 +37,8 @@ def _patch(path: str, before: Content | None, after: Content | None, change: Cha
     old, new = _quoted(f"a/{path}"), _quoted(f"b/{path}")
     header = f"diff --git {old} {new}\n"
     mode, other = ("100755", "100644") if change.executable else ("100644", "100755")
-    mode = "120000" if isinstance(before or after, Link) else mode
+    if isinstance(before or after, Link):
+        mode = "120000"
     if before is None:
         header, old = f"{header}new file mode {mode}\n", "/dev/null"
     elif after is None:
@@ -51,7 +54,7 @@ def _patch(path: str, before: Content | None, after: Content | None, change: Cha
 
 
 def _hunks(old: list[str], new: list[str], context: int) -> Iterator[str]:
-    """The lines of a unified diff, below the names of its files."""
+    """Yield the lines of a unified diff, below the names of its files."""
     for steps in Alignment(old, new).get_grouped_opcodes(context):
         first, last = steps[0], steps[-1]
         yield f"@@ -{_range(first[1], last[2])} +{_range(first[3], last[4])} @@\n"
@@ -70,16 +73,16 @@ def _range(start: int, end: int) -> str:
 
 
 def _are_binary(*sides: Content | None) -> bool:
-    """What holds a secret is shown as text, since only there can it be left out."""
+    """Whether to show the sides as binary. Not with a secret: only text can leave that out."""
     data = b"\n".join(each for each in sides if isinstance(each, bytes))
     if b"\0" not in data:
         return False
-    narrow = data.replace(b"\0", b"").decode(errors="replace")
-    return redact(narrow) == narrow
+    without_nul = data.replace(b"\0", b"").decode(errors="replace")
+    return redact(without_nul) == without_nul
 
 
 def _binary(before: Content | None, after: Content | None) -> str:
-    """Git's own form: both object names, then the new bytes, deflated, in lines of base 85."""
+    """Return git's binary patch: both object names, then the new bytes, deflated, in base 85."""
     import base64
     import hashlib
     import string
@@ -101,8 +104,10 @@ def _binary(before: Content | None, after: Content | None) -> str:
 def _lines(content: Content | None) -> list[str]:
     data = os.fsencode(content.target) if isinstance(content, Link) else content or b""
     text = data.decode("utf-8", "surrogateescape")
-    narrow = text.replace("\0", "")  # A secret may be saved as UTF-16.
-    return re.findall(r"[^\n]*\n|[^\n]+", text if (safe := redact(narrow)) == narrow else safe)
+    without_nul = text.replace("\0", "")  # A secret may be saved as UTF-16.
+    if (redacted := redact(without_nul)) != without_nul:
+        text = redacted
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 def _quoted(path: str) -> str:

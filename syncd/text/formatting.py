@@ -42,7 +42,7 @@ def gist(text: str) -> str:
 
 
 def _parts(lines: list[str], depth: int) -> Iterator[tuple[str, int | None]]:
-    """Each part's gist with None, or the Markdown in a fence, still to be read, with its depth."""
+    """Yield each part's gist with None, or a fence's Markdown, still to be read, with its depth."""
     at = 0
     for start, end, language in markdown.fences(lines):
         yield _prose("\n".join(lines[at:start])), None
@@ -60,8 +60,8 @@ def _parts(lines: list[str], depth: int) -> Iterator[tuple[str, int | None]]:
 def _is_too_deep(lines: list[str], depth: int) -> bool:
     """Whether these lines lie at the limit, or open enough fences in a row to pass it."""
     room = MAX_NESTING - depth
-    marked = (line for line in lines if "```" in line or "~~~" in line)
-    fences = map(markdown.FENCE.match, islice(marked, room))
+    fence_lines = (line for line in lines if "```" in line or "~~~" in line)
+    fences = map(markdown.FENCE.match, islice(fence_lines, room))
     return sum(bool(fence and fence[2].lower() in _MARKDOWN) for fence in fences) == room
 
 
@@ -75,7 +75,7 @@ def _prose(text: str) -> str:
 
 
 def _words(line: str) -> str:
-    """Without what makes the line a heading, a quote, a list item or a ruler."""
+    """Return the line without what makes it a heading, a quote, a list item or a ruler."""
     if (item := line.removeprefix("- "))[:1].isalpha():  # Most lines.
         return item
     if not line.strip(_RULER):
@@ -104,7 +104,7 @@ def _tokens(code: str) -> str:
 
 
 def _outline(lines: list[str]) -> str:
-    """YAML, with the depth of each key in place of its indent. A list may be indented or not."""
+    """Return YAML with each key's depth in place of its indent. A list may be indented or not."""
     indents: list[int] = []
     words = []
     for line in lines:

@@ -26,7 +26,7 @@ class Split(NamedTuple):
 
 
 def split(text: str) -> Split:
-    """A `---` that is followed by prose and no key is a ruler, and stays in the body."""
+    """Split off the front matter. A `---` before prose and no key is a ruler, and stays."""
     if (opening := _OPENING.match(text)) and (closing := _CLOSING.search(text, opening.end())):
         keys = text[opening.end() : closing.start()]
         first = next((line for line in keys.split("\n") if line.strip()[:1] not in "#"), None)
@@ -36,7 +36,7 @@ def split(text: str) -> Split:
 
 
 def parse(text: str, path: str) -> tuple[dict[str, Value], dict[str, int], Split]:
-    """The values, the line of each key, and the parts of the text."""
+    """Return the values, the line of each key, and the parts of the text."""
     parts = split(text)
     opening = _OPENING.match(text)
     top = opening[0].count("\n") if opening else 0
@@ -53,7 +53,7 @@ def parse(text: str, path: str) -> tuple[dict[str, Value], dict[str, int], Split
 
 
 def _read_yaml(text: str, path: str, top: int) -> tuple[dict[str, Value], dict[str, int]]:
-    """Works on the parser's events, so an alias or deep nesting is refused before it is built."""
+    """Read from YAML events, so an alias or deep nesting is refused before it is built."""
     import yaml
 
     values: dict[str, Value] = {}
@@ -99,7 +99,7 @@ def _read_yaml(text: str, path: str, top: int) -> tuple[dict[str, Value], dict[s
 
 
 def scalar(text: str) -> str:
-    """A quoted YAML string that reads back as `text`."""
+    """Return a quoted YAML string that reads back as `text`."""
     if text.isascii() and "\x7f" not in text:
         return json.dumps(text)
     quoted = json.dumps(text, ensure_ascii=False)
@@ -109,12 +109,14 @@ def scalar(text: str) -> str:
 
 
 def compose(values: Mapping[str, str | int | bool | Sequence[str]]) -> str:
-    """Front matter for the values that are not empty, without a final line break."""
+    """Return front matter for the values that are not empty, without a final line break."""
     lines = []
     for key, value in values.items():
+        if not value:
+            continue
         if isinstance(value, str | int):
             spelled = scalar(value) if isinstance(value, str) else json.dumps(value)
-            lines += [f"{key}: {spelled}"] if value else []
-        elif value:
+            lines.append(f"{key}: {spelled}")
+        else:
             lines += [f"{key}:", *(f"  - {scalar(item)}" for item in value)]
     return "\n".join(["---", *lines, "---"]) if lines else ""

@@ -36,7 +36,7 @@ _NOTHING = matching.in_turn([])
 
 
 def compiled(glob: str, extended: bool = False) -> Callable[[str], bool]:
-    """Tests a whole path. With `extended`, the glob may have groups such as `+(a|b)`."""
+    """Return a test for whole paths. With `extended`, the glob may have groups such as `+(a|b)`."""
     if len(glob) > matching.LONGEST:
         return lambda path: False
     step = matching.in_turn(list(_steps(glob, _EXTENDED if extended else _PLAIN)))
@@ -82,7 +82,7 @@ def _name(tokens: list[str]) -> list[Step]:
 
 
 def _closed_groups(tokens: list[str]) -> set[int]:
-    """Where groups open. One that is never closed is plain text."""
+    """Return where groups open. One that is never closed is plain text."""
     closed, opened = set(), []
     for place, token in enumerate(tokens):
         if token in _OPENERS:
@@ -112,7 +112,7 @@ def _step(token: str) -> Step:
 
 
 def _class(members: str) -> str:
-    """A class as a regular expression. A range that runs backwards has no members."""
+    """Return a class as a regular expression. A range that runs backwards has no members."""
     negated = members[0] in "!^"
     spelled = ""
     for name, low, high in _MEMBER.findall(members[1:] if negated else members):

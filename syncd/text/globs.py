@@ -16,6 +16,7 @@ from syncd.text.matching import MAX_NESTING
 
 MAX_EXPANSIONS = 1000
 MAX_LENGTH = 4096  # Characters.
+DEPTH_CHANGE = {"{": 1, "}": -1}
 
 _SPECIAL = re.compile(r"[*?\[\]{}\\]")
 _WILD = re.compile(r"[*?\[\\]")
@@ -30,7 +31,7 @@ def is_usual(glob: str) -> bool:
 
 
 def escape(path: str) -> str:
-    """A glob that matches exactly `path`."""
+    """Return a glob that matches exactly `path`."""
     return _SPECIAL.sub(r"\\\g<0>", path)
 
 
@@ -40,12 +41,12 @@ def printable(glob: str) -> str:
 
 
 def expand_braces(glob: str) -> list[str]:
-    """One glob for each choice in the braces. Raises ValueError past a limit."""
+    """Return one glob for each choice in the braces. Raise ValueError past a limit."""
     braces = re.findall(r"\\.|[{}]", glob, re.DOTALL) if "{" in glob else []
     if "{" not in braces:
         return [glob]
     _require_short(glob)
-    changes = ({"{": 1, "}": -1}.get(each, 0) for each in braces)
+    changes = (DEPTH_CHANGE.get(each, 0) for each in braces)
     if max(accumulate(changes, lambda depth, change: max(depth + change, 0))) > MAX_NESTING:
         raise ValueError(f"nests braces more than {MAX_NESTING} deep, the limit")
     import bracex
@@ -62,7 +63,7 @@ def _require_short(glob: str) -> None:
 
 
 def expand(glob: str, folder: str = "") -> list[str]:
-    """A rule's glob as brace-free globs from the project's root. Raises ValueError if it is bad."""
+    """Return a rule's glob as brace-free globs from the root. Raise ValueError if it is bad."""
     expanded = _from_folder(glob)
     return [f"{escape(folder)}/{each}" for each in expanded] if folder else list(expanded)
 
@@ -90,32 +91,32 @@ def _from_folder(glob: str) -> tuple[str, ...]:
 
 
 def literal_start(glob: str) -> str:
-    """What a brace-free glob spells out before its first wildcard or escape."""
+    """Return what a brace-free glob spells out before its first wildcard or escape."""
     return _WILD.split(glob, maxsplit=1)[0]
 
 
 def plain_folder(glob: str) -> str:
-    """The folder that a glob spells out before any of those, or a brace."""
+    """Return the folder that a glob spells out before any wildcard, escape or brace."""
     return literal_start(glob).partition("{")[0].rpartition("/")[0]
 
 
 def common_folder(globs: Sequence[str]) -> str:
-    """The deepest folder that holds all that the globs can match. They come from `expand`."""
+    """Return the deepest folder that holds all that globs from `expand` can match."""
     fixed = set(map(plain_folder, globs)) or {""}
     return fixed.pop() if len(fixed) == 1 else posixpath.commonpath(list(fixed))
 
 
 def split_commas(text: str) -> list[str]:
-    """The globs of a comma-separated list. Commas inside braces do not separate."""
+    """Return the globs of a comma-separated list. Commas inside braces do not separate."""
     return split_outside_braces(re.findall(r"\\.|.", text, re.DOTALL))
 
 
 def split_outside_braces(tokens: Iterable[str]) -> list[str]:
-    """The trimmed texts between those commas among `tokens` that no braces enclose."""
+    """Return the trimmed texts between those commas among `tokens` that no braces enclose."""
     globs: list[list[str]] = [[]]
     depth = 0
     for token in tokens:
-        depth = max(0, depth + (token == "{") - (token == "}"))
+        depth = max(0, depth + DEPTH_CHANGE.get(token, 0))
         if token == "," and not depth:
             globs.append([])
         else:
@@ -124,7 +125,7 @@ def split_outside_braces(tokens: Iterable[str]) -> list[str]:
 
 
 def matcher(globs: Sequence[str], extended: bool = False) -> Callable[[str], bool]:
-    """Tests a path against brace-free globs. With `extended`, `+(a|b)` and its like are groups."""
+    """Return a test for paths against brace-free globs. With `extended`, `+(a|b)` is a group."""
     from syncd.text.glob_steps import compiled
 
     tests = [compiled(glob, extended) for glob in dict.fromkeys(globs)]

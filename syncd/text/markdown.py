@@ -27,19 +27,22 @@ class Event(NamedTuple):
 def events(text: str) -> Iterator[Event]:
     depth = 0
     for event, span in _PARSER.events_with_range(text):
-        action, value = _tagged(event)
-        tag, value = _tagged(value) if action in ("Start", "End") else ("", value)
-        depth -= action == "End"
+        action, value = variant(event)
+        tag, value = variant(value) if action in ("Start", "End") else ("", value)
+        if action == "End":
+            depth -= 1
         yield Event(action, tag, value, span["start"], span["end"], depth)
-        depth += action == "Start"
+        if action == "Start":
+            depth += 1
 
 
-def _tagged(value: Any) -> tuple[str, Any]:
+def variant(value: Any) -> tuple[str, Any]:
+    """Return the name of one of the parser's enum values, and what it carries."""
     return (value, None) if isinstance(value, str) else next(iter(value.items()))
 
 
 def definitions(text: str) -> list[tuple[str, int, int]]:
-    """The destination and byte range of each `[label]: destination`."""
+    """Return the destination and byte range of each `[label]: destination`."""
     found = _PARSER.reference_definitions(text).values()
     return [(each["dest"], each["span"]["start"], each["span"]["end"]) for each in found]
 
@@ -55,7 +58,7 @@ class Chunk(NamedTuple):
 
 
 def chunks(text: str) -> list[Chunk]:
-    """The places where a text may be cut. Joined, they give the text back."""
+    """Split a text wherever it may be cut. Joined, the chunks give the text back."""
     lines = text.split("\n")
     offsets = [0, *accumulate(len(line.encode()) + 1 for line in lines)]
     starts: dict[int, tuple[str, int, list[str]]] = {}
@@ -84,7 +87,7 @@ def chunks(text: str) -> list[Chunk]:
 
 
 def fences(lines: list[str]) -> Iterator[tuple[int, int, str]]:
-    """The first line, last line and language of each fenced block; one left open runs past all."""
+    """Yield each fenced block's first line, last line and language. An open one runs past all."""
     opening: re.Match[str] | None = None
     start = 0
     for number, line in enumerate(lines):
@@ -100,7 +103,7 @@ def fences(lines: list[str]) -> Iterator[tuple[int, int, str]]:
 
 
 def between_backticks(text: str) -> Iterator[tuple[int, int]]:
-    """The spans of the pattern (`+).*?\\1, which some agents take for code, found in one pass."""
+    """Yield, in one pass, the spans of (`+).*?\\1, which some agents take for code."""
     runs = [run.span() for run in re.finditer("`+", text)]
     lengths = [end - start for start, end in runs]
     longest_after = list(accumulate(reversed(lengths), max, initial=0))[-2::-1]
@@ -120,7 +123,7 @@ def fenced_lines(lines: list[str]) -> set[int]:
 
 @lru_cache(maxsize=2**12)  # A rule lands in a file for each agent.
 def self_contained(text: str) -> str:
-    """`text`, changed so that a fence or comment left open cannot swallow what follows it."""
+    """Return `text`, changed so that a fence or comment left open cannot swallow what follows."""
     if "```" not in text and "~~~" not in text and "<!--" not in text:
         return text
     for attempt in count():
@@ -136,7 +139,7 @@ def self_contained(text: str) -> str:
 
 
 def _escape_open_comments(text: str, row: int, attempt: int) -> str:
-    """Escapes the comment in `row`. An attempt costs a parse, so late ones do all below it."""
+    """Escape the comment in `row`. An attempt costs a parse, so late ones do all below it."""
     lines = text.split("\n")
     lines[row] = lines[row].replace("<!--", "\\<!--", 1)
     if attempt >= _COMMENTS_ONE_BY_ONE:
@@ -147,6 +150,6 @@ def _escape_open_comments(text: str, row: int, attempt: int) -> str:
 
 
 def trim(text: str) -> str:
-    """Without blank lines at either end. The first line keeps its indent."""
+    """Remove blank lines at either end. The first line keeps its indent."""
     text = text.rstrip()
     return text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]

@@ -23,7 +23,7 @@ _TO_QUOTE = re.compile(r"[^\w./:+-]")
 
 @lru_cache(maxsize=2**15)
 def checksum(text: str) -> str:
-    """Four digits for the exact text, then eight for what it says however it is formatted."""
+    """Return four digits for the exact text, then eight for what it says however formatted."""
     return _digest(text)[:4] + _digest(formatting.gist(text))[:8]
 
 
@@ -44,11 +44,12 @@ def _digest(text: str) -> str:
 @lru_cache(maxsize=2**15)
 def opening(kind: str, name: str, checksum: str, sign: str = OPENING) -> str:
     spelled = _TO_QUOTE.sub(lambda match: quote(match[0], safe=""), name)
-    return f"{sign}{kind} {spelled and spelled + ' '}{checksum} -->"
+    label = f"{kind} {spelled}" if spelled else kind
+    return f"{sign}{label} {checksum} -->"
 
 
 def closing(records: Mapping[str, str], sign: str = OPENING) -> str:
-    """`records` has the checksum of each other tool's block, as it was last carried."""
+    """Return the end marker. `records` has the checksum of each guest block, as last carried."""
     listed = "".join(f" {name}={records[name]}" for name in sorted(records))
     return f"{sign}end{listed} -->"
 
@@ -83,9 +84,8 @@ def occur_in(content: object) -> bool:
 
 
 def has_run(text: str) -> bool:
-    """Markers that only appear in a code fence are someone's example."""
-    first = LINE.search(text)
-    if not first:
+    """Whether the text has markers. Those that only appear in a code fence are an example."""
+    if not (first := LINE.search(text)):
         return False
     above = text[: first.start()].split("\n")
     if len(above) - 1 not in markdown.fenced_lines(above):

@@ -52,7 +52,7 @@ def literal(text: str) -> Step:
 
 
 def one_of(members: str) -> Step:
-    """One character of a class, which is spelled as a regular expression."""
+    """Match one character of a class, which is spelled as a regular expression."""
     pattern = re.compile(members)
 
     def step(path: str, places: int) -> int:
@@ -62,29 +62,29 @@ def one_of(members: str) -> Step:
 
 
 def one_character(path: str, places: int) -> int:
-    """`?`"""
+    """Match `?`."""
     return (places & _layout(path)[0]) << 1
 
 
 def within_name(path: str, places: int) -> int:
-    """`*`"""
+    """Match `*`."""
     return _across(_layout(path)[0], places)
 
 
 def anything(path: str, places: int) -> int:
-    """A final `**`."""
+    """Match a final `**`."""
     names, slashes = _layout(path)
     return _across(names | slashes, places)
 
 
 def any_folders(path: str, places: int) -> int:
-    """`**/`"""
+    """Match `**/`."""
     return places | (anything(path, places) & _layout(path)[1]) << 1
 
 
 def repeated(inner: Step) -> Step:
-    """`inner` once or more."""
-    ends = _from_one_place(inner)
+    """Match `inner` once or more."""
+    ends = _cached(inner)
 
     def step(path: str, places: int) -> int:
         reached, waiting = 0, places
@@ -99,8 +99,8 @@ def repeated(inner: Step) -> Step:
 
 
 def other_than(inner: Step) -> Step:
-    """Any part of a name that `inner` does not match."""
-    ends = _from_one_place(inner)
+    """Match any part of a name that `inner` does not match."""
+    ends = _cached(inner)
 
     def step(path: str, places: int) -> int:
         reached = 0
@@ -111,8 +111,8 @@ def other_than(inner: Step) -> Step:
     return step
 
 
-def _from_one_place(step: Step) -> Step:
-    """Remembers its answers, or each level of nesting would multiply the work."""
+def _cached(step: Step) -> Step:
+    """Return `step` with a cache, or each level of nesting would multiply the work."""
     return lru_cache(maxsize=2**12)(step)
 
 
@@ -123,12 +123,12 @@ def _each(places: int) -> Iterator[int]:
 
 
 def _across(allowed: int, places: int) -> int:
-    """The places, and all that follow over allowed characters. The sum's carry runs along them."""
+    """Return the places, and all that follow over allowed characters, by the carry of a sum."""
     return places | ((places & allowed) + allowed) ^ allowed
 
 
 @lru_cache(maxsize=2**8)
 def _layout(path: str) -> tuple[int, int]:
-    """Where the path has characters of names, and where it has slashes."""
+    """Return where the path has characters of names, and where it has slashes."""
     names = sum((1 << name.end()) - (1 << name.start()) for name in _NAME.finditer(path))
     return names, literal("/")(path, -1) >> 1

@@ -30,18 +30,18 @@ class Reference(NamedTuple):
 
 
 def may_refer(text: str) -> bool:
-    """A quick look that spares parsing the text."""
+    """Whether the text may have a reference: a quick look that spares parsing it."""
     return "@" in text or "](" in text or "]:" in text or "src=" in text or "href=" in text
 
 
 def references(text: str) -> list[Reference]:
-    """Relative links, and every `@word` in prose, whether or not a file has that name."""
-    return [each for each in _all(text) if not _NOT_RELATIVE.match(each.spelling)]
+    """Return relative links, and every `@word` in prose, whether or not a file has that name."""
+    return [each for each in _all_references(text) if not _NOT_RELATIVE.match(each.spelling)]
 
 
 def imported(text: str, folder: str, home: str) -> Iterator[tuple[Reference, str]]:
-    """Each import with the path that it names, also if that starts at `~` or `/`."""
-    for each in (each for each in _all(text) if each.is_import):
+    """Yield each import with the path that it names, also if that starts at `~` or `/`."""
+    for each in (each for each in _all_references(text) if each.is_import):
         if each.spelling.startswith("~/"):
             yield each, each._replace(spelling=each.spelling[2:]).target(home)
         else:
@@ -49,7 +49,7 @@ def imported(text: str, folder: str, home: str) -> Iterator[tuple[Reference, str
 
 
 @lru_cache(maxsize=2**12)  # A rule lands in a file for each agent.
-def _all(text: str) -> Sequence[Reference]:
+def _all_references(text: str) -> Sequence[Reference]:
     if not may_refer(text):
         return ()
     data, found, line, at = text.encode(), [], 0, 0
@@ -72,7 +72,7 @@ def _spellings(text: str, data: bytes) -> Iterator[tuple[int, bytes, bool]]:
         return []
 
     links = [p for d, start, end in markdown.definitions(text) for p in link(d, b"]:", start, end)]
-    in_code, passed = False, 0
+    in_code, long_word_end = False, 0
     for event in markdown.events(text):
         if event.tag == "CodeBlock":
             in_code = event.action == "Start"
@@ -85,28 +85,28 @@ def _spellings(text: str, data: bytes) -> Iterator[tuple[int, bytes, bool]]:
         elif event.action == "Text" and not in_code and "@" in event.value:
             for sign in re.finditer(b"@", data[event.start : event.end]):
                 at = event.start + sign.start()
-                if at >= passed and (match := _IMPORT.match(data, at)):
+                if at >= long_word_end and (match := _IMPORT.match(data, at)):
                     if len(match[1]) > _LONG_WORD:
-                        passed = match.end()
+                        long_word_end = match.end()
                     yield match.start(1), match[1].rstrip(b".,:;!?)]"), True
     yield from ((start, spelling, False) for start, spelling in links)
 
 
 def rewrite(text: str, respell: Callable[[Reference], str | None]) -> str:
-    """Replaces each reference, `@` included, by what `respell` gives; None leaves it."""
-    found = references(text)
-    if not found:
+    """Replace each reference, `@` included, by what `respell` gives; None leaves it."""
+    if not (found := references(text)):
         return text
     data, parts, at = text.encode(), [], 0
     for reference in found:
         if reference.start >= at and (spelling := respell(reference)) is not None:
-            parts += [data[at : reference.start - reference.is_import], spelling.encode()]
+            start = reference.start - len("@") if reference.is_import else reference.start
+            parts += [data[at:start], spelling.encode()]
             at = reference.start + len(reference.spelling.encode())
     return b"".join([*parts, data[at:]]).decode()
 
 
 def names_file(reference: Reference, folder: str, exists: Callable[[str], bool]) -> bool:
-    """Tells `@docs/style.md` from `@alice` and `@types/node`."""
+    """Whether it names a file, as `@docs/style.md` does and `@alice` or `@types/node` do not."""
     spelled_as_path = re.search(r"^\.\.?/|\.md$", reference.spelling)
     return not reference.is_import or bool(spelled_as_path) or exists(reference.target(folder))
 
@@ -118,7 +118,7 @@ def rebase(
     exists: Callable[[str], bool],
     wanted: Callable[[Reference], bool] = lambda reference: True,
 ) -> str:
-    """`text`, written for the folder `old`, as it must read in the folder `new`."""
+    """Return `text`, written for the folder `old`, as it must read in the folder `new`."""
 
     def respell(reference: Reference) -> str | None:
         target = reference.target(old)
@@ -131,6 +131,6 @@ def rebase(
         if reference.is_import:
             return "@" + ("" if re.match("[a-zA-Z.]", way) else "./") + way.replace(" ", "\\ ")
         way = re.sub(r"[\s()<>#?%\"']", lambda match: quote(match[0]), way)
-        return way + "/" * reference.spelling.endswith("/")
+        return f"{way}/" if reference.spelling.endswith("/") else way
 
     return text if old == new else rewrite(text, respell)

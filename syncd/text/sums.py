@@ -4,7 +4,7 @@ import hashlib
 
 
 def is_binary(data: bytes) -> bool:
-    """Git changes no line ending in such a file."""
+    """Whether git takes the data for binary, and so changes no line ending in it."""
     return b"\0" in data
 
 

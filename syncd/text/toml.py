@@ -15,7 +15,7 @@ _TOO_LARGE = "a number does not fit in 64 bits"
 
 
 def loads(text: str) -> dict[str, Any]:
-    """The table in `text`. Raises ValueError, and nothing else, if it cannot be read."""
+    """Return the table in `text`. Raise ValueError, and nothing else, if it cannot be read."""
     if _LONG_KEY.search(text):
         raise ValueError(_TOO_DEEP)
     try:
