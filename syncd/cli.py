@@ -1,8 +1,7 @@
 """The command line. Each command imports what it needs, so that the others start fast."""
 
 import os
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Context, Exit, Option
@@ -26,25 +25,11 @@ Agents = Annotated[str | None, Option(metavar="A,B", help="These agents, such as
 Requests = Annotated[int, Option(metavar="N", help="Requests in a working day.")]
 CacheWrites = Annotated[int, Option(metavar="N", help="Those that find the cache cold.")]
 Price = Annotated[float, Option(metavar="DOLLARS", help="For a million input tokens.")]
+Format = Annotated[Literal["text", "json"], Option(help="How to print it.")]
+CheckFormat = Literal["text", "json", "sarif", "github"]
+Keep = Literal["source", "output"]
 
 _WITH_USER = ("init", "render", "check", "adopt", "undo", "eject", "watch", "add", "remove")
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-
-
-class CheckFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    SARIF = "sarif"
-    GITHUB = "github"
-
-
-class Keep(StrEnum):
-    SOURCE = "source"
-    OUTPUT = "output"
 
 
 def _show_version(wanted: bool) -> None:
@@ -121,7 +106,7 @@ def render(
 @app.command()
 def check(
     context: Context,
-    format: Annotated[CheckFormat, Option(help="How to print the findings.")] = CheckFormat.TEXT,
+    format: Annotated[CheckFormat, Option(help="How to print the findings.")] = "text",
     staged: Annotated[bool, Option("--staged", help="Read git's index, not the disk.")] = False,
     strict: Annotated[bool, Option("--strict", help="Fail on warnings too.")] = False,
     agents: Agents = None,
@@ -134,9 +119,8 @@ def check(
     with failing_in(format, ""):
         _enter(context)
         names = _names(agents)
-    raise Exit(
-        run(context.obj, format, strict, names, staged, everything, _for_user(context, user))
-    )
+    user = _for_user(context, user)
+    raise Exit(run(context.obj, format, strict, names, staged, everything, user))
 
 
 @app.command()
@@ -147,7 +131,7 @@ def explain(
     ] = None,
     agent: Annotated[str | None, Option(metavar="A", help="One agent, in detail.")] = None,
     text: Annotated[bool, Option("--text", help="Print only the text that it loads.")] = False,
-    format: Annotated[Format, Option(help="How to print it.")] = Format.TEXT,
+    format: Format = "text",
     requests: Requests = Day.requests,
     cache_writes: CacheWrites = Day.cache_writes,
     price: Price = Day.price,
@@ -327,7 +311,7 @@ def remove(context: Context, folders: Folders = None, user: User = False) -> Non
 
 
 @app.command()
-def status(format: Annotated[Format, Option(help="How to print it.")] = Format.TEXT) -> None:
+def status(format: Format = "text") -> None:
     """Show whether the daemon is running, and how each project stands."""
     from syncd.commands.status import run
 

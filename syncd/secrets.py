@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 REDACTED = "[redacted]"
@@ -70,16 +69,11 @@ def _matches(text: str) -> Iterator[Secret]:
     for kind, sign, pattern in _SHAPES:
         if sign not in text:
             continue
-        for match in _compiled(pattern).finditer(text):
+        for match in re.finditer(pattern, text, re.ASCII):
             start = match.start()
             in_a_word = match[0][0].isalpha() and text[start - 1 : start].isalnum()
             if not in_a_word and not _is_placeholder(match[1]):
                 yield Secret(kind, *match.span(1))
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.ASCII)
 
 
 def _is_placeholder(value: str) -> bool:

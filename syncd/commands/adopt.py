@@ -41,7 +41,7 @@ def run(start: str, files: Sequence[str], keep: str | None, dry_run: bool, user:
 
 
 def _named_at_home(existing: Existing, start: str, typed: str) -> str:
-    path = existing.project.relative(paths.resolve(start, os.path.expanduser(typed)))
+    path = existing.project.relative(paths.from_typed(typed, start))
     if path not in existing.files:
         hint = Fix("Name a file that {} reports, or none for all.", Command("syncd check"))
         message = "this is not a user-level file that syncd manages"
@@ -54,7 +54,7 @@ def _named(existing: Existing, start: str, typed: str) -> str:
     # Messages give paths from the root, wherever the command was started.
     spellings = [paths.resolve(base, typed) for base in (start, existing.project.root)]
     folder, name = os.path.split(next(filter(os.path.lexists, spellings), spellings[0]))
-    path = existing.project.relative(paths.join(os.path.realpath(folder), name))
+    path = existing.project.relative(paths.join(paths.from_system(folder), name))
     if skill := named(existing.project, path, typed):
         return skill
     real = existing.project.real(path)

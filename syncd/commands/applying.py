@@ -39,17 +39,14 @@ class Job:
         with terminal.progress(f"Writing {len(changes):,} files", len(changes)) as advance:
             self.outcome = self._writer.apply(self.command, on_disk, advance)
         raced = map(self.reader.shown, self.outcome.raced)
-        tell(
-            [
-                *self.outcome.notices,
-                *(f"{p} was saved meanwhile. Run the command again." for p in raced),
-            ]
-        )
+        tell(self.outcome.notices)
+        tell([f"{path} was saved meanwhile. Run the command again." for path in raced])
 
     def say(self, *lines: str, style: str | None = None) -> None:
         """Print what was done. In a dry run nothing was."""
-        for line in lines if self._writer else ():
-            terminal.say(line, style)
+        if self._writer:
+            for line in lines:
+                terminal.say(line, style)
 
     def list_changes(self, changes: Sequence[Change]) -> None:
         pairs = zip(changes, self.project.on_disk(changes), strict=True)

@@ -8,14 +8,9 @@ from importlib import import_module
 from types import TracebackType
 
 from syncd.errors import SyncdError, UsageError, worded_for
+from syncd.files import paths
 from syncd.files.folders import WholeDisk, reader_of, writer_root
-from syncd.files.project import (
-    SOURCE,
-    Project,
-    find_repository,
-    find_root,
-    repository_prefix,
-)
+from syncd.files.project import SOURCE, Project, find_repository, find_root, repository_prefix
 from syncd.hooks import bypass
 from syncd.model.findings import for_reader
 from syncd.views import terminal
@@ -57,13 +52,9 @@ def run(
     fatal = ("error", "warning") if strict else ("error",)
     failing = [finding for finding in findings if finding.severity in fatal]
     if format == "json":
-        terminal.raw(
-            json.document(
-                [f._replace(path=os.path.expanduser(f.path)) for f in findings]
-                if user
-                else findings
-            )
-        )
+        if user:
+            findings = [f._replace(path=paths.from_typed(f.path, "")) for f in findings]
+        terminal.raw(json.document(findings))
     elif format == "sarif":
         from syncd.views.formats import sarif
 
@@ -73,8 +64,9 @@ def run(
             print(*(github.annotation(f, prefix) for f in findings), text.total(findings), sep="\n")
         else:
             text.show(findings, everything)
-        for line in () if user else remedy(failing, project.root, judged.rules, staged):
-            terminal.say(line, "bold")
+        if not user:
+            for line in remedy(failing, project.root, judged.rules, staged):
+                terminal.say(line, "bold")
     return int(bool(failing))
 
 

@@ -15,25 +15,20 @@ from syncd.views import terminal
 from syncd.views.explaining.account import account
 from syncd.views.explaining.as_json import as_json
 from syncd.views.explaining.as_text import as_text
-from syncd.views.explaining.cost import USUAL_DAY, Day
+from syncd.views.explaining.cost import Day
 from syncd.views.explaining.explanation import Explainer
 from syncd.views.explaining.places import Places
 from syncd.views.explaining.setting import Setting, read_setting
 
 
 def run(
-    start: str,
-    files: Sequence[str],
-    agent: str | None,
-    text: bool,
-    format: str,
-    day: Day = USUAL_DAY,
+    start: str, files: Sequence[str], agent: str | None, text: bool, format: str, day: Day
 ) -> int:
     if text and agent is None:
         raise UsageError("--text prints what one agent loads", "Name it with --agent.")
     if text and format == "json":
         raise UsageError("--text and --format json are two different outputs", "Choose one.")
-    tree, root, home = Disk(), find_root(start), paths.resolve(start, os.path.expanduser("~"))
+    tree, root, home = Disk(), find_root(start), paths.from_typed("~", start)
     session = Session(start, home, dict(os.environ), _reads(tree, start, files))
     places = Places(root, home, find_repository(start) or root)
     # Opening a project lists its files, which only a source calls for.
@@ -43,9 +38,9 @@ def run(
 
     if text:
         loaded = account(adapters[0], tree, session, places).text
-        terminal.raw(
-            terminal.inert(loaded.replace("\r\n", "\n")) if sys.stdout.isatty() else loaded
-        )
+        if sys.stdout.isatty():
+            loaded = terminal.inert(loaded.replace("\r\n", "\n"))
+        terminal.raw(loaded)
         return 0
     if setting.fault:
         _note(setting.fault)

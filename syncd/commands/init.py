@@ -29,26 +29,28 @@ def run(folder: str, agents: Sequence[str] | None, dry_run: bool) -> int:
             raise UsageError(f"{project.root} already has a {SOURCE} folder", hint)
         if project.kind(SOURCE) not in (None, Kind.FOLDER):
             raise UsageError("this is not a real folder", "Move it out of the way.", SOURCE)
-        begun = start(project, agents)
-        decision = begun.decision
+        imported = start(project, agents)
+        decision = imported.decision
         if decision.refusals:
             return job.refuse(decision.refusals)
-        mended = [] if dry_run else list(_mended(begun))
+        mended = [] if dry_run else list(_mended(imported))
         job.apply(decision.changes)
-    if not dry_run:
-        _report(begun, mended)
     findings = [each for each in decision.findings if each.severity != "note"]
-    if findings and not dry_run:
+    if dry_run:
+        return job.conclude(findings)
+    _report(imported, mended)
+    if findings:
         terminal.say()
     status = job.conclude(findings)
-    if not dry_run:
-        _section("Next", _next_steps(begun))
+    _section("Next", _next_steps(imported))
     return status
 
 
-def _report(begun: Start, mended: Sequence[str]) -> None:
-    drafts, decision = begun.intake.drafts, begun.decision
-    origins = [each.path for each in begun.intake.cleared] + [d.origin for d in drafts if d.origin]
+def _report(imported: Start, mended: Sequence[str]) -> None:
+    drafts, decision = imported.intake.drafts, imported.decision
+    origins = [each.path for each in imported.intake.cleared] + [
+        d.origin for d in drafts if d.origin
+    ]
     if origins:
         files = f"{wording.count(len(set(origins)), 'file')} ({wording.listing(origins, 3)})"
         terminal.say(f"Imported {files} as {wording.count(len(drafts), 'rule')} in {RULES}/.")
@@ -59,28 +61,31 @@ def _report(begun: Start, mended: Sequence[str]) -> None:
     if any(change.path == GITIGNORE for change in decision.changes):
         terminal.say(f"Added lines to {GITIGNORE}, so that every clone gets these files.")
     _section("Mended", mended)
-    own = Counter((draft.origin, draft.agents) for draft in drafts if draft.agents)
-    homes = {(draft.origin, draft.agents): draft.path for draft in reversed(drafts)}
+    title = "To review: text that only some agents get. Remove `agents` from a rule to share it"
+    _section(title, _rules_for_some_agents(imported))
     _section(
-        "To review: text that only some agents get. Remove `agents` from a rule to share it",
-        (
-            f"{wording.listing(ADAPTERS[name].title for name in key[1])}, from {key[0]}: "
-            f"{homes[key]}" + f" and {count - 1} more" * (count > 1)
-            for key, count in own.items()
-        ),
+        f"Excluded in {CONFIG}", (f"{glob} ({why})" for glob, why in imported.excluded.items())
     )
-    _section(f"Excluded in {CONFIG}", (f"{glob} ({why})" for glob, why in begun.excluded.items()))
-    _section("Also", (f"{path} {remark}" for path, remark in begun.intake.remarks))
+    _section("Also", (f"{path} {remark}" for path, remark in imported.intake.remarks))
 
 
-def _mended(begun: Start) -> Iterator[str]:
-    existing, decision = begun.existing, begun.decision
+def _rules_for_some_agents(imported: Start) -> Iterator[str]:
+    drafts = [draft for draft in imported.intake.drafts if draft.agents]
+    first_paths = {(draft.origin, draft.agents): draft.path for draft in reversed(drafts)}
+    for (origin, agents), count in Counter((d.origin, d.agents) for d in drafts).items():
+        titles = wording.listing(ADAPTERS[name].title for name in agents)
+        more = f" and {count - 1} more" if count > 1 else ""
+        yield f"{titles}, from {origin}: {first_paths[origin, agents]}{more}"
+
+
+def _mended(imported: Start) -> Iterator[str]:
+    existing, decision = imported.existing, imported.decision
     survey = Survey(existing)
     remaining = faults(_in_a_clone(decision), existing, decision.plan.outputs)
-    left = {(fault.agent.name, fault.code, fault.path) for fault in remaining}
+    unmended = {(fault.agent.name, fault.code, fault.path) for fault in remaining}
     losses: dict[tuple[str, str], dict[str, dict[str, int]]] = {}
     for fault in faults(survey, existing, {}):
-        if (fault.agent.name, fault.code, fault.path) not in left and fault.code != "diverged":
+        if (fault.agent.name, fault.code, fault.path) not in unmended and fault.code != "diverged":
             starts = losses.setdefault((fault.agent.title, fault.code), {})
             starts.setdefault(fault.start, {})[fault.path] = fault.size
     for (title, code), starts in losses.items():
@@ -88,7 +93,7 @@ def _mended(begun: Start) -> Iterator[str]:
         size, files = wording.size(sum(starts[worst].values())), wording.listing(starts[worst], 3)
         where = wording.place(worst)
         more = {path for each in starts.values() for path in each} - starts[worst].keys()
-        others = f", and text of {wording.count(len(more), 'other file')}" * bool(more)
+        others = f", and text of {wording.count(len(more), 'other file')}" if more else ""
         if code == "duplicated":
             yield f"{title} was getting {size} twice ({files})"
         elif code == "truncated":
@@ -107,20 +112,19 @@ def _in_a_clone(decision: Decision) -> Survey:
     return Survey(ProjectFiles(clone, decision.source.config, files), plan.plain)
 
 
-def _next_steps(begun: Start) -> Iterator[str]:
+def _next_steps(imported: Start) -> Iterator[str]:
     yield f"Commit {SOURCE}/ and the outputs, and run `syncd check` in CI."
     yield f"From now on, edit {RULES}/ and run `syncd render`."
-    for peer in begun.peers:
+    for peer in imported.peers:
         yield f"Stop {peer.name} from generating rules: it would overwrite the outputs."
-    project = begun.existing.project
+    project = imported.existing.project
     if names := [paths.name(e) for e in entries(project) if f"{e}/{SKILL_FILE}" in project.files]:
         yield f"`syncd adopt NAME` gives a skill to every agent: {wording.listing(names)}."
     yield "`syncd undo` puts everything back as it was."
 
 
 def _section(title: str, lines: Iterable[str]) -> None:
-    items = list(lines)
-    if items:
+    if items := list(lines):
         terminal.say()
         terminal.say(f"{title}:", "bold")
         for item in items:

@@ -28,11 +28,8 @@ def run(start: str, agents: Sequence[str] | None, dry_run: bool) -> int:
         job.apply(decision.changes)
     origins = [*(each.path for each in intake.cleared), *(each.origin for each in intake.drafts)]
     files, rules = wording.listing(map(shown, filter(None, origins))), len(intake.drafts)
-    job.say(
-        f"Imported {files} as {wording.count(rules, 'rule')}."
-        if files
-        else "Found no instructions to import."
-    )
+    imported = f"Imported {files} as {wording.count(rules, 'rule')}."
+    job.say(imported if files else "Found no instructions to import.")
     job.list_changes(decision.changes)
     status = job.conclude(decision.findings)
     for path, remark in intake.remarks:

@@ -39,10 +39,10 @@ def add(start: str, url: str, ref: str, folder: str | None, name: str | None, dr
         return _edits(project, {chosen: fetched}, {chosen: table})
 
     rules = wording.count(len(pack_files.rule_files(fetched.files)), "rule")
-    said = [f"Added the pack `{chosen}`: {rules} from {origin.public} at {fetched.commit[:7]}."]
+    summary = [f"Added the pack `{chosen}`: {rules} from {origin.public} at {fetched.commit[:7]}."]
     if origin.secrets:
-        said.append("The credentials are not saved. `pack update` uses git's credential helper.")
-    return _write(start, "pack add", edits, [*said, *_left_out(fetched)], dry_run)
+        summary.append("The credentials are not saved. `pack update` uses git's credential helper.")
+    return _write(start, "pack add", edits, [*summary, *_left_out(fetched)], dry_run)
 
 
 def update(
@@ -70,29 +70,29 @@ def update(
             _show(project, name, pins[name], new)
         if not yes and is_attended() and not typer.confirm("Apply this?"):
             raise Refusal("nothing was written")
-    said = [f"The pack `{name}` is at {new.commit[:7]}." for name, new in fetched.items()]
-    return _write(start, "pack update", edits, said, dry_run)
+    summary = [f"The pack `{name}` is at {new.commit[:7]}." for name, new in fetched.items()]
+    return _write(start, "pack update", edits, summary, dry_run)
 
 
 def remove(start: str, name: str, force: bool, dry_run: bool) -> int:
-    said = [f"Removed the pack `{name}`."]
+    summary = [f"Removed the pack `{name}`."]
 
     def edits(project: Project) -> list[Change]:
         _must_be_intact(project, _pins(project, [name]), force)
         if own := project.walk(replacement(pack_files.folder_of(name))):
-            said.append(f"Your replacements stay, as ordinary rules: {wording.listing(own)}.")
+            summary.append(f"Your replacements stay, as ordinary rules: {wording.listing(own)}.")
         # Marked as a person's text, the files go last: the config never names a pack that is gone.
         gone = (each._replace(handwritten=True) for each in pinning.copied(project, name, {}))
         return [*pinning.pinned(project, {name: None}), *gone]
 
-    return _write(start, "pack remove", edits, said, dry_run)
+    return _write(start, "pack remove", edits, summary, dry_run)
 
 
 def _write(
     start: str,
     command: str,
     edits: Callable[[Project], list[Change]],
-    said: Sequence[str],
+    summary: Sequence[str],
     dry_run: bool,
 ) -> int:
     with applying.opened(start, command, dry_run) as job:
@@ -109,7 +109,7 @@ def _write(
             return job.refuse(decision.refusals)
         job.apply(decision.changes)
     job.list_changes(decision.changes)
-    job.say(*said)
+    job.say(*summary)
     return job.conclude(decision.findings)
 
 

@@ -7,14 +7,14 @@ from syncd.errors import Refusal, UsageError
 from syncd.files import paths
 from syncd.files.project import Project, find_repository, find_root
 from syncd.views import terminal
-from syncd.views.explaining.cost import USUAL_DAY, Day
+from syncd.views.explaining.cost import Day
 from syncd.views.reporting.page import SIGNATURE, page
-from syncd.writing import side_runs
+from syncd.writing import settings_files, side_runs
 
 DEFAULT_OUTPUT = "syncd-report.html"
 
 
-def run(start: str, output: str | None, personal: bool, day: Day = USUAL_DAY) -> int:
+def run(start: str, output: str | None, personal: bool, day: Day) -> int:
     if output == "-":
         terminal.raw(page(find_root(start), personal, day).html)
         return 0
@@ -24,14 +24,14 @@ def run(start: str, output: str | None, personal: bool, day: Day = USUAL_DAY) ->
         if _is_in_the_way(target, named=bool(output)) and not _is_report(target):
             hint = "Name another file with -o, or delete this one."
             raise Refusal("this file is not a report, so it is kept", hint, name)
-        if personal and _git_would_add(os.path.realpath(target)):
+        if personal and _git_would_add(paths.from_system(target)):
             hint = "Name a file outside the repository with -o, or have git ignore this one."
             raise Refusal("the report would hold personal text, and git would add it", hint, name)
         root = find_root(start)
         report = page(root, personal, day)
-        written = [Path(os.path.realpath(target))]
+        written = [Path(paths.from_system(target))]
         with side_runs.recorded(root, "report", written, f"Delete {name} if you do not want it."):
-            target.write_bytes(report.html.encode())
+            settings_files.overwrite(target, report.html.encode())
     except OSError as error:
         message = f"the report cannot be written: {error.strerror}"
         raise UsageError(message, "Name another file with -o.", name) from None
@@ -43,7 +43,7 @@ def _is_in_the_way(file: Path, named: bool) -> bool:
     """`-o AGENTS.md` is a slip."""
     if not named:
         return os.path.lexists(file)
-    is_page = os.path.realpath(file).lower().endswith((".html", ".htm"))
+    is_page = paths.from_system(file).lower().endswith((".html", ".htm"))
     return file.is_file() and file.stat().st_size > 0 and not is_page
 
 

@@ -1,19 +1,19 @@
 """`syncd service install` and `uninstall`."""
 
 import shlex
-import shutil
 import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from syncd.commands.noting import note
 from syncd.daemon import records
 from syncd.daemon.service import Command, Service, for_this_system
 from syncd.errors import Refusal
 from syncd.files import disk
 from syncd.views import terminal
 from syncd.views.terminal import one_line
+from syncd.writing import settings_files
+from syncd.writing.side_runs import note
 
 _PATIENCE = 30.0  # Seconds. launchd kills a job that has not stopped by then.
 
@@ -26,12 +26,8 @@ def install(start: str) -> int:
             "Run this from a login session, or have your session start `syncd watch --all`.",
         )
     _clear(service)
-    with _changing(service):
-        for folder in (service.file.parent, *service.folders):
-            folder.mkdir(parents=True, exist_ok=True)
-        service.file.unlink(missing_ok=True)  # It may be a link to somebody's file.
-        service.file.write_bytes(service.content)
-        service.file.chmod(0o644)  # launchd refuses a file that others can write.
+    with _changing(service):  # launchd refuses a file that others can write.
+        settings_files.create_anew(service.file, service.content, 0o644, service.folders)
     note(start, "service install", "service uninstall")
     terminal.say(one_line(f"Wrote {service.file}."))
     for command in service.start:
@@ -54,7 +50,7 @@ def uninstall(start: str) -> int:
         return 0
     failure = _failure(service.stop)
     with _changing(service):
-        service.file.unlink(missing_ok=True)
+        settings_files.remove(service.file)
     note(start, "service uninstall", "service install")
     for command in service.tidy:
         _failure(command)
@@ -72,7 +68,7 @@ def _clear(service: Service) -> None:
     while service.lingers and not _failure(service.lingers) and time.monotonic() < deadline:
         time.sleep(0.2)
     if service.starts:
-        shutil.rmtree(service.starts, ignore_errors=True)
+        settings_files.remove_folder(service.starts)
 
 
 def _failure(command: Command) -> str:
@@ -81,7 +77,8 @@ def _failure(command: Command) -> str:
         done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     except OSError as error:
         return f"{command[0]}: {error.strerror}"
-    return " ".join(done.stderr.split()) or f"status {done.returncode}" if done.returncode else ""
+    cause = " ".join(done.stderr.split()) or f"status {done.returncode}"
+    return cause if done.returncode else ""
 
 
 @contextmanager

@@ -15,12 +15,12 @@ _FINE = (State.IN_SYNC, State.WAITING, State.PAUSED)
 
 def run(format: str) -> int:
     running = records.is_running()
-    said = records.status() if running else {}
+    reported = records.status() if running else {}
     daemon: dict[str, Any] = {"running": running}
-    daemon |= {key: said.get(key) for key in ("pid", "since", "all", "watches", "shortfall")}
-    watched = {each["path"]: each for each in said.get("projects", ())}
+    daemon |= {key: reported.get(key) for key in ("pid", "since", "all", "watches", "shortfall")}
+    watched = {each["path"]: each for each in reported.get("projects", ())}
     # A project that was just added is not in the daemon's status yet.
-    unseen = {"state": State.WAITING if said.get("all", running) else State.UNWATCHED}
+    unseen = {"state": State.WAITING if reported.get("all", running) else State.UNWATCHED}
     blank: dict[str, Any] = {"since": None, "problems": [], "plans": 0}
     projects = [
         {"path": root, **unseen, **blank, **watched.get(root, {})}
@@ -37,7 +37,7 @@ def run(format: str) -> int:
         if not projects:
             terminal.say("There are no projects. Run `syncd add` in one.")
     fine = all(each["state"] in _FINE for each in projects)
-    return 0 if said and fine else 1
+    return 0 if reported and fine else 1
 
 
 def _show_daemon(daemon: dict[str, Any]) -> None:

@@ -20,7 +20,7 @@ from syncd.writing.state import Run
 from syncd.writing.writer import Writer, readable, writing
 
 
-def run(start: str, dry_run: bool, user: bool = False) -> int:
+def run(start: str, dry_run: bool, user: bool) -> int:
     # A history marks a project too: it is all that `eject` leaves.
     root = writer_root() if user else find_root(start, (CONFIG, RULES, state.STATE))
     reader = reader_of(root, start)
@@ -54,9 +54,7 @@ def _undo_last(writer: Writer, dry_run: bool, reader: Reader) -> int:
     with terminal.progress("Undoing", len(changes)) as advance:
         outcome = writer.apply("undo", changes, advance, undoes=last)
     done = [change for change in changes if change.path not in outcome.raced]
-    raced = (
-        f"{reader.shown(path)} was saved meanwhile, and is not undone." for path in outcome.raced
-    )
+    raced = (f"{reader.shown(p)} was saved meanwhile, and is not undone." for p in outcome.raced)
     _report(reader.quoted(last.summary.command), done, reader, [*raced, *outcome.notices])
     return 1 if outcome.raced else 0
 
@@ -73,7 +71,7 @@ def _undo_side_run(
             message = f"the last command that wrote was {command}, and it cannot be undone{why}"
             if dry_run:
                 raise Refusal(message, side_run.way_back)
-            side_run.file.unlink()
+            side_run.drop()
             raise Refusal(message, side_run.way_back + _next_undo(root, last))
         changes = side_run.reversal(root)
     if dry_run:  # No patch: `git apply` takes no path in `.git`.
@@ -82,7 +80,6 @@ def _undo_side_run(
         return 0
     try:
         side_run.take_back(root)
-        side_run.file.unlink()
     except OSError as error:
         message = f"{command} cannot be undone in full: {error.strerror}"
         raise Refusal(message, "Check its folder and permissions.", error.filename or "") from None

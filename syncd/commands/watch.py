@@ -3,20 +3,18 @@
 import os
 from collections.abc import Sequence
 
-from syncd.commands.noting import note
 from syncd.daemon import records
-from syncd.daemon.absence import may_exist
 from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.folders import source_folder
-from syncd.files.project import CONFIG, RULES, find_root, no_source
+from syncd.files.project import CONFIG, RULES, find_root, may_exist, no_source
 from syncd.views import terminal
 from syncd.views.terminal import one_line
+from syncd.writing.side_runs import note
 
 
 def run(start: str, folders: Sequence[str], follows_list: bool, sweep: float, user: bool) -> int:
-    roots = [_project(start, typed) for typed in folders or ["."] * (not follows_list and not user)]
-    roots += [_user()] if user else []
+    roots = _roots(start, folders, user) if folders or user or not follows_list else []
     with records.only_daemon():
         from syncd.daemon import announcing
         from syncd.daemon.loop import Daemon
@@ -28,16 +26,15 @@ def run(start: str, folders: Sequence[str], follows_list: bool, sweep: float, us
 
 
 def add(start: str, folders: Sequence[str], user: bool) -> int:
-    roots = [_project(start, typed) for typed in folders or ["."] * (not user)]
-    roots += [_user()] if user else []
+    roots = _roots(start, folders, user)
     with records.editing_projects() as listed:
         known = set(listed)
         listed += roots
     if added := set(roots) - known:
         note(start, "add", "remove", added)
     for root in dict.fromkeys(roots):
-        said = f"{root} is already on the list." if root in known else f"Added {root}."
-        terminal.say(one_line(said))
+        line = f"{root} is already on the list." if root in known else f"Added {root}."
+        terminal.say(one_line(line))
     if not records.is_running():
         terminal.say("No daemon is running. Start one with `syncd service install`.", "note")
     elif not records.status().get("all", True):
@@ -57,16 +54,19 @@ def remove(start: str, folders: Sequence[str], user: bool) -> int:
     return 0
 
 
-def _user() -> str:
-    """The daemon knows the user-level rules by their folder."""
+def _roots(start: str, folders: Sequence[str], user: bool) -> list[str]:
+    """Return the named projects, or this one. The user-level rules go by their folder."""
+    if not user:
+        return [_project(start, typed) for typed in folders or ["."]]
+    roots = [_project(start, typed) for typed in folders]
     if not may_exist(f"{source_folder()}/{paths.name(CONFIG)}"):
         message = f"there are no user-level rules in {source_folder()}"
         raise UsageError(message, "Run `syncd init --user`.")
-    return source_folder()
+    return [*roots, source_folder()]
 
 
 def _project(start: str, typed: str) -> str:
-    folder = os.path.realpath(os.path.join(start, typed))
+    folder = paths.from_system(os.path.join(start, typed))
     if not os.path.isdir(folder):
         raise UsageError("this is not a folder", "Name a project's folder.", typed)
     root = find_root(folder)
@@ -77,8 +77,8 @@ def _project(start: str, typed: str) -> str:
 
 def _listed(start: str, typed: str, listed: Sequence[str]) -> str:
     """The folder need not exist any more."""
-    spelled = os.path.normpath(os.path.join(start, typed))
-    real = os.path.realpath(spelled)
+    spelled = paths.resolve(start, typed)
+    real = paths.from_system(spelled)
     for root in (spelled, real, find_root(real) if os.path.isdir(real) else real):
         if root in listed:
             return root

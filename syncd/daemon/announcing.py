@@ -12,6 +12,7 @@ import traceback
 from contextlib import suppress
 
 from syncd.daemon import records
+from syncd.files.system import IS_MACOS
 from syncd.views.terminal import one_line
 
 MAX_LOG = 2**20  # Bytes.
@@ -57,7 +58,7 @@ def log_crash(error: BaseException) -> None:
 def desktop(project: str, text: str) -> None:
     """Does nothing where there is no desktop, and never waits for one."""
     title, text = _as_argument(f"syncd: {project}"), _as_argument(text)
-    if sys.platform == "darwin":
+    if IS_MACOS:
         command = ["osascript", *(f"-e{line}" for line in _APPLESCRIPT), title, text]
     else:  # The body is read as markup, after its backslashes are read as escapes.
         body = text.replace("\\", "\\\\").replace("&", "&amp;").replace("<", "&lt;")

@@ -47,30 +47,28 @@ def uncommitted(project: Project, among: Collection[str]) -> dict[str, bool]:
     prefix = repository_prefix(project.root)
     entries = os.fsdecode(listed).split("\0")[:-1]
     found = {paths.relative(entry[3:], prefix): entry[1] != " " for entry in entries}
-    whole = SOURCE in among
-    return {
-        p: found[p] for p in found if p in among or (whole and in_source(p) and could_matter(p))
-    }
+    source = {p for p in found if in_source(p) and could_matter(p)} if SOURCE in among else set()
+    return {path: found[path] for path in found if path in among or path in source}
 
 
 def is_a_persons(project: Project, files: Collection[str], last: Baseline) -> bool:
     """Whether the drift among `files`, the source and the outputs, comes of someone's work."""
     now = digests(project, files)
-    every = {*files, *last.digests}
-    touched = {p for p in every if not last.digests or now.get(p) != last.digests.get(p)}
-    brought = touched & _undone(project)
-    if any(uncommitted(project, touched - brought).values()):
+    all_files = {*files, *last.digests}
+    touched = {p for p in all_files if not last.digests or now.get(p) != last.digests.get(p)}
+    not_by_hand = touched & _undone(project)
+    if any(uncommitted(project, touched - not_by_hand).values()):
         return True
     if not (commit := project.git.commit("HEAD")):
-        return bool(touched - brought) or not (brought or last.declined)
-    if not (dirty := uncommitted(project, {*every, SOURCE})):
+        return bool(touched - not_by_hand) or not (not_by_hand or last.declined)
+    if not (dirty := uncommitted(project, {*all_files, SOURCE})):
         return False
     if last.head and last.head != commit:
         moved = ("diff-tree", "-r", "-z", "--name-only", "--relative", last.head, commit)
-        brought |= touched & {*os.fsdecode(project.git.run(*moved, fine=(0, 128))).split("\0")}
+        not_by_hand |= touched & {*os.fsdecode(project.git.run(*moved, fine=(0, 128))).split("\0")}
     if Checkout(project.root).may_be_merging(commit):
-        brought |= touched & dirty.keys()
-    return bool(touched - brought) or not (brought or last.declined)
+        not_by_hand |= touched & dirty.keys()
+    return bool(touched - not_by_hand) or not (not_by_hand or last.declined)
 
 
 def _undone(project: Project) -> set[str]:

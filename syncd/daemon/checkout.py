@@ -9,7 +9,7 @@ from syncd.daemon.condition import Condition, waiting
 from syncd.daemon.interest import stamp
 from syncd.errors import SyncdError
 from syncd.files.git import Git
-from syncd.files.project import find_repository
+from syncd.files.project import find_repository, git_folder
 
 CALM = 0.2  # Seconds. One git command can rewrite the index several times, unlocked in between.
 _BRIEF = 2.0  # A lock this young is not worth a word.
@@ -29,11 +29,7 @@ _OPERATIONS = {
 
 class Checkout:
     def __init__(self, root: str) -> None:
-        top, self._git = find_repository(root), Git(root, True)
-        self.folder = os.path.join(top or root, ".git")
-        with suppress(OSError):  # In a linked worktree or a submodule, `.git` names the folder.
-            named = os.fsdecode(Path(self.folder).read_bytes()).removeprefix("gitdir:").strip()
-            self.folder = os.path.join(top or root, named)
+        self._git, self.folder = Git(root, True), git_folder(find_repository(root) or root)
 
     def operation(self) -> Condition | None:
         stopped = self._age("MERGE_MSG") is not None  # Only then is it worth starting git.

@@ -15,8 +15,7 @@ from watchdog import events
 from syncd import wording
 from syncd.daemon import announcing, records
 from syncd.daemon.interest import stamp
-from syncd.daemon.user_watched import WatchedUser
-from syncd.daemon.watched import Watched, timestamp
+from syncd.daemon.watched import Watched, WatchedUser, timestamp
 from syncd.daemon.watches import Watches
 from syncd.daemon.worker import Worker
 from syncd.errors import InputError
@@ -26,6 +25,7 @@ from syncd.files.folders import source_folder, state_folder
 # Seconds of quiet before a plan: after a finished save, within one, and after a removal, which
 # is often the first half of something.
 SAVED, SAVING, REMOVED = 0.005, 0.1, 0.3
+_QUIET_AFTER = {"closed": SAVED, "deleted": REMOVED, "moved": REMOVED}
 IDLE_SWEEPS = 2  # The worker ends once it has had nothing to do for so many.
 
 # An event with its time, a signal, or what a thread died of.
@@ -67,7 +67,8 @@ class Daemon:
         take = partial(self._worker.take, meanwhile=self._manager.ping)
         while True:
             dues = [project.due for project in self._projects.values()]
-            dues += [self._renew_at] * self._is_deaf
+            if self._is_deaf:
+                dues.append(self._renew_at)
             self._receive(min(sweep_at, self._manager.next_ping, *dues))
             if self._stopping:
                 return
@@ -130,7 +131,7 @@ class Daemon:
         if self._list_file in (origin, target):
             self._reload_if_changed()
         is_gone = event.event_type in ("deleted", "moved")
-        delay = SAVED if event.event_type == "closed" else REMOVED if is_gone else SAVING
+        delay = _QUIET_AFTER.get(event.event_type, SAVING)
         for path, pause in ((origin, delay), (target, SAVED)):
             for project in self._projects.values():
                 if paths.is_within(path, project.top):
@@ -178,9 +179,8 @@ class Daemon:
     def _refresh(self) -> None:
         """Brings the watches and the status file up to date."""
         wanted = {str(state_folder()): False} if self._follows_list else {}
-        for _, folder, below in sorted(
-            f for each in self._projects.values() for f in each.folders()
-        ):
+        ranked = (entry for project in self._projects.values() for entry in project.folders())
+        for _, folder, below in sorted(ranked):
             wanted[folder] = wanted.get(folder, False) or below
         added = self._watches.follow(wanted)
         for project in self._projects.values():

@@ -10,8 +10,7 @@ from syncd.daemon.cause import Baseline
 from syncd.daemon.checkout import Checkout
 from syncd.daemon.condition import Problem, waiting
 from syncd.daemon.interest import UNSURE, Interest, could_matter, in_source, stamp
-from syncd.daemon.step import Step
-from syncd.daemon.turn import Turn, to_adopt
+from syncd.daemon.turn import Step, Turn, to_adopt
 from syncd.errors import SyncdError
 from syncd.files import paths
 from syncd.files.project import CONFIG, LOCAL, SOURCE, Project
@@ -30,7 +29,7 @@ class ProjectTurn(Turn):
         self.index = Checkout(step.root).index_stamp()
         self.project = Project.open(step.root)
         self.inherited = _inherited(self.project)
-        self.left = self.project  # As this turn leaves it.
+        self.after = self.project  # As this turn leaves it.
 
     def run(self) -> None:
         step, project = self.step, self.project
@@ -43,21 +42,21 @@ class ProjectTurn(Turn):
         except SyncdError as error:
             self._note({*source, *step.interest.stamps, *filter(None, [error.path])})
             raise
-        ours = {*source, *_texts(decision), *_outputs(decision)}
+        known_files = {*source, *_texts(decision), *_outputs(decision)}
         if (decision.changes and not decision.refusals) or to_adopt(decision):
-            self.is_a_persons = cause.is_a_persons(project, ours, step.baseline)
+            self.is_a_persons = cause.is_a_persons(project, known_files, step.baseline)
         self.has_declined = bool(to_adopt(decision)) and not self.is_a_persons
         written = self.settle(decision)
         if step.condition is None:
             return
         if written:
-            self.left = written.after
+            self.after = written.after
             self.writer.recover()
-            ours.update(_source_files(self.left))
+            known_files.update(_source_files(self.after))
         step.baseline = Baseline(
-            project.git.commit("HEAD"), cause.digests(self.left, ours), self.has_declined
+            project.git.commit("HEAD"), cause.digests(self.after, known_files), self.has_declined
         )
-        files = {*ours, *(file.path for file in decision.plan.layout.existing.all_files)}
+        files = {*known_files, *(file.path for file in decision.plan.layout.existing.all_files)}
         folders = (rule.folder for rule in decision.source.rules)  # Stamped while they are absent.
         self._note({*files, *_settings(decision, files), *folders})
 
@@ -84,7 +83,7 @@ class ProjectTurn(Turn):
 
     def _note(self, files: Iterable[str]) -> None:
         """Stamps the files, but not one that is no longer as this turn saw or left it."""
-        project, disk = self.left, Disk()
+        project, disk = self.after, Disk()
         stamps: dict[str, int | None] = {}
         for path in {*files, CONFIG}:
             file = project.absolute(path)
@@ -136,11 +135,8 @@ def _with_targets(project: Project, files: set[str]) -> set[str]:
 
 
 def _outputs(decision: Decision) -> set[str]:
-    return {
-        *decision.plan.outputs,
-        *decision.plan.seen,
-        *(change.path for change in decision.changes),
-    }
+    changed = (change.path for change in decision.changes)
+    return {*decision.plan.outputs, *decision.plan.seen, *changed}
 
 
 def _settings(decision: Decision, files: Collection[str]) -> Iterable[str]:
@@ -157,9 +153,9 @@ def _vanished_folders(decision: Decision, known: Collection[str]) -> list[Proble
     """A render would make a renamed folder again, and take its rules from the code that moved."""
     project = decision.before
     written = (each.path for each in decision.changes if each.after is not None)
-    homeless = [path for path in written if not project.kind(paths.parent(path))]
-    committed = project.git.blobs([f"HEAD:./{path}" for path in homeless])
-    pairs = zip(homeless, committed, strict=True)
+    without_folder = [path for path in written if not project.kind(paths.parent(path))]
+    committed = project.git.blobs([f"HEAD:./{path}" for path in without_folder])
+    pairs = zip(without_folder, committed, strict=True)
     gone = {paths.parent(path) for path, blob in pairs if blob or path in known}
     rules = {rule.folder: rule for rule in decision.source.rules if rule.folder in gone}
     hint = "Give the folder's present name, or delete the rule. `syncd render` makes the folder."

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,10 +10,41 @@ from typing import Any
 
 from platformdirs import user_log_path
 
-from syncd.daemon import status_shape
+from syncd.daemon.condition import State
 from syncd.errors import InputError, Refusal, UsageError
-from syncd.files import disk
+from syncd.files import disk, paths
 from syncd.files.folders import state_folder
+from syncd.files.system import IS_WINDOWS
+from syncd.writing.settings_files import write_json
+
+# What the status file must hold to be believed.
+_PROBLEM = {"code": str, "message": str, "hint": str, "path": str, "line": int | None}
+_PROJECT = {
+    "path": str,
+    "state": tuple(State),
+    "since": str,
+    "problems": [_PROBLEM],
+    "plans": int,
+    "told": [str],
+}
+_STATUS = {
+    "pid": int,
+    "since": str,
+    "all": bool,
+    "watches": int,
+    "shortfall": str,
+    "projects": [_PROJECT],
+}
+
+
+def _fits(value: Any, shape: Any) -> bool:
+    """A shape is a dict of shapes, a list of one shape, a tuple of choices, or a type."""
+    if isinstance(shape, dict):
+        has_keys = isinstance(value, dict) and value.keys() == shape.keys()
+        return has_keys and all(_fits(value[key], shape[key]) for key in shape)
+    if isinstance(shape, list):
+        return isinstance(value, list) and all(_fits(each, shape[0]) for each in value)
+    return value in shape if isinstance(shape, tuple) else isinstance(value, shape)
 
 
 def projects_file() -> Path:
@@ -36,7 +66,7 @@ def projects() -> list[str]:
         roots = json.loads(file.read_bytes())
         if not isinstance(roots, list) or not all(map(_is_root, roots)):
             raise InputError("this is not a list of absolute paths", hint, str(file))
-        return list(dict.fromkeys(os.path.normpath(_from_stored(root)) for root in roots))
+        return list(dict.fromkeys(paths.resolve("", _from_stored(root)) for root in roots))
     except OSError as error:
         hint = "Check its type and permissions, and those of its folder."
         raise InputError(f"this cannot be read: {error.strerror}", hint, str(file)) from None
@@ -54,7 +84,7 @@ def _from_stored(path: str) -> str:
 
 
 def _is_root(entry: object) -> bool:
-    return isinstance(entry, str) and os.path.isabs(entry) and "\0" not in entry
+    return isinstance(entry, str) and entry.startswith("/") and "\0" not in entry
 
 
 @contextmanager
@@ -64,7 +94,7 @@ def editing_projects() -> Iterator[list[str]]:
             raise Refusal("another syncd is changing the list of projects", "Try again.")
         roots = projects()
         yield roots
-        _save(projects_file(), sorted(set(map(_to_stored, roots))))
+        write_json(projects_file(), sorted(set(map(_to_stored, roots))))
 
 
 @contextmanager
@@ -92,24 +122,18 @@ def status() -> dict[str, Any]:
     """What the daemon said last, whether or not it is still running. Empty if that is damaged."""
     with suppress(OSError, ValueError, RecursionError):
         found: dict[str, Any] = json.loads((state_folder() / "status.json").read_bytes())
-        if status_shape.fits(found):
+        if _fits(found, _STATUS):
             return _with_paths(found, _from_stored)
     return {}
 
 
 def save_status(value: dict[str, Any]) -> None:
-    _save(state_folder() / "status.json", _with_paths(value, _to_stored))
+    write_json(state_folder() / "status.json", _with_paths(value, _to_stored))
 
 
 def _with_paths(status: dict[str, Any], spell: Callable[[str], str]) -> dict[str, Any]:
     projects = [each | {"path": spell(each["path"])} for each in status["projects"]]
     return status | {"projects": projects}
-
-
-def _save(file: Path, value: object) -> None:
-    draft = file.with_suffix(".tmp")
-    draft.write_text(json.dumps(value, indent=2) + "\n")
-    draft.replace(file)
 
 
 @contextmanager
@@ -118,15 +142,14 @@ def _writable() -> Iterator[None]:
         yield
     except OSError as error:
         hint = "Make it writable, or set XDG_STATE_HOME."
-        raise Refusal(
-            f"this cannot be written: {error.strerror}", hint, str(state_folder())
-        ) from None
+        message = f"this cannot be written: {error.strerror}"
+        raise Refusal(message, hint, str(state_folder())) from None
 
 
 @contextmanager
 def _lock(name: str, patience: float, shared: bool = False) -> Iterator[bool]:
     """A record lock: unlike `flock`, it is not kept alive by a forked worker."""
-    if sys.platform == "win32":
+    if IS_WINDOWS:
         raise UsageError("the daemon runs on Linux and macOS only", "Use `syncd render`.")
     import fcntl
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from syncd.adapters import ADAPTERS
 from syncd.daemon import records
 from syncd.errors import Refusal
+from syncd.files.system import IS_MACOS
 
 UNIT = "syncd.service"
 LABEL = "dev.syncd.daemon"
@@ -53,7 +54,7 @@ def for_this_system() -> Service:
     # -P keeps a `syncd` folder in the working directory from being imported in our place.
     command = [sys.executable, "-P", "-m", "syncd", "watch", "--all"]
     variables = {name: os.environ[name] for name in _PASSED if os.environ.get(name)}
-    return (_launchd if sys.platform == "darwin" else _systemd)(command, variables)
+    return (_launchd if IS_MACOS else _systemd)(command, variables)
 
 
 def _systemd(command: list[str], variables: dict[str, str]) -> Service:

@@ -28,8 +28,9 @@ class Sweep:
             self._stamps = {folder: self._stamps[folder] for folder in kept}
             self._turns = deque(self._stamps)
         known, visited, news = len(self._stamps), list[str](), False
-        for folder in interest.folders if known > FOLDERS else ():
-            news |= folder in self._stamps and self._visit(folder, interest)
+        if known > FOLDERS:
+            for folder in interest.folders:
+                news |= folder in self._stamps and self._visit(folder, interest)
         while self._turns and len(visited) < FOLDERS:
             folder = self._turns.popleft()
             news |= self._visit(folder, interest)

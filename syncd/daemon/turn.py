@@ -2,15 +2,41 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 from syncd import wording
-from syncd.daemon.condition import Problem
-from syncd.daemon.step import Step, condition_of
+from syncd.daemon.cause import Baseline
+from syncd.daemon.condition import Condition, Problem, State
+from syncd.daemon.interest import Interest
 from syncd.files.change import Change
 from syncd.files.folders import reader_of
 from syncd.model.findings import Finding, for_reader
 from syncd.planning.decision import Decision
 from syncd.writing.writer import Writer
+
+_URGENT = ("hidden", "truncated", "unmanaged", "edited")  # Worth a word even as warnings.
+_MOST_PROBLEMS = 20
+
+
+@dataclass
+class Step:
+    """What is known before a turn, and after it."""
+
+    root: str
+    interest: Interest = field(default_factory=Interest)
+    baseline: Baseline = field(default_factory=Baseline)
+    condition: Condition | None = None  # None if git got in between, and the turn must be redone.
+    done: list[str] = field(default_factory=list)  # For the log.
+    notices: list[str] = field(default_factory=list)  # From the writer, for a person.
+    retry: bool = False  # The failure may pass with no file changing.
+
+
+def _condition_of(findings: Sequence[Finding], *first: Problem) -> Condition:
+    errors = [each for each in findings if each.severity == "error" or each.blocks]
+    urgent = [each for each in findings if each.severity == "warning" and each.code in _URGENT]
+    problems = (Problem(f.code, f.message, f.hint, f.path, f.line) for f in (*errors, *urgent))
+    shown = tuple(dict.fromkeys([*first, *problems]))[:_MOST_PROBLEMS]
+    return Condition(State.HELD if errors or first else State.IN_SYNC, shown)
 
 
 class Turn(ABC):
@@ -42,14 +68,14 @@ class Turn(ABC):
                 decision, command, done = adopted, "adopt", taken.done
         objections = self.objections(decision)
         findings = for_reader([*decision.refusals, *conflicts, *decision.findings], self.reader)
-        self.step.condition = None if objections is None else condition_of(findings, *objections)
+        self.step.condition = None if objections is None else _condition_of(findings, *objections)
         if objections != [] or decision.refusals or not decision.changes:
             return None
         on_disk = decision.before.on_disk(decision.changes)
         outcome = self.writer.apply(command, on_disk)
         self.step.notices += outcome.notices
         if made := [change for change in on_disk if change.path not in outcome.raced]:
-            self.step.done += [*done, *self._told(made)]
+            self.step.done += [*done, *self._log_lines(made)]
         return decision
 
     def left_behind(self, changed: Iterable[str], advice: str) -> Problem:
@@ -58,7 +84,7 @@ class Turn(ABC):
         message = f"git or {undo} left {files} out of step with the source"
         return Problem("stale", message, advice.format(self.reader.quoted("render")))
 
-    def _told(self, changes: Sequence[Change]) -> list[str]:
+    def _log_lines(self, changes: Sequence[Change]) -> list[str]:
         written = [self.reader.shown(each.path) for each in changes if each.after is not None]
         removed = [self.reader.shown(each.path) for each in changes if each.after is None]
         verbs = (("Wrote", written), ("Removed", removed))

@@ -48,10 +48,8 @@ class UserTurn(Turn):
 
 def _texts(home: Home) -> set[str]:
     """The source and the agents' files, with the folders in which a new file would count."""
-    tops = [on_whole_disk(RULES)]
-    tops += (
-        paths.join(each.folder, each.rules.name) for each in home.agents.values() if each.rules
-    )
+    folders = (paths.join(a.folder, a.rules.name) for a in home.agents.values() if a.rules)
+    tops = [on_whole_disk(RULES), *folders]
     files = [*map(on_whole_disk, (CONFIG, *home.walk(RULES))), *(p.spelled for p in home.places)]
     seen = set[str]()
     for top in tops:
@@ -82,8 +80,8 @@ def _is_as_undone(home: Home) -> bool:
             if not run.summary.undoes:
                 return False
             ended = os.lstat(run.folder).st_mtime_ns
-            there = (f"/{path}" for path in _texts(home) if os.path.lexists(f"/{path}"))
-            return all(os.lstat(f).st_ctime_ns <= ended for f in there)
+            existing = (f"/{path}" for path in _texts(home) if os.path.lexists(f"/{path}"))
+            return all(os.lstat(f).st_ctime_ns <= ended for f in existing)
     return False
 
 

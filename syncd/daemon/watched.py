@@ -1,5 +1,6 @@
 """One project in the daemon: when it is due for a plan, and what to say about the result."""
 
+import os
 import time
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -10,9 +11,9 @@ from syncd import wording
 from syncd.daemon import announcing
 from syncd.daemon.checkout import Checkout
 from syncd.daemon.condition import Condition, State
-from syncd.daemon.interest import UNSURE, could_matter, in_source
-from syncd.daemon.step import Step
+from syncd.daemon.interest import UNSURE, Interest, could_matter, in_source
 from syncd.daemon.sweep import Sweep
+from syncd.daemon.turn import Step
 from syncd.files import paths
 from syncd.files.project import SOURCE
 from syncd.writing.state import STATE
@@ -93,7 +94,7 @@ class Watched:
         self.plans += 1
         is_behind = UNSURE in step.interest.stamps.values()
         self._needs_plan = step.condition is None or (is_behind and not step.retry)
-        self._not_before = time.monotonic() + _RETRY * self._needs_plan
+        self._not_before = time.monotonic() + (_RETRY if self._needs_plan else 0)
         for line in (*step.done, *step.notices):
             announcing.log(f"{self.root}: {line}")
         if step.notices:
@@ -130,9 +131,7 @@ class Watched:
             lasted = earlier.get("state") == condition.state
             self.since = earlier.get("since", self.since) if lasted else timestamp()
         known = {(each.code, each.path, each.message) for each in before.problems}
-        new = [
-            each for each in condition.problems if (each.code, each.path, each.message) not in known
-        ]
+        new = [p for p in condition.problems if (p.code, p.path, p.message) not in known]
         if new or condition.state is not before.state:
             first = (new or condition.problems)[:1]
             details = [f"{each}. {each.hint}".rstrip() for each in first]
@@ -160,3 +159,33 @@ class Watched:
             "plans": self.plans,
             "told": sorted(self._told),
         }
+
+
+class WatchedUser(Watched):
+    """The user-level rules: a few known files, wherever on the disk they are."""
+
+    def __init__(self, root: str, earlier: dict[str, Any]) -> None:
+        super().__init__(root, earlier)
+        self.top, self.step.interest = "/", Interest({})
+
+    def folders(self) -> Iterator[tuple[int, str, bool]]:
+        """None is entered: an agent's own folder is large, and always busy."""
+        for path in self.step.interest.stamps:
+            yield 0, f"/{path}" if os.path.isdir(f"/{path}") else paths.parent(f"/{path}"), False
+
+    def notice(self, path: str, is_folder: bool, quiet_at: float) -> None:
+        if not self.step.interest.stamps.keys().isdisjoint((path, paths.parent(path))):
+            self._await_quiet(path, quiet_at)
+
+    def _checkout(self) -> Checkout:
+        return Checkout(paths.from_system(self.root))
+
+    def _has_news(self, checkout: Checkout) -> bool:
+        interest, looks = self.step.interest, self._needs_sweep or bool(self._quiet_at)
+        self._quiet_at, self._needs_sweep, self._burst_ends = {}, False, inf
+        self._needs_plan = (
+            self._needs_plan
+            or (looks and interest.differs("", interest.stamps))
+            or self._git_may_have_mended(checkout)
+        )
+        return self._needs_plan

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import islice
@@ -12,6 +11,7 @@ from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
 from syncd.files import paths
+from syncd.files.system import IS_LINUX, IS_MACOS
 
 MOST = 500  # Each watch takes a thread.
 _KINDS: list[type[events.FileSystemEvent]] = [
@@ -23,7 +23,7 @@ _KINDS: list[type[events.FileSystemEvent]] = [
     events.DirMovedEvent,
     events.EventsLostEvent,
     # Where the end of a save is reported, a log that grows beside an output need not be.
-    events.FileClosedEvent if sys.platform == "linux" else events.FileModifiedEvent,
+    events.FileClosedEvent if IS_LINUX else events.FileModifiedEvent,
 ]
 _LIMITS = {
     errno.ENOSPC: "the inotify watch limit is reached; raise fs.inotify.max_user_watches",
@@ -40,7 +40,7 @@ class _Relay(events.FileSystemEventHandler):
     def __init__(self, folder: str, below: bool, identity: tuple[int, int], deliver: Deliver):
         self.below, self.identity = below, identity
         self._folder, self._deliver = folder, deliver
-        self.real = os.path.realpath(folder)  # inotify follows no link, and FSEvents names none.
+        self.real = paths.from_system(folder)  # inotify follows no link, and FSEvents names none.
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         ends = os.fsdecode(event.src_path), os.fsdecode(event.dest_path)
@@ -71,9 +71,10 @@ class Watches:
         Gives those that are newly watched.
         """
         identities = ((folder, _identity(folder)) for folder in wanted)
-        there = {folder: identity for folder, identity in identities if identity}
-        kept = dict(islice(there.items(), MOST))
-        self.shortfall = f"there are more than {MOST} folders to watch" * (len(there) > MOST)
+        existing = {folder: identity for folder, identity in identities if identity}
+        kept = dict(islice(existing.items(), MOST))
+        too_many = f"there are more than {MOST} folders to watch"
+        self.shortfall = too_many if len(existing) > MOST else ""
         self._drop(
             watch
             for folder, (watch, relay) in self._active.items()
@@ -101,7 +102,7 @@ class Watches:
         os.scandir(relay.real).close()  # watchdog accepts a file, and a folder that it cannot read.
         kinds = [*_KINDS, events.FileModifiedEvent] if relay.below else _KINDS
         # FSEvents goes below in any case, and a flat watch of it omits folders that come and go.
-        below = relay.below or sys.platform == "darwin"
+        below = relay.below or IS_MACOS
         return self._observer.schedule(relay, relay.real, recursive=below, event_filter=kinds)
 
     def _drop(self, watches: Iterable[ObservedWatch]) -> bool:

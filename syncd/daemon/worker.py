@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import pkgutil
 import signal
-import sys
 import time
 import warnings
 from collections.abc import Callable
@@ -18,8 +17,9 @@ from multiprocessing.process import BaseProcess
 
 from syncd.daemon import announcing
 from syncd.daemon.condition import Problem, broken
-from syncd.daemon.step import Step
 from syncd.daemon.taking import take
+from syncd.daemon.turn import Step
+from syncd.files.system import IS_LINUX
 from syncd.model import generated
 
 PATIENCE = 300.0  # Seconds for one turn.
@@ -63,10 +63,9 @@ class Worker:
 
 def _start() -> tuple[BaseProcess, Connection]:
     # A fork starts with the planner imported. It shares no lock with the watcher's threads.
-    forks = sys.platform == "linux"
-    if forks:
+    if IS_LINUX:
         _preload()
-    kind = multiprocessing.get_context("fork") if forks else multiprocessing.get_context("spawn")
+    kind = multiprocessing.get_context("fork") if IS_LINUX else multiprocessing.get_context("spawn")
     ours, theirs = multiprocessing.Pipe()
     process = kind.Process(target=_serve, args=(theirs, ours))
     with theirs, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
@@ -78,9 +77,8 @@ def _start() -> tuple[BaseProcess, Connection]:
 def _preload() -> None:
     """What a plan loads on demand is loaded once here, and not in the child after each rest."""
     import_module("yaml")
-    for module in pkgutil.walk_packages(
-        import_module("syncd.adapters").__path__, "syncd.adapters."
-    ):
+    adapters = import_module("syncd.adapters")
+    for module in pkgutil.walk_packages(adapters.__path__, "syncd.adapters."):
         import_module(module.name)
     generated.preload()
 

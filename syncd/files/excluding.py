@@ -32,9 +32,8 @@ class Section:
 
     def read(self) -> set[str]:
         sections = _SECTION.finditer(disk.read_text(self.file))
-        lines = (
-            line for each in sections if each.group(1, 2) == self._key for line in _lines(each)
-        )
+        own_text = "".join(each[3] for each in sections if each.group(1, 2) == self._key)
+        lines = (line.removesuffix("\r") for line in own_text.split("\n")[:-1])
         return {re.sub(r"\\(.)", r"\1", line)[1:].removeprefix(self._prefix) for line in lines}
 
     def text_with(self, entries: Iterable[str]) -> str:
@@ -51,7 +50,3 @@ class Section:
             return text
         gap = "" if text[-1:] in "\n" else "\n"
         return text + gap + "\n".join([_BEGIN + ":".join(self._key), *lines, _END, ""])
-
-
-def _lines(section: re.Match[str]) -> list[str]:
-    return [line.removesuffix("\r") for line in section[3].split("\n")[:-1]]

@@ -66,8 +66,8 @@ class Git:
         """Those of the folders that git would not enter. They need not exist."""
         found = self.ignore_lines([f"{folder}/" for folder in folders])
         # Asked about `a/`, git also answers with `a/*`, which leaves the folder itself open.
-        shut = {name[:-1] for name, line in found.items() if re.fullmatch("[^!].*/", line[2])}
-        return shut | self.ignored(folders)
+        folder_lines = (name for name, line in found.items() if re.fullmatch("[^!].*/", line[2]))
+        return {name[:-1] for name in folder_lines} | self.ignored(folders)
 
     def ignore_lines(self, paths: Collection[str]) -> dict[str, tuple[str, str, str]]:
         """Return, for each path, the ignore file, line and pattern that decide it, if any."""
@@ -76,9 +76,7 @@ class Git:
         answer = self.run("check-ignore", *options, stdin=asked, fine=(0, 1)) if paths else b""
         fields = iter(_names(answer))
         rows = zip(fields, fields, fields, fields, strict=True)
-        return {
-            name.removeprefix("./"): (file, line, pattern) for file, line, pattern, name in rows
-        }
+        return {name.removeprefix("./"): (file, line, glob) for file, line, glob, name in rows}
 
     def blobs(self, names: Sequence[str]) -> list[bytes | None]:
         """The contents of objects such as `HEAD:./path`; None for each that is not a blob."""
@@ -197,8 +195,8 @@ def _finish(
 
 def _require_recent_git() -> None:
     """Name an old git as the cause of a failure. Asking beforehand would slow every command."""
-    said = _start(os.sep, ["--version"]).communicate()[0].decode(errors="replace")
-    version = re.search(r"(\d+)\.(\d+)", said)
+    output = _start(os.sep, ["--version"]).communicate()[0].decode(errors="replace")
+    version = re.search(r"(\d+)\.(\d+)", output)
     if version and (int(version[1]), int(version[2])) < OLDEST:
         message = f"syncd needs git {OLDEST[0]}.{OLDEST[1]} or newer, and this is {version[0]}"
         raise UsageError(message, "Upgrade git.")

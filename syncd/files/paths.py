@@ -12,7 +12,7 @@ from syncd.errors import InputError, UsageError
 MAX_FOLDERS = 150  # How deep an instruction file, a rule or a skill's file may lie.
 
 
-def from_system(path: str) -> str:
+def from_system(path: str | os.PathLike[str]) -> str:
     """The real, absolute path of one that a person or a program has given."""
     try:
         return os.path.realpath(path).replace(os.sep, "/")
@@ -29,6 +29,10 @@ def from_typed(path: str, start: str) -> str:
 def is_rooted(typed: str) -> bool:
     """Whether a typed path means the same from every folder."""
     return os.path.isabs(os.path.expanduser(typed))
+
+
+def has_drive(path: str) -> bool:
+    return bool(os.path.splitdrive(path)[0])
 
 
 def folded(path: str) -> str:

@@ -13,7 +13,7 @@ from syncd.files.change import Change
 from syncd.files.folders import SOURCE as SOURCE
 from syncd.files.folders import reader_of
 from syncd.files.git import Git, Listing, ordered_set
-from syncd.files.tree import Confined, Content, Disk, Kind, Overlay, Respelled, Tree
+from syncd.files.tree import ABSENT, Confined, Content, Disk, Kind, Overlay, Respelled, Tree
 
 CONFIG = f"{SOURCE}/config.toml"
 RULES = f"{SOURCE}/rules"
@@ -55,7 +55,7 @@ def may_exist(path: str) -> bool:
     try:
         os.lstat(path)
     except OSError as error:
-        return isinstance(error, PermissionError)
+        return error.errno not in ABSENT
     return True
 
 
@@ -143,27 +143,18 @@ class Project:
     def relative(self, path: str) -> str:
         return paths.relative(path, self.root)
 
-    def real(self, path: str) -> str:
-        """Where the links in `path` lead. The result may escape the project."""
-        return self._real(path)
-
-    def content(self, path: str) -> Content | None:
-        return self._content(path)
-
-    def kind(self, path: str) -> Kind | None:
-        return self._kind(path)
-
-    # Those three are asked many times about each path, and the answers never change.
+    # These three are asked many times about each path, and the answers never change.
     @cached_property
-    def _real(self) -> Callable[[str], str]:
+    def real(self) -> Callable[[str], str]:
+        """Return where the links in a path lead. The result may escape the project."""
         return cache(lambda path: self.relative(self.tree.real(self.absolute(path))))
 
     @cached_property
-    def _content(self) -> Callable[[str], Content | None]:
+    def content(self) -> Callable[[str], Content | None]:
         return cache(lambda path: self.tree.content(self.absolute(path)))
 
     @cached_property
-    def _kind(self) -> Callable[[str], Kind | None]:
+    def kind(self) -> Callable[[str], Kind | None]:
         return cache(lambda path: self.tree.kind(self.absolute(path)))
 
     def read(self, path: str) -> bytes | None:
@@ -226,7 +217,9 @@ class Project:
         while waiting:
             paths.require_shallow(path := waiting.pop(), folder)
             self.require_readable(path)
-            for name in self.tree.names(self.absolute(path)) if self.kind(path) else ():
+            if not self.kind(path):
+                continue
+            for name in self.tree.names(self.absolute(path)):
                 child = f"{path}/{name}"
                 is_entered = self.kind(child) in (None, Kind.FOLDER) and name != ".git"
                 if name == ".gitignore" or (is_entered and f"{child}/" not in ignored):

@@ -21,11 +21,8 @@ def staged_project(start: str) -> Project:
     git = Git(top, True)
     files = _to_be_committed(git)
     tree = Confined(Staged(_only_git(top), git, files), top)
-    sources = (
-        folder
-        for folder in reversed(paths.lineage(start))
-        if any(tree.kind(paths.join(folder, each)) for each in (CONFIG, RULES))
-    )
+    above = reversed(paths.lineage(start))
+    sources = (f for f in above if any(tree.kind(paths.join(f, p)) for p in (CONFIG, RULES)))
     root = next(sources, top)
     prefix = paths.relative(root, top)
     below = (paths.relative(path, prefix) for path in files if paths.is_within(path, prefix))

@@ -19,7 +19,7 @@ MAX_LINKS = 40  # Where Linux gives up on a chain of symlinks.
 MAX_DEPTH = 200  # A path from someone's text may be of any depth, and no real one is this deep.
 MAX_READ = 16 * 2**20  # Past every limit of ours and of the agents, so a longer file shows as such.
 _SMALL = 32 * 2**10  # Nearly every file comes whole with one read of this size.
-_ABSENT = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
+ABSENT = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 P = ParamSpec("P")
@@ -130,9 +130,7 @@ class Tree(ABC):
                 yield from self._walk(path, seen, top)
 
 
-def per_tree(
-    function: Callable[Concatenate[Tree, P], T],
-) -> Callable[Concatenate[Tree, P], T]:
+def per_tree(function: Callable[Concatenate[Tree, P], T]) -> Callable[Concatenate[Tree, P], T]:
     """Computes `function(tree, *args)` once for each tree. The result goes when the tree does."""
 
     @wraps(function)
@@ -159,7 +157,7 @@ class Disk(Tree):
         return self._failures.get(path)
 
     def _note_failure(self, path: str, error: Exception) -> None:
-        if isinstance(error, OSError) and error.errno not in _ABSENT:
+        if isinstance(error, OSError) and error.errno not in ABSENT:
             self._failures[path] = error
 
     def kind(self, path: str) -> Kind | None:
@@ -251,7 +249,9 @@ class Overlay(Tree):
         if path not in self._changes:
             return self._base.kind(path)
         content = self._changes[path]
-        return None if content is None else Kind.LINK if isinstance(content, Link) else Kind.FILE
+        if content is None:
+            return None
+        return Kind.LINK if isinstance(content, Link) else Kind.FILE
 
     def content(self, path: str) -> Content | None:
         return self._changes[path] if path in self._changes else self._base.content(path)
@@ -293,7 +293,7 @@ class Confined(Tree):
     def __init__(self, base: Tree, folder: str) -> None:
         super().__init__()
         self._base = base
-        self._inside = paths.join(folder, "") if folder == "/" else folder + "/"
+        self._inside = folder.removesuffix("/") + "/"
         lineage = paths.lineage(folder)
         self._way_in = dict(zip(lineage, map(paths.name, lineage[1:]), strict=False))
         self._folder = folder

@@ -1,7 +1,6 @@
 """Puts the guard into an agent's settings, and takes it out again."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
 
 from syncd.errors import InputError, Refusal
@@ -22,6 +21,7 @@ class AgentSettings:
         self.file, self.private = Path(path), False
         self._top = find_repository(path)
         self._path = paths.relative(path, self._top or root)
+        self._exclusion = f"{_NOTE}/{self._path}\n"
 
     @property
     def files(self) -> list[Path]:
@@ -30,7 +30,7 @@ class AgentSettings:
 
     def install(self) -> bool:
         """Whether anything changed."""
-        if self.file.resolve() != self.file:
+        if self._is_linked():
             message = "a symlink leads to these settings, and syncd never writes through a link"
             raise Refusal(message, "Make them a real file in a real folder.", str(self.file))
         self._configured(None)  # Settings that cannot be read stop us before any change.
@@ -40,7 +40,7 @@ class AgentSettings:
         return self._save(self._configured(settings_files.if_installed(words, " || true")))
 
     def uninstall(self) -> bool:
-        if self.file.resolve() != self.file or not self._save(self._configured(None)):
+        if self._is_linked() or not self._save(self._configured(None)):
             return False
         if self._top and not self.file.exists():  # What stays in it is still one person's.
             exclude = self._exclude_file(self._top)
@@ -48,12 +48,14 @@ class AgentSettings:
                 settings_files.write(exclude, text.replace(self._exclusion, ""))
         return True
 
+    def _is_linked(self) -> bool:
+        return self.file.is_symlink() or Path(paths.from_system(self.file)) != self.file
+
     def _configured(self, command: str | None) -> str:
-        ours = re.compile(rf"\bsyncd hook run {self._agent}\b")
+        is_ours = re.compile(rf"\bsyncd hook run {self._agent}\b").search
         try:
-            return self._hook.configure(
-                disk.read_text(self.file), command, lambda c: bool(ours.search(c))
-            )
+            text = disk.read_text(self.file)
+            return self._hook.configure(text, command, lambda each: bool(is_ours(each)))
         except (ValueError, RecursionError) as error:
             message = f"these settings cannot be read: {error}"
             raise InputError(message, "Mend them, then try again.", str(self.file)) from None
@@ -64,9 +66,7 @@ class AgentSettings:
         if text:
             settings_files.write(self.file, text)
         else:
-            self.file.unlink()
-            with suppress(OSError):
-                self.file.parent.rmdir()
+            settings_files.remove(self.file, empty_folder_too=True)
         return True
 
     def _keep_from_git(self) -> bool:
@@ -77,15 +77,12 @@ class AgentSettings:
         if git.run("--literal-pathspecs", "ls-files", "--", self._path):
             return False
         exclude = self._exclude_file(self._top)
-        if not git.ignored([self._path]) and self._exclusion not in (
-            text := disk.read_text(exclude)
-        ):
-            settings_files.write(exclude, text + "\n" * (text[-1:] not in "\n") + self._exclusion)
+        if git.ignored([self._path]):
+            return True
+        if self._exclusion not in (text := disk.read_text(exclude)):
+            gap = "" if text[-1:] in "\n" else "\n"
+            settings_files.write(exclude, text + gap + self._exclusion)
         return bool(git.ignored([self._path]))
-
-    @property
-    def _exclusion(self) -> str:
-        return f"{_NOTE}/{self._path}\n"
 
     @staticmethod
     def _exclude_file(top: str) -> Path:

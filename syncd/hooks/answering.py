@@ -34,4 +34,4 @@ def _can_matter(path: str) -> bool:
     if any(os.path.lexists(paths.join(folder, RECORD)) for folder in above):
         return True
     shared = (paths.join(folder, SHARED) for folder in paths.lineage(paths.parent(path)))
-    return any(os.path.islink(each) and os.path.realpath(each) == path for each in shared)
+    return any(os.path.islink(each) and paths.from_system(each) == path for each in shared)

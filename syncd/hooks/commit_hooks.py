@@ -112,5 +112,5 @@ class CommitHooks:
         if script.private or self._active.is_relative_to(self._top):
             return
         # A relative path gets here only through `..` or a link, which the project could supply.
-        if scope not in ("local", "worktree") or not os.path.isabs(os.path.expanduser(value)):
+        if scope not in ("local", "worktree") or not paths.is_rooted(value):
             raise script.refusal("this hook lies outside the repository, and others may share it")

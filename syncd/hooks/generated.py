@@ -27,19 +27,18 @@ def redirection(plan: Plan, path: str, text: str) -> str:
         return ""
     output, project = plan.outputs.get(path), existing.project
     rules = {key(block): block.rule for block in (output.blocks if output else ()) if block.rule}
-    homes = {name: rule.own_text_path for name, rule in rules.items()}
+    text_files = {name: rule.own_text_path for name, rule in rules.items()}
     if ("front", "") in touched:
         files = [rule.own_path for rule in rules.values()]
     else:
-        files = [home for name, home in homes.items() if name in touched]
+        files = [file for name, file in text_files.items() if name in touched]
     if files:
         instead = f"Edit {wording.listing(map(project.absolute, files), 6)} instead"
     else:
-        others = wording.listing(map(project.absolute, homes.values()), 6)
+        others = wording.listing(map(project.absolute, text_files.values()), 6)
         home = LOCAL if holds_personal(path, project.content(path)) else RULES
         instead = f"Add a Markdown file under {project.absolute(home)} instead"
-        file = existing.files.get(path)
-        if file and file.folder:
+        if (file := existing.files.get(path)) and file.folder:
             instead += f", with `folder: {file.folder}` in its front matter"
         instead += f", or edit {others}" if others else ""
     return f"syncd generates {path}. {instead}, then run `syncd render` to update every agent."

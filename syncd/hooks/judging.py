@@ -83,16 +83,16 @@ def _losses(before: Project, plan: Plan, change: Change, writer: Adapter) -> Ite
     after = before.after([change], before.ignored([change.path]))
     files, plain = instruction_files(after), plan.plain - {change.path}
     now, then = (Survey(ProjectFiles(each, with_writer, files), plain) for each in (before, after))
-    said = set()
+    reported = set()
     for finding in Guard(before, then, plan).findings():
-        said.add(finding.path)
+        reported.add(finding.path)
         yield Loss(finding.code, finding.path, finding.message, finding.blocks)
     # The guard knows only text that arrives now. New text can be cut or hidden from the start.
     known = {_identity(fault) for fault in faults(now, existing, plan.outputs)}
     for fault in faults(then, existing.after(after), plan.outputs):
-        if fault.code == "duplicated" or fault.path in said or _identity(fault) in known:
+        if fault.code == "duplicated" or fault.path in reported or _identity(fault) in known:
             continue
-        said.add(fault.path)
+        reported.add(fault.path)
         loaded = {before.relative(each.path) for each in now.load(fault.agent, fault.start).pieces}
         who = f"{fault.agent.title}, started {wording.place(fault.start)},"
         cause = fault.cause.replace("{by}", fault.by)
@@ -106,9 +106,10 @@ def _identity(fault: Fault) -> tuple[str, str, str]:
 
 
 def _listed(losses: Sequence[Loss]) -> str:
-    more = [f"and {len(losses) - MOST:,} more"] if losses[MOST:] else []
     lines = [f"- {loss.path}: {loss.message}" for loss in losses[:MOST]]
-    return "\n".join(lines + more)
+    if len(losses) > MOST:
+        lines.append(f"and {len(losses) - MOST:,} more")
+    return "\n".join(lines)
 
 
 def _advice(project: Project, path: str, code: str) -> str:

@@ -70,9 +70,9 @@ class Script:
         if text == old or self.file.is_symlink():
             return False
         if text == _HEAD + self._chain and os.path.lexists(self._aside):
-            self._aside.replace(self.file)
+            settings_files.rename(self._aside, self.file)
         elif text in (_HEAD, _HEAD + self._chain):
-            self.file.unlink()
+            settings_files.remove(self.file)
         else:
             settings_files.write(self.file, text)
         return True
@@ -114,7 +114,7 @@ class Script:
             raise self.refusal(f"syncd would move this hook to {self._aside.name}, which exists")
         if _OWN_NAME.search(_OWN_FOLDER.sub("", text)) and os.access(self.file, os.X_OK):
             raise self.refusal("this hook looks at its own name, so syncd cannot move it aside")
-        self.file.rename(self._aside)
+        settings_files.rename(self.file, self._aside)
 
 
 def _unchecked(reason: str) -> str:

@@ -26,7 +26,7 @@ _FORBIDDEN = re.compile(
 def is_allowed(path: str) -> bool:
     """Judges by spelling alone."""
     plain = _SKIPPED.sub("", path).replace("\\", "/")
-    return not (_FORBIDDEN.search(plain) or os.path.splitdrive(path)[0])
+    return not (_FORBIDDEN.search(plain) or paths.has_drive(path))
 
 
 def obstacle(root: str, path: str) -> str | None:

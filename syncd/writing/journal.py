@@ -42,9 +42,8 @@ def begin(run: Run, command: str, changes: Sequence[Change], undoes: Run | None)
             state.make_ignored(root, state.folder(root))
             state.make_ignored(root, draft.path, 0o700)
             replacing = _stage(draft, changes, modes, restored)
-            summary = Summary(
-                command, int(time.time()), _size(changes), undoes.name if undoes else ""
-            )
+            undone = undoes.name if undoes else ""
+            summary = Summary(command, int(time.time()), _size(changes), undone)
             run.remember(Record(summary, list(changes), modes, restored))
             with open(draft.record_file, "xb") as file:
                 record.write(run.record, file)

@@ -89,10 +89,10 @@ def _keep_only_copies(run: Run, undo: Run | None, committed: Committed) -> list[
         and os.path.lexists(run.displaced(step, change.path))
         and disk.read(paths.join(run.root, change.path)) != change.before
     }
-    doubtful = {key: blob for key, blob in blobs.items() if blob not in committed.on_this_branch}
-    in_git = committed.on_refs({path for _, path in doubtful})
-    only = [key for key, blob in doubtful.items() if blob not in in_git]
-    for step, path in only:
+    off_branch = {key: blob for key, blob in blobs.items() if blob not in committed.on_this_branch}
+    in_git = committed.on_refs({path for _, path in off_branch})
+    only_copies = [key for key, blob in off_branch.items() if blob not in in_git]
+    for step, path in only_copies:
         file = run.displaced(step, path)
         history.keep(run.root, file, f"{run.name}-{paths.name(file)}")
-    return [path for _, path in only]
+    return [path for _, path in only_copies]

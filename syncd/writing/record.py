@@ -71,12 +71,10 @@ def read(file: BinaryIO) -> Record:
     held: dict[Content | None, Content | None] = {}
     with _decoding():
         body = json.loads(file.readline())
-        changes = [
-            c._replace(
-                before=held.setdefault(c.before, c.before), after=held.setdefault(c.after, c.after)
-            )
-            for _, c in _changes(file, body, lambda step, change: True)
-        ]
+        changes = []
+        for _, change in _changes(file, body, lambda step, change: True):
+            before, after = (held.setdefault(each, each) for each in (change.before, change.after))
+            changes.append(change._replace(before=before, after=after))
         modes, restored = (
             {path: _typed(mode, int) & 0o3777 for path, mode in _typed(body[key], dict).items()}
             for key in ("modes", "restored")

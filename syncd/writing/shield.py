@@ -8,6 +8,7 @@ from syncd import fixes
 from syncd.errors import Refusal
 from syncd.files import paths
 from syncd.files.change import Change
+from syncd.files.excluding import ANYWHERE, Section
 from syncd.files.git import Git
 from syncd.files.project import LOCAL, find_repository
 from syncd.fixes import Fix, Hint
@@ -20,29 +21,24 @@ from syncd.writing.failures import refusing
 
 @contextmanager
 def shielded(root: str, changes: Sequence[Change]) -> Iterator[None]:
-    mine = list(filter(is_personal, changes))
-    if not mine:
+    personal_changes = list(filter(is_personal, changes))
+    if not personal_changes or not find_repository(root):
         yield
         return
-    from syncd.files.excluding import ANYWHERE, Section
-
-    git = Git(root, find_repository(root) is not None)
-    if not git.in_repository:
-        yield
-        return
+    git = Git(root, True)
     section = Section(git)
-    coming = {_entry(each.path) for each in mine if each.after is not None}
-    coming |= {f"{ANYWHERE}{paths.name(path)}" for path in coming if _is_among_the_teams(path)}
+    new_entries = {_entry(each.path) for each in personal_changes if each.after is not None}
+    new_entries |= {f"{ANYWHERE}{paths.name(p)}" for p in new_entries if _is_among_the_teams(p)}
     with refusing(str(section.file)):
         entries = section.read()
-    if not coming <= entries:
-        settings_files.exclude(section, entries := entries | coming)
-    _verify(git, mine)
+    if not new_entries <= entries:
+        settings_files.exclude(section, entries := entries | new_entries)
+    _verify(git, personal_changes)
     yield
-    there = {path for path in entries if os.path.lexists(paths.join(root, path))}
-    there |= entries & {f"{ANYWHERE}{paths.name(path)}" for path in there}
-    if there != entries:
-        settings_files.exclude(section, there)
+    still_needed = {path for path in entries if os.path.lexists(paths.join(root, path))}
+    still_needed |= entries & {f"{ANYWHERE}{paths.name(path)}" for path in still_needed}
+    if still_needed != entries:
+        settings_files.exclude(section, still_needed)
 
 
 def _is_among_the_teams(path: str) -> bool:

@@ -10,7 +10,7 @@ import os
 import shutil
 import stat
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -18,9 +18,9 @@ from typing import NamedTuple
 from syncd.errors import SyncdError
 from syncd.files import disk, paths
 from syncd.files.change import Change
-from syncd.files.folders import WholeDisk
+from syncd.files.folders import USER_READER, WholeDisk, source_folder, state_folder, writer_root
 from syncd.files.git import Git
-from syncd.files.project import find_repository, repository_prefix
+from syncd.files.project import CONFIG, RULES, find_repository, find_root, repository_prefix
 from syncd.files.tree import Content, Link
 from syncd.writing import history, settings_files, state
 from syncd.writing.pruning import MAX_BYTES, MAX_RUNS
@@ -66,6 +66,10 @@ class SideRun(NamedTuple):
         for folder in sorted(self.new_folders, reverse=True):
             with suppress(OSError):
                 Path(root, folder).rmdir()
+        self.drop()
+
+    def drop(self) -> None:
+        self.file.unlink()
 
 
 @contextmanager
@@ -90,9 +94,13 @@ def recorded(root: str, command: str, files: Sequence[Path], way_back: str) -> I
             _append(root, command, way_back, edits, folders)
 
 
-def note(root: str, command: str, way_back: str) -> None:
-    """Records a command that `undo` cannot reverse, so that it does not pass over it unsaid."""
-    _append(root, command, way_back, [], [])
+def note(start: str, command: str, inverse: str, roots: Collection[str] = ()) -> None:
+    """Record a command that `undo` cannot reverse, where it ran and in the `roots` it was about."""
+    for root in {find_root(start, (CONFIG, RULES, state.STATE)), *roots}:
+        if root == source_folder():
+            _append(writer_root(), command, f"{USER_READER.quoted(inverse)} takes it back.", [], [])
+        elif os.path.isdir(root):
+            _append(root, command, f"`syncd {inverse}` takes it back.", [], [])
 
 
 def last(root: str, undoable: state.Run | None) -> SideRun | None:
@@ -135,9 +143,7 @@ def _folder(root: str) -> Path:
     if find_repository(root):
         own = Git(root, True).place("--absolute-git-dir")
         return Path(own, "syncd/undo", _digest(os.fsencode(repository_prefix(root)))[:16])
-    from platformdirs import user_state_path
-
-    return user_state_path("syncd") / "undo" / _digest(os.fsencode(root))[:16]
+    return state_folder() / "undo" / _digest(os.fsencode(root))[:16]
 
 
 def _files(root: str) -> list[Path]:

@@ -18,10 +18,10 @@ def carry_out(run: Run, progress: Callable[[], None], resumed: bool) -> list[str
     changes, raced = run.record.changes, []
     filled = {paths.parent(change.path) for change in changes if change.after is not None}
     needed = {each for folder in filled for each in paths.lineage(folder)}
-    were_there = run.record.restored.keys() - {change.path for change in changes}
+    earlier_folders = run.record.restored.keys() - {change.path for change in changes}
     if isinstance(run.root, WholeDisk) and not run.summary.undoes:
         needed |= run.record.modes.keys()  # A link or a variable may name the folder.
-    folders = _Folders(run, spared=needed | were_there)
+    folders = _Folders(run, spared=needed | earlier_folders)
     for step, change in enumerate(changes):
         try:
             if not _step(run, step, change, folders, resumed):
@@ -116,10 +116,10 @@ def _bring_home(run: Run, step: int, change: Change) -> None:
     for leftover in (near, f"{near}.old"):
         if (content := disk.read(leftover)) is None:
             continue
-        ours = change.after
-        if leftover == near and isinstance(ours, bytes) and isinstance(content, bytes):
-            ours = ours[: len(content)]  # The copy may have been cut short.
-        if content != ours:
+        own_content = change.after
+        if leftover == near and isinstance(own_content, bytes) and isinstance(content, bytes):
+            own_content = own_content[: len(content)]  # The copy may have been cut short.
+        if content != own_content:
             home = run.displaced(step, change.path)
             while disk.read(home) not in (None, content):
                 home += "~"

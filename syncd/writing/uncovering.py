@@ -26,19 +26,18 @@ def keep_ignored(root: str, changes: Sequence[Change]) -> list[str]:
     hidden = [path for path in ignored if path not in written]
     if not hidden:
         return []
-    later = _supposing(git, top or root, changes, hidden)
-    uncovered = sorted(set(hidden) - later.ignored(hidden))
+    git_after = _supposing(git, top or root, changes, hidden)
+    uncovered = sorted(set(hidden) - git_after.ignored(hidden))
     if not uncovered:
         return []
     if top:
         section = Section(git)
         entries = section.read() | {path.removesuffix("/") for path in uncovered}
         settings_files.exclude(section, entries)
-    if still := set(uncovered) - later.ignored(uncovered):
+    if exposed := set(uncovered) - git_after.ignored(uncovered):
         message = f"git would add this once the {_NAME} that hides it changes; nothing was changed"
-        raise Refusal(
-            message, "Move it out of the project, then run the command again.", min(still)
-        )
+        hint = "Move it out of the project, then run the command again."
+        raise Refusal(message, hint, min(exposed))
     return [f"Git still ignores {wording.listing(uncovered)}, now through .git/info/exclude."]
 
 
@@ -46,8 +45,10 @@ def _ignored_below(git: Git, top: str, folders: Sequence[str]) -> list[str]:
     """Return each file and folder that a pattern ignores. A folder ends in a slash."""
     options = ("--porcelain", "-z", "--ignored=matching", "--untracked-files=all", "--no-renames")
     places = (folder or "." for folder in folders)
-    said = git.run("--no-optional-locks", "--literal-pathspecs", "status", *options, "--", *places)
-    found = (entry[3:] for entry in os.fsdecode(said).split("\0") if entry.startswith("!! "))
+    listed = git.run(
+        "--no-optional-locks", "--literal-pathspecs", "status", *options, "--", *places
+    )
+    found = (entry[3:] for entry in os.fsdecode(listed).split("\0") if entry.startswith("!! "))
     prefix = paths.relative(git.folder, top)
     return [paths.relative(path, prefix) for path in found if path.removesuffix("/") != prefix]
 

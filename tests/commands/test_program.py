@@ -72,3 +72,53 @@ def test_the_core_names_no_agent():
     }
 
     assert named == set()
+
+
+CHANGES_THE_DISK = re.compile(
+    r"os\.(remove|removedirs|renames?|replace|makedirs|l?chown|link|symlink|f?truncate|utime|write)"
+    r"|shutil\.(copy\w*|move|rmtree|chown)|disk\.(create|move|swap)"
+    r"|.*\.(write_text|write_bytes|unlink|mkdir|rmdir|rename|l?chmod|touch|symlink_to|hardlink_to)"
+)
+
+
+def changes_the_disk(call):
+    name, arguments = ast.unparse(call.func), [*call.args, *(each.value for each in call.keywords)]
+    if name.rpartition(".")[2] == "open":
+        mode = r"'[bt]?([wax]|r[bt]?\+)[bt+]*'|.*O_(WRONLY|RDWR|CREAT).*"
+        return any(re.fullmatch(mode, ast.unparse(each)) for each in arguments)
+    if name.endswith(".replace") and len(call.args) == 1 and not call.keywords:
+        return True  # A path's. That of a string takes two arguments.
+    return not name.startswith("settings_files.") and bool(CHANGES_THE_DISK.fullmatch(name))
+
+
+def calls_outside(*places):
+    for file in PACKAGE.rglob("*.py"):
+        if not (path := file.relative_to(PACKAGE).as_posix()).startswith(places):
+            nodes = ast.walk(ast.parse(file.read_text()))
+            yield from ((path, node) for node in nodes if isinstance(node, ast.Call))
+
+
+def test_only_the_writing_package_changes_the_disk():
+    found = {}
+    for path, call in calls_outside("writing/", "files/disk.py"):
+        if changes_the_disk(call):
+            found.setdefault(path, set()).add(ast.unparse(call.func).rpartition(".")[2])
+
+    assert found == {
+        "adopting/merging.py": {"write_bytes"},  # In a scratch folder.
+        "files/supposing.py": {"makedirs", "mkdir", "write_bytes"},  # In a scratch folder.
+        "daemon/records.py": {"mkdir", "open"},  # A lock file.
+        "daemon/announcing.py": {"copy", "ftruncate"},  # The daemon's own log.
+        "views/terminal.py": {"open"},  # The null device.
+    }
+
+
+def test_only_the_files_package_resolves_a_path_object():
+    """Ruff bans the functions of `os.path`, and cannot see these methods."""
+    found = [
+        (path, call.lineno)
+        for path, call in calls_outside("files/")
+        if getattr(call.func, "attr", "") in ("resolve", "expanduser", "absolute") and not call.args
+    ]
+
+    assert found == []

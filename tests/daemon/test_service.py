@@ -124,7 +124,8 @@ def test_a_failed_start_points_to_the_log(project, monkeypatch):
 
 def test_on_macos_it_is_a_launchd_agent(project, home, programs, monkeypatch, request):
     python = "/Apps & <Tools>/python"
-    monkeypatch.setattr(service, "sys", SimpleNamespace(platform="darwin", executable=python))
+    monkeypatch.setattr(service, "IS_MACOS", True)
+    monkeypatch.setattr(service, "sys", SimpleNamespace(executable=python))
     with (programs.folder / "launchctl").open("a") as launchctl:
         launchctl.write(SLOW_TO_UNLOAD)
     request.addfinalizer(partial(os.umask, os.umask(0o002)))
@@ -148,7 +149,8 @@ def launch(project, home, tmp_path, monkeypatch):
     python = tmp_path / "a b's $(python)"
     python.write_text("#!/bin/sh\nexit 3\n")
     python.chmod(0o755)
-    monkeypatch.setattr(service, "sys", SimpleNamespace(platform="darwin", executable=str(python)))
+    monkeypatch.setattr(service, "IS_MACOS", True)
+    monkeypatch.setattr(service, "sys", SimpleNamespace(executable=str(python)))
     launchctl = tmp_path / "bin/launchctl"
     launchctl.write_text('#!/bin/sh\ncase "$1 $2" in print*daemon) exit 1; esac\n')
     project.ok("service", "install")
@@ -180,7 +182,8 @@ def test_launchd_forgets_starts_after_five_minutes(launch):
 
 @pytest.mark.parametrize("name", ["a\rb", "\x1b[2J", "caf\udce9"])
 def test_a_path_that_a_plist_cannot_hold_is_refused(project, home, monkeypatch, name):
-    monkeypatch.setattr(service, "sys", SimpleNamespace(platform="darwin", executable=f"/{name}"))
+    monkeypatch.setattr(service, "IS_MACOS", True)
+    monkeypatch.setattr(service, "sys", SimpleNamespace(executable=f"/{name}"))
 
     assert "not printable text" in project.refused("service", "install")
     assert not (home / AGENT).exists()

@@ -6,8 +6,8 @@ import tracemalloc
 
 import pytest
 
-from syncd.daemon.step import Step
 from syncd.daemon.taking import take
+from syncd.daemon.turn import Step
 from syncd.files.change import Change
 from syncd.writing import pruning, spares
 from tests.writing.scene import STATE, apply, snapshot, undo
