@@ -21,6 +21,7 @@ from syncd.files.project import RULES
 from syncd.fixes import Fix, Hint
 from syncd.layers.inventory import InstructionFile
 from syncd.model.findings import Finding
+from syncd.model.rule import Rule
 from syncd.storage.marked import Fault
 from syncd.text import diffs, globs
 
@@ -110,14 +111,13 @@ class Adopter(ABC):
             self.result.done.append(update if body else removal)
 
     def _revive(self, group: Sequence[RuleEdit]) -> None:
-        """An edit to a rule that has since left the source."""
+        """Settle edits to a rule that has since left the source."""
         for edit in {edit.text: edit for edit in reversed(group) if edit.text}.values():
             if self.keep == "output":
                 self._place(NewText(edit.path, edit.text))
             elif not self.keep:
-                self._conflict(
-                    edit, "", f"`{edit.name}` was edited here, and is gone from the source"
-                )
+                cause = f"`{edit.name}` was edited here, and is gone from the source"
+                self._conflict(edit, "", cause)
 
     def _conflict(
         self, edit: RuleEdit, other: str, cause: str, hint: Hint = KEEP, side: str = "the source"
@@ -153,9 +153,9 @@ class Adopter(ABC):
         self.result.conflicts.append(Finding("edited", edit.path, cause, hint, 1, diff))
 
     def learn_rules(self) -> None:
-        """What the source says already is not taken in a second time."""
-        for rule in self.plan.layout.rules:
-            for agent in (rule.agents or ("",)) if rule.always else ():
+        """Tell the importer what the source says already, so that it is not taken in twice."""
+        for rule in (rule for rule in self.plan.layout.rules if rule.always):
+            for agent in rule.agents or ("",):
                 self.importer.known(rule.folder, agent).add(self.bodies.get(rule.name, rule.body))
         for folder, output in self.plan.layout.shared.items():
             for block in output.blocks:
@@ -165,27 +165,14 @@ class Adopter(ABC):
         if new.pointer and self.keep != "output":
             cause = f"the index line for {new.pointer} was changed, and the index is generated"
             hint = Fix("Change that rule's keys instead, then run {}.", KEEP_SOURCE)
-            edit = Finding("edited", new.path, cause, hint, diff=diffs.short("", new.text))
-            self.result.conflicts += [edit] * (self.keep is None)
+            if self.keep is None:
+                diff = diffs.short("", new.text)
+                self.result.conflicts.append(Finding("edited", new.path, cause, hint, diff=diff))
             return
         file, output = self.existing.files[new.path], self.plan.outputs.get(new.path)
         rules = [block.rule for block in output.blocks if block.rule] if output else []
         if file.slot.suffix and len(rules) == 1 and not rules[0].include:
-            text = originals.moved(self.existing, new.text, paths.parent(new.path), rules[0].base)
-            body = self.bodies.get(rules[0].name, rules[0].body)
-            # The source, or another agent's copy, may have had the same addition.
-            at_its_edge = (
-                f"{body}\n\n".startswith(f"{text}\n\n")
-                if new.on_top
-                else (f"\n\n{body}".endswith(f"\n\n{text}"))
-            )
-            if not at_its_edge:
-                self.bodies[rules[0].name] = "\n\n".join(
-                    [text, body] if new.on_top else [body, text]
-                )
-                home, origin = map(self.project.shown, (rules[0].own_path, new.path))
-                self.result.done.append(f"Updated {home} from {origin}")
-            return
+            return self._extend(rules[0], new)
         is_own = bool(rules) and all(rule.agents for rule in rules) and not file.slot.replaces
         agent = file.agent if is_own and file.agent else ""
         text = originals.moved(self.existing, new.text, paths.parent(new.path), file.folder)
@@ -201,8 +188,21 @@ class Adopter(ABC):
         known.add(text)
         for name, body in sections.split(rest):
             name = slug(body.partition("\n")[0], 30) if name == "overview" else name
-            draft = Draft(new.path, name, body, file.folder, agents=(agent,) * bool(agent))
+            draft = Draft(new.path, name, body, file.folder, agents=(agent,) if agent else ())
             self.intake.drafts.append(replace(draft, numbered=True))
+
+    def _extend(self, rule: Rule, new: NewText) -> None:
+        """Add the text at the rule's edge, unless the source or another copy has put it there."""
+        text = originals.moved(self.existing, new.text, paths.parent(new.path), rule.base)
+        body = self.bodies.get(rule.name, rule.body)
+        if new.on_top and not f"{body}\n\n".startswith(f"{text}\n\n"):
+            self.bodies[rule.name] = f"{text}\n\n{body}"
+        elif not new.on_top and not f"\n\n{body}".endswith(f"\n\n{text}"):
+            self.bodies[rule.name] = f"{body}\n\n{text}"
+        else:
+            return
+        rule_file, origin = map(self.project.shown, (rule.own_path, new.path))
+        self.result.done.append(f"Updated {rule_file} from {origin}")
 
     def _finish(self) -> None:
         result, drafts = self.result, self.intake.drafts

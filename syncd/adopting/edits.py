@@ -117,7 +117,7 @@ class Finder:
             yield RuleEdit(path, block.line, rule.name, rule, base, text)
 
     def _renamed(self, found: Document, block: Marked) -> Rule | None:
-        """The one rule that says what the block did before it was edited."""
+        """Return the one rule that says what the block did before it was edited."""
         rules = self._by_checksum.get(block.checksum, {})
         if len(rules) != 1 or block.kind != "rule":
             return None
@@ -137,7 +137,7 @@ class Finder:
 
     @staticmethod
     def _as_whole(rule: Rule, excerpt: str | None, edited: str) -> tuple[str | None, str]:
-        """An edit of an excerpt as one of the whole rule, so that what was cut is not deleted."""
+        """Return an excerpt's edit as one of the whole rule, so that what was cut is kept."""
         if excerpt is not None and not merging.added(rule.body, excerpt):
             return rule.body, merging.widened(excerpt, edited, rule.body)
         return None, "\n\n".join(filter(None, [rule.body, merging.added(rule.body, edited)]))
@@ -165,7 +165,7 @@ class Finder:
         return holders
 
     def _speller(self, rule: Rule, path: str) -> Callable[[str], str]:
-        """Turns the rule's text in an output back into the source's spelling of its links."""
+        """Return a function that respells an output's links as the rule's source has them."""
         layout, folder = self._layout, paths.parent(path)
 
         def back(text: str) -> str:

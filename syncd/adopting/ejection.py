@@ -15,23 +15,18 @@ from syncd.text import markers
 def ejection(project: Project) -> Decision:
     now = decide(project)
     personal_plan = now.plan.personal
-    shared = (
-        f for f in now.plan.unresolved if not personal_plan or f not in personal_plan.unresolved
-    )
+    personal_findings = personal_plan.unresolved if personal_plan else []
+    shared = (each for each in now.plan.unresolved if each not in personal_findings)
     unfit = [each._replace(blocks=True) for each in shared if _would_lose_text(now, each)]
     if now.refusals or unfit:
         return replace(now, unresolved=[*now.refusals, *unfit])
     plan = plan_layer(now.plan.layout.without_source())
     plan.unresolved = [each for each in plan.unresolved if each.blocks]
-    ejected = [
-        change for kind in kinds.in_use(plan.layout.existing) for change in kind.ejected(plan)
-    ]
+    ejected = [each for kind in kinds.in_use(plan.layout.existing) for each in kind.ejected(plan)]
     removals = {change.path: change for change in ejected if change.after is None}
-    rewrites = [
-        *plan.changes,
-        *ejected,
-        *(personal.ejected(project, personal_plan) if personal_plan else ()),
-    ]
+    rewrites = [*plan.changes, *ejected]
+    if personal_plan:
+        rewrites += personal.ejected(project, personal_plan)
     changes = {change.path: change for change in rewrites if change.path not in removals} | removals
     decision = weigh(project, [], now.source, replace(plan, changes=list(changes.values())))
     pack_findings = [each for each in now.source.findings if each.path.startswith(PACKS)]

@@ -18,7 +18,7 @@ Deleted = Callable[[Block], Marked | None]
 
 
 def restored(found: Document, wanted: Sequence[Block], deleted: Deleted) -> Document:
-    """`found` with those markers back. After a `render`, such a rule then stands in it twice."""
+    """Return `found` with those markers back. After a `render`, such a rule is in it twice."""
     places = {key(block): place for place, block in enumerate(wanted)}
     blocks: list[Marked] = []
     for block in found.blocks:
@@ -50,7 +50,7 @@ def _split(block: Marked, own: Block, below: Iterable[Block], deleted: Deleted) 
 
 
 def _starts(lines: list[str], own: Block, rules: Iterable[Block]) -> Iterator[tuple[Block, int]]:
-    """Each rule with the row at which it seems to start, as far as they follow one another."""
+    """Yield each rule with the row where it seems to start, while they follow one another."""
     at = 0
     for above, rule in pairwise(chain([own], rules)):
         first, theirs = rule.text.partition("\n")[0], Counter(above.text.split("\n"))
@@ -71,6 +71,6 @@ def _starts(lines: list[str], own: Block, rules: Iterable[Block]) -> Iterator[tu
 
 
 def _marker(rule: Block, text: str, deleted: Deleted) -> Marked | None:
-    """Text that differs from a rule's is its edit only if the rule has gone from its place."""
+    """Return the rule's lost marker. Other text is its edit only if the rule has left its place."""
     marked = Marked.of(rule)
     return marked if markers.is_sum_of(marked.checksum, markdown.trim(text)) else deleted(rule)

@@ -29,7 +29,7 @@ def side(keep: str | None, source: T, output: T) -> T | None:
 
 
 def merge(git: Git, base: str, source: str, output: str, keep: str | None) -> str | None:
-    """None on a conflict, unless `keep` names the side that wins it."""
+    """Merge three ways. Return None on a conflict, unless `keep` names the side that wins it."""
     if source in (base, output) or output == base:
         return source if output == base else output
     with tempfile.TemporaryDirectory() as folder:
@@ -43,11 +43,11 @@ def merge(git: Git, base: str, source: str, output: str, keep: str | None) -> st
 
 
 def widened(excerpt: str, edited: str, whole: str) -> str:
-    """`edited`, with each line of `whole` that the excerpt never had put back in its place."""
+    """Return `edited`, with each line of `whole` that the excerpt lacked back in its place."""
     cut, new, full = (text.split("\n") for text in (excerpt, edited, whole))
     after: dict[int, list[str]] = {}  # The lines left out, by how many of the excerpt's precede.
-    for _, start, end, low, high in _differences(cut, full):
-        after.setdefault(end if start < end else start, []).extend(full[low:high])
+    for _, _, end, low, high in _differences(cut, full):
+        after.setdefault(end, []).extend(full[low:high])
     lines = after.pop(0, [])
     for _, start, end, low, high in Alignment(cut, new).get_opcodes():
         for offset in range(max(end - start, high - low)):
@@ -58,7 +58,7 @@ def widened(excerpt: str, edited: str, whole: str) -> str:
 
 
 def added(base: str, edited: str) -> str:
-    """The runs of lines that `edited` has and `base` has not."""
+    """Return the runs of lines that `edited` has and `base` has not."""
     old, new = base.split("\n"), edited.split("\n")
     runs = ("\n".join(new[low:high]) for _, _, _, low, high in _differences(old, new))
     return "\n\n".join(filter(None, map(markdown.trim, runs)))

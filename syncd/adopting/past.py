@@ -18,7 +18,7 @@ class Past:
         self._commits: dict[str, Iterator[tuple[str, bytes]]] = {}
 
     def base(self, block: Marked, files: list[str]) -> str | None:
-        """The text that the block's marker has the checksum of, from any of these files."""
+        """Return the text that the block's marker has the checksum of, from any of these files."""
         for version in map(parse_stored, self.versions(files)):
             for old in version.blocks:
                 if key(old) == key(block) and markers.checksum(old.text) == block.checksum:
@@ -28,7 +28,7 @@ class Past:
     def deleted(
         self, path: str, now: Document, name: Key, rule: str, in_twin: bool
     ) -> Marked | None:
-        """The block as it last stood in the file, if a person has taken it out since.
+        """Return the block as it last stood in the file, if a person has taken it out since.
 
         In doubt it is only missing, and goes back in: `render` removes blocks too, and so does
         git when it restores an older output. `in_twin` tells that the file's twin still has it.
@@ -37,12 +37,10 @@ class Past:
         last = _find(parse_stored(written[0]), name) if written else None
         if versions and (block := _find(versions[0][1], name)):
             return last or (block if in_twin or not written else None)
-        if last and not versions:
-            return last
-        if last and _keys(now) != _keys(versions[0][1]):
-            return last
-        if last and in_twin and now.text != versions[0][1].text:
-            return last
+        if last:
+            head = versions[0][1] if versions else None
+            if head is None or _keys(now) != _keys(head) or (in_twin and now.text != head.text):
+                return last
         for (commit, _), (_, earlier) in pairwise(self._committed(path)):
             if block := _find(earlier, name):
                 return block if self._is_by_hand(commit, path, name, rule) else None

@@ -19,11 +19,10 @@ from syncd.layers.privacy import BORROWED
 from syncd.model.findings import Finding
 from syncd.model.output import SHARED
 from syncd.planning.personal import Planner, wrapped
-from syncd.storage import foreign
 
 
 def is_candidate(team: Plan, file: InstructionFile) -> bool:
-    """A personal file, or an ignored override that is not an output of the team's."""
+    """Whether it is a personal file, or an ignored override that is no output of the team's."""
     layout = team.layout
     if file.slot.personal:
         return file.path not in layout.project.listing.tracked
@@ -48,7 +47,8 @@ class PersonalAdopter(Adopter):
             in_use = file.agent in self.existing.config.agents
             # Instructions in a borrowed file may be meant for the team, unless ours must go there.
             in_use &= path not in BORROWED or path in self.plan.outputs
-            if path not in only if only else not (in_use or document.marked):
+            is_chosen = path in only if only else in_use or document.marked
+            if not is_chosen:
                 continue
             if document.marked and document.fault:
                 self.broken(path, document.fault)
@@ -61,13 +61,13 @@ class PersonalAdopter(Adopter):
         return outputs, handwritten
 
     def _must_stay(self, file: InstructionFile) -> str:
-        """Why the text could not come back to this file as an output, if so."""
+        """Return why the text could not come back to this file as an output, or ""."""
         if self.real.kind(file.path) is Kind.LINK:
             return "it is a symlink"
         if fault := self.existing.document(file.path).fault:
             return fault.cause
-        barred = exposure.barred(self.real, [file.path]) if file.path in BORROWED else {}
-        return barred[file.path][0] if barred else ""
+        exposed = exposure.unignorable(self.real, [file.path]) if file.path in BORROWED else {}
+        return exposed[file.path][0] if exposed else ""
 
     def learn_rules(self) -> None:
         super().learn_rules()
@@ -90,7 +90,7 @@ class PersonalAdopter(Adopter):
             self._take(file, self.importer.known(file.folder))
 
     def checked(self, edits: list[Change]) -> list[Change]:
-        """No personal text may reach a file of the team's."""
+        """Return the changes as private ones. No personal text may reach a file of the team's."""
         result, cleared = self.result, {change.path for change in self.intake.cleared}
         private = []
         for change in edits:
@@ -110,7 +110,7 @@ class PersonalAdopter(Adopter):
         return [*ignore_file(self.real), *private] if is_local else private
 
     def _take(self, file: InstructionFile, known: Known) -> None:
-        """Only what the file adds. In a copy of an output, the untouched blocks add nothing."""
+        """Take in what the file adds. In a copy of an output, the untouched blocks add nothing."""
         path, document = file.path, self.existing.document(file.path)
         written = [*document.loose, *(b.text for b in document.blocks if not b.intact)]
         text = originals.moved(self.existing, "\n\n".join(written), paths.parent(path), file.folder)
@@ -120,7 +120,6 @@ class PersonalAdopter(Adopter):
         else:
             self.result.done.append(f"Cleared {path}, which added nothing")
         known.add(text)
-        guests = foreign.joined(tuple(document.foreign.values()))
-        left = f"{guests}\n".encode() if guests and file.slot.personal else None
+        left = document.foreign_only if file.slot.personal else None
         before = self.real.content(path)
         self.intake.cleared.append(Change(path, before, wrapped(path, before, left), True))

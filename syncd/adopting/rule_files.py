@@ -11,8 +11,6 @@ from syncd.model.rule import Rule
 from syncd.text import front_matter
 from syncd.text.decoding import decode
 
-Keys = Mapping[str, str | Sequence[str]]
-
 
 class RuleFiles:
     def __init__(self, project: Project) -> None:
@@ -32,7 +30,7 @@ class RuleFiles:
             head = "---\n---"
         self._texts[path] = "\n\n".join(filter(None, [head, body])) + "\n"
 
-    def set_keys(self, rule: Rule, keys: Keys) -> None:
+    def set_keys(self, rule: Rule, keys: Mapping[str, str | Sequence[str]]) -> None:
         path = self._project.real(self._own(rule).path)
         parts = front_matter.split(self._text(path))
         names = "|".join(keys)
@@ -41,7 +39,7 @@ class RuleFiles:
         self._texts[path] = f"---\n{lines}---\n{parts.body}" if lines else parts.body.lstrip("\n")
 
     def _own(self, rule: Rule) -> Rule:
-        """A pack's rule is copied to the project's replacement, which takes the change."""
+        """Return the rule that takes the change: for a pack's, the project's own copy of it."""
         if not rule.in_pack:
             return rule
         own = replace(rule, path=rule.own_path, include="")
@@ -53,7 +51,7 @@ class RuleFiles:
         return own
 
     def switch_on(self, table: str, option: str) -> None:
-        """In the config, whose comments and order stay."""
+        """Set an option in the config, keeping its comments and order."""
         import tomlkit
 
         path = self._project.real(CONFIG)

@@ -8,9 +8,8 @@ from syncd.layers.inventory import InstructionFile, misnamed_files
 class SharedAdopter(Adopter):
     def files(self) -> tuple[list[InstructionFile], list[InstructionFile]]:
         outputs, handwritten, only = [], [], self.result.only
-        misnamed = (
-            f for f in misnamed_files(self.project) if not self.existing.is_elsewhere(f.path)
-        )
+        misnamed = misnamed_files(self.project)
+        misnamed = [file for file in misnamed if not self.existing.is_elsewhere(file.path)]
         for file in (*self.existing.files.values(), *misnamed):
             path, document = file.path, self.existing.document(file.path)
             is_output = document.marked or path in self.plan.plain

@@ -1,6 +1,7 @@
 """Takes edits to a copy back into the source, and takes in a skill that the user names."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from syncd import fixes, wording
 from syncd.adapters import read_json
@@ -26,18 +27,15 @@ INSTALLERS_LOCK = "skills-lock.json"  # Of `npx skills`.
 
 
 def named(project: Project, path: str, typed: str) -> str | None:
-    """What `adopt` takes an argument for, if it is a skill's folder, file or name.
+    """Return what `adopt` takes an argument for, if it is a skill's folder, file or name.
 
     A name becomes its folder in the source, which stands for every skill of that name.
     """
     if folder := skill_places.holder(path):
         real = project.real(folder)
         is_skill = project.kind(f"{real}/{SKILL_FILE}") or skill_places.has_record(project, real)
-        return (
-            (real if skill_places.holder(real) == real else folder) + path[len(folder) :]
-            if is_skill
-            else None
-        )
+        top = real if skill_places.holder(real) == real else folder
+        return top + path[len(folder) :] if is_skill else None
     is_name = "/" not in typed and project.kind(path) is not Kind.FILE
     if is_name and any(project.read(f"{each}/{typed}/{SKILL_FILE}") for each in FOLDERS):
         return f"{SKILLS}/{typed}"
@@ -61,15 +59,16 @@ class SkillAdopter:
                 if whole or copy.path(name) in only:
                     self._take_edit(copy, name)
         folders = {skill_places.holder(path) or path for path in only}
-        for name in sorted(
-            {paths.name(f) for f in folders if paths.parent(f) in (*FOLDERS, SKILLS)}
-        ):
+        names = {paths.name(f) for f in folders if paths.parent(f) in (*FOLDERS, SKILLS)}
+        for name in sorted(names):
             self._take_skill(name, folders)
         self.result.edits += self._changes()
 
     def _deleted(self, copy: Copy) -> Iterator[str]:
-        """A copy without its main file is not an edit: `render` puts it back."""
-        for name in copy.record.keys() & copy.wanted.keys() if SKILL_FILE in copy.found else ():
+        """Yield the deleted files. A copy without its main file is no edit: `render` mends it."""
+        if SKILL_FILE not in copy.found:
+            return
+        for name in copy.record.keys() & copy.wanted.keys():
             if name not in copy.found and copy.path(name) not in self.plan.ignored:
                 yield name
 
@@ -80,23 +79,17 @@ class SkillAdopter:
         if not copy.skill and self.keep != "source":
             return self._revive(copy, path)
         self.result.settled.add(path)
-        ours, theirs = (
-            self.new.get(home),
-            read_file(self.project, path) if name in copy.found else None,
-        )
-        untouched = (
-            record.checksum(ours.data) in copy.record.get(name, ())
-            if ours
-            else name not in copy.record
-        )
+        ours = self.new.get(home)
+        theirs = read_file(self.project, path) if name in copy.found else None
         if not copy.skill or _same(ours, theirs):
             return None
+        recorded = copy.record.get(name, ())
+        untouched = record.checksum(ours.data) in recorded if ours else name not in copy.record
         if not untouched:
             merged = self._merged(copy, name, ours, theirs) if ours and theirs else None
             if not merged and not self.keep:
-                cause = (
-                    f"this file was changed one way here, and another in {home} or a second copy"
-                )
+                cause = f"this file was changed one way here, and another in {home}"
+                cause += " or a second copy"
                 return self.result.conflicts.append(Finding("edited", path, cause, KEEP))
             theirs = merged or merging.side(self.keep, ours, theirs)
         if theirs is None:
@@ -107,25 +100,24 @@ class SkillAdopter:
             self.result.done.append(f"{'Updated' if ours else 'Added'} {home} from {path}")
 
     def _revive(self, copy: Copy, path: str) -> None:
-        """An edit to a skill that has since left the source."""
+        """Settle an edit to a skill that has since left the source."""
         if self.keep == "output" and SKILL_FILE in copy.found:
             self._fill(copy.source, self._files(copy.folder), copy.folder)
             return
         cause = "this file was edited here, and its skill is gone from the source"
-        hint = (
-            KEEP if SKILL_FILE in copy.found else f"Bring back {copy.source}, or delete this file."
-        )
+        restore = f"Bring back {copy.source}, or delete this file."
+        hint = KEEP if SKILL_FILE in copy.found else restore
         self.result.conflicts.append(Finding("edited", path, cause, hint))
 
     def _merged(self, copy: Copy, name: str, ours: File, theirs: File) -> File | None:
-        is_base = copy.record.get(name, set()).__contains__
-        base = next((v for v in self._versions(copy, name) if is_base(record.checksum(v))), None)
-        if base is None or any(map(sums.is_binary, (base, ours.data, theirs.data))):
+        home, recorded = f"{copy.source}/{name}", copy.record.get(name, ())
+        past = Past(self.project).versions([copy.path(name), home])
+        versions = chain([self.project.read(home) or b""], past)
+        base = next((each for each in versions if record.checksum(each) in recorded), None)
+        if base is None or any(map(sums.is_binary, sides := (base, ours.data, theirs.data))):
             return None
         try:
-            old, one, two = (
-                sums.with_lf(d).decode().strip("\n") for d in (base, ours.data, theirs.data)
-            )
+            old, one, two = (sums.with_lf(data).decode().strip("\n") for data in sides)
         except UnicodeDecodeError:
             return None
         if (text := merging.settle(self.project.git, old, one, two, self.keep)) is None:
@@ -133,18 +125,12 @@ class SkillAdopter:
         ending = "\r\n" if b"\r\n" in ours.data else "\n"
         return ours._replace(data=f"{text}\n".replace("\n", ending).encode())
 
-    def _versions(self, copy: Copy, name: str) -> Iterator[bytes]:
-        home = f"{copy.source}/{name}"
-        yield self.project.read(home) or b""
-        yield from Past(self.project).versions([copy.path(name), home])
-
     def _take_skill(self, name: str, asked: Collection[str]) -> None:
-        """Every folder of this name that is not ours yet becomes a copy, or makes way for one."""
+        """Make each folder of this name that is not ours yet a copy, or have it give way to one."""
         project, source = self.project, f"{SKILLS}/{name}"
         folders = [f for f in skill_places.entries(project) if paths.name(f) == name]
-        others = [
-            f for f in folders if project.real(f) == f and not skill_places.has_record(project, f)
-        ]
+        unlinked = (f for f in folders if project.real(f) == f)
+        others = [f for f in unlinked if not skill_places.has_record(project, f)]
         shared = {f: self._files(f) for f in others if SKILL_FILE in self.visible.get(f, ())}
         for each in (f for f in folders if f in asked or (source in asked and not shared)):
             if paths.parent(real := project.real(each)) not in (*FOLDERS, SKILLS):
@@ -159,9 +145,8 @@ class SkillAdopter:
         chosen = [each for each in shared if each in asked or source in asked]
         if not chosen:
             return
-        known = {
-            paths.relative(p, source): f for p, f in self.new.items() if p.startswith(f"{source}/")
-        }
+        top = f"{source}/"
+        known = {p.removeprefix(top): file for p, file in self.new.items() if p.startswith(top)}
         winner = source if known and self.keep != "output" else chosen[0]
         files = known if winner == source else shared[winner]
         differing = [each for each, found in shared.items() if not _alike(found, files)]
@@ -182,10 +167,8 @@ class SkillAdopter:
             self.result.done.append(f"Replaced {wording.listing(differing)}; the history keeps it")
         installed = read_json(project.tree, project.absolute(INSTALLERS_LOCK)).get("skills")
         if isinstance(installed, dict) and name in installed:
-            remark = (
-                f"still lists `{name}`: take it out, or its installer will overwrite the copies"
-            )
-            self.result.remarks.append((INSTALLERS_LOCK, remark))
+            why = f"still lists `{name}`: take it out, or its installer will overwrite the copies"
+            self.result.remarks.append((INSTALLERS_LOCK, why))
 
     def _files(self, folder: str) -> dict[str, File]:
         names = self.visible.get(folder, ())
@@ -214,9 +197,8 @@ class SkillAdopter:
             if file != (old := self.old.get(path)):
                 flips = bool(old and old.executable != file.executable)
                 real = project.real(path) if old else path
-                yield Change(
-                    real, project.content(real), file.data, True, file.executable, chmod=flips
-                )
+                before = project.content(real)
+                yield Change(real, before, file.data, True, file.executable, chmod=flips)
 
 
 def _same(one: File | None, other: File | None) -> bool:

@@ -16,7 +16,7 @@ def adopt(now: Decision, only: Collection[str], keep: str | None) -> tuple[Adopt
     """
     plan, taken = now.plan, Adoption(only, keep)
     SharedAdopter(plan, taken).run()
-    if not plan.layout.existing.session:  # The user has neither skills nor personal rules.
+    if not plan.layout.existing.is_user_wide:  # The user has neither skills nor personal rules.
         if plan.notes or only:
             SkillAdopter(plan, taken).run()
         PersonalAdopter(plan, taken).run()

@@ -25,7 +25,7 @@ def for_folder(folder: str, file: str) -> Entry:
 
 
 def condition(rule: Rule, only: str = "") -> str:
-    """`only` names the agent that it is for, in an index that others read too."""
+    """Say when the rule applies. `only` names its agent, in an index that others read too."""
     conditions = [f"only if you are {only}"] if only else []
     if rule.paths:
         root = globs.escape(rule.folder)
@@ -46,7 +46,7 @@ def for_rule(rule: Rule, file: str, only: str = "") -> Entry:
 
 
 def build(entries: Sequence[Entry], name: str) -> tuple[tuple[Block, ...], list[Output]]:
-    """The block, if any, that holds the index or points to it, and the pages that it needs."""
+    """Return the block, if any, that holds the index or points to it, and the pages it needs."""
     if not entries:
         return (), []
     if _size(entries) <= INLINE:

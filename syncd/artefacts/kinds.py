@@ -8,7 +8,7 @@ from syncd.layers.existing import Existing
 
 def in_use(existing: Existing) -> list[Artefact]:
     kinds = [INSTRUCTIONS]
-    if not existing.session and skill_places.are_in_use(existing.project):
+    if not existing.is_user_wide and skill_places.are_in_use(existing.project):
         from syncd.artefacts.skills.kind import SKILLS
 
         kinds.append(SKILLS)

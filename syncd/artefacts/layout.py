@@ -35,7 +35,7 @@ class Layout(ABC):
         """Return the layout that `eject` leaves, in which no output points to the source."""
         return self
 
-    def spent_sources(self, outputs: Iterable[Output]) -> list[str]:
+    def ejected_sources(self, outputs: Iterable[Output]) -> list[str]:
         """Return the files of the source that `eject` removes: the outputs have their text."""
         return []
 
@@ -53,7 +53,7 @@ class Layout(ABC):
         return self.carried.get(folder, _NOTHING)
 
     def block(self, rule: Rule, path: str) -> Block:
-        """A rule as it must read in the file at `path`."""
+        """Return the rule as it must read in the file at `path`."""
         text = self.rebased(rule.body, rule.base, paths.parent(path)) if rule.refers else rule.body
         return Block("rule", rule.name, markdown.self_contained(text), rule)
 

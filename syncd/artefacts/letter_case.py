@@ -32,7 +32,9 @@ def findings(
     # An output that git lists by this spelling is no news.
     new = {paths.folded(path): path for path in outputs if path not in project.files}
     endings = tuple({paths.name(path).rpartition(".")[2].lower() for path in new.values()})
-    for listed in project.ending_in(endings) if new else ():
+    if not new:
+        return
+    for listed in project.ending_in(endings):
         path = new.get(paths.folded(listed), "")
         if not path or listed in outputs or listed in leaving or not project.kind(listed):
             continue

@@ -16,7 +16,6 @@ Discard = Callable[[str], bool]  # Tells, by path, where a person's edit gives w
 
 
 def keep_edits(path: str) -> bool:
-    """The `Discard` that discards nothing."""
     return False
 
 

@@ -10,7 +10,8 @@ from syncd.files.folders import home_folder
 from syncd.files.project import Project
 from syncd.files.tree import Disk
 from syncd.layers.existing import Existing
-from syncd.layers.inventory import misnamed_files
+from syncd.layers.inventory import misnamed_files, slots
+from syncd.layers.skill_places import FOLDERS
 from syncd.model.loading import Session
 from syncd.text import globs
 
@@ -22,12 +23,15 @@ _KINDS = {
 }
 _TEMPLATES = re.compile(r"_?(project[-_])?(templates?|scaffolds?|starters?)([-_].+)?")
 _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "_gitignore", "gitignore")
+# Settings folders that no adapter names, and a folder that adapters use but that holds code.
+_OTHER_SETTINGS, _HOLDS_CODE = {".junie", ".kiro", ".windsurf"}, {".github"}
+_AGENT_PATHS = [*slots(), *FOLDERS, *(sign for each in ADAPTERS.values() for sign in each.signs)]
 # An agent's settings folder holds no code that instructions could be about.
-_SETTINGS = re.compile(r"\.(claude|cursor|codex|gemini|opencode|pi|agents|junie|kiro|windsurf)")
+_SETTINGS = {p.split("/")[0] for p in _AGENT_PATHS if "/" in p} - _HOLDS_CODE | _OTHER_SETTINGS
 
 
 def bystanders(existing: Existing) -> dict[str, str]:
-    """A glob for each folder that holds such files, and what the folder is."""
+    """Return a glob for each folder that holds such files, and what the folder is."""
     project = existing.project
     files = [*existing.all_files, *misnamed_files(project)]
     found = {}
@@ -37,18 +41,18 @@ def bystanders(existing: Existing) -> dict[str, str]:
                 found[f"{globs.escape(each)}/**"] = kind
                 break
         else:
-            if _SETTINGS.fullmatch(paths.name(folder)):
+            if paths.name(folder) in _SETTINGS:
                 own = (file.path for file in files if file.folder == folder)
                 found |= {globs.escape(path): "an agent's settings" for path in own}
-    mine = set(_user_level(project))
+    user_level = set(_user_level(project))
     for path in (file.path for file in files if "/" in file.path and file.path in project.files):
-        if not mine.isdisjoint(paths.lineage(path)):
+        if not user_level.isdisjoint(paths.lineage(path)):
             found[globs.escape(path)] = "your instructions for every project"
     return {globs.printable(glob): kind for glob, kind in found.items()}
 
 
 def _user_level(project: Project) -> Iterator[str]:
-    """The agents' user-level files and folders, which a repository of dotfiles holds."""
+    """Yield the agents' user-level files and folders, which a repository of dotfiles holds."""
     session = Session(project.root, home_folder(), os.environ)
     disk = Disk()
     for adapter in ADAPTERS.values():
@@ -59,7 +63,7 @@ def _user_level(project: Project) -> Iterator[str]:
 
 
 def _kind(project: Project, folder: str, home: str) -> str | None:
-    """What `folder` is, going by an instruction file in `home`, at or below it."""
+    """Return what `folder` is, going by an instruction file in `home`, at or below it."""
     name = paths.name(folder).lower()
     if paths.join(folder, "SKILL.md") in project.files:
         return "a skill"

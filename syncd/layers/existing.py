@@ -28,9 +28,14 @@ class Existing(ABC):
     def __init__(
         self, project: Project, config: Config, files: list[InstructionFile] | None = None
     ) -> None:
-        """`files` spares looking for them."""
+        """Take the layer's `files` if they are known, to spare looking for them."""
         self.project, self.config, self._given = project, config, files
         self._documents: dict[str, Document] = {}
+
+    @property
+    def is_user_wide(self) -> bool:
+        """Whether these are the user's files for every project, as `--user` manages them."""
+        return self.session is not None
 
     @abstractmethod
     def find(self) -> list[InstructionFile]:
@@ -81,7 +86,7 @@ class Existing(ABC):
         return path in self.project.files and not personal and not self.is_elsewhere(path)
 
     def is_bare_run(self, path: str) -> bool:
-        """Tells at a glance that a file is marked, and holds no other tool's block or record."""
+        """Whether, at a glance, the file is marked and holds no other tool's block or record."""
         data = self.project.content(path)
         if not isinstance(data, bytes) or not data.endswith(_BARE_END):
             return False
@@ -96,7 +101,7 @@ class Existing(ABC):
         return not self.is_marked(path) and self.document(path).unmanaged
 
     def document(self, path: str) -> Document:
-        """An empty document stands for no file, and for a link."""
+        """Return the parsed file. An empty document stands for no file, and for a link."""
         if path not in self._documents:
             self._documents[path] = self.read(path)
         return self._documents[path]
@@ -109,8 +114,7 @@ class Existing(ABC):
             # Many rules add up to an output that is larger than any one of them may be.
             text = decode(data, path, MAX_READ - 1 if markers.occur_in(data) else MAX_FILE)
         except InputError as error:
-            fault = Fault(error.message, error.line)
-            return Document(marked=markers.occur_in(data), fault=fault)
+            return Document(marked=markers.occur_in(data), fault=Fault(error.message, error.line))
         document = parse(text)
         untouched = not document.fault and all(block.intact for block in document.blocks)
         if document.marked and not (untouched and not document.loose and not document.foreign):

@@ -17,7 +17,7 @@ from syncd.storage import shelters
 
 
 def tracked(existing: Existing) -> Iterator[Finding]:
-    """An error while it can still be kept out of a commit. After that, it must not fail CI."""
+    """Report tracked personal files: as errors, until committed, when they must not fail CI."""
     project = existing.project
     found = [LOCAL, *project.walk(LOCAL), *written_files(existing)]
     found = [path for path in found if path in project.listing.tracked and path != IGNORE_FILE]
@@ -46,7 +46,7 @@ def is_ours_to_write(project: Project, shelter: str) -> bool:
     return not project.kind(shelter) or shelters.is_shelter(shelter, project.content(shelter))
 
 
-def barred(project: Project, files: Collection[str]) -> dict[str, tuple[str, Hint]]:
+def unignorable(project: Project, files: Collection[str]) -> dict[str, tuple[str, Hint]]:
     """Return the files that git cannot be kept from adding, each with the cause and the cure."""
     found: dict[str, tuple[str, Hint]] = {}
     for path, (source, line, pattern) in project.git.ignore_lines(files).items():

@@ -64,14 +64,14 @@ class Home(Project):
         return set()
 
     def is_shared(self, path: str) -> bool:
-        """No file can be included, so an import stays an import."""
+        """Return False: no file can be included, so an import stays an import."""
         return False
 
     def is_private(self, path: str) -> bool:
         return path not in self.files
 
     def keeping_links(self, changes: Sequence[Change]) -> Sequence[Change]:
-        """A file that a link leads to is emptied, where another would be removed."""
+        """Return the changes, with a file that a link leads to emptied and not removed."""
         return [
             each._replace(after=b"") if each.after is None and self.is_linked(each.path) else each
             for each in changes
@@ -97,8 +97,7 @@ class Home(Project):
         for file in self.tree.walk(top):
             folder = self.tree.real(top) + paths.parent(file).removeprefix(top)
             # A folder linked in among the rules is often another repository's.
-            is_own = self.tree.real(folder) == folder
-            is_own = is_own or markers.occur_in(self.tree.read(file))
+            is_own = self.tree.real(folder) == folder or markers.occur_in(self.tree.read(file))
             if is_own and file.endswith(files.rules.suffix):
                 yield self.place(agent, paths.relative(file, files.folder))
 

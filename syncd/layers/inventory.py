@@ -32,14 +32,14 @@ def slots() -> dict[str, tuple[Slot, str | None]]:
 
 @cache
 def _endings() -> tuple[str, ...]:
-    """Only a path with one of these, in any letter case, is worth a closer look."""
+    """Return the endings that, in any letter case, make a path worth a closer look."""
     names = (slot.suffix or slot.path for slot, _ in slots().values())
     return tuple({name.rpartition(".")[2].lower() for name in names})
 
 
 @cache
 def _pattern() -> re.Pattern[str]:
-    """Matches the earliest slot in a path."""
+    """Return a pattern that matches the earliest slot in a path."""
     # A slot inside another one must be tried first.
     known = sorted((slot for slot, _ in slots().values()), key=lambda slot: -len(slot.path))
     choices = "|".join(
@@ -56,7 +56,7 @@ def classify(path: str) -> InstructionFile | None:
 
 
 def instruction_files(project: Project) -> list[InstructionFile]:
-    """Those that exist, as files or links, in path order. Agents load ignored ones too."""
+    """Return those that exist, as files or links, in path order. Agents load ignored ones too."""
     listed = dict.fromkeys([*project.ending_in(_endings()), *_unlisted(project)])
     found = list(filter(None, map(classify, sorted(listed))))
     for file in found:
@@ -67,7 +67,7 @@ def instruction_files(project: Project) -> list[InstructionFile]:
 
 
 def misnamed_files(project: Project) -> list[InstructionFile]:
-    """The team's files, such as `claude.md`, that only their letter case keeps from loading."""
+    """Return the team's files, such as `claude.md`, that only letter case keeps from loading."""
     names = {path.lower(): path for path in slots() if path.split(".")[0].isupper()}
     found, endings = [], tuple(names)
     for path in sorted(p for p in project.ending_in(_endings()) if p.lower().endswith(endings)):
@@ -91,7 +91,7 @@ def is_page(project: Project, path: str) -> bool:
 
 
 def agents_in_use(project: Project, files: Iterable[InstructionFile]) -> list[str]:
-    """The standard agents, and those whose files or settings the team has."""
+    """Return the standard agents, and those whose files or settings the team has."""
     seen = {file.agent for file in files if file.path in project.files}
     return [
         name

@@ -52,7 +52,7 @@ def read_local(project: Project) -> Local:
 
 
 def ignore_file(project: Project) -> list[Change]:
-    """The change, if one is needed, that has git ignore the folder."""
+    """Return the change, if one is needed, that has git ignore the folder."""
     if project.kind(IGNORE_FILE) or project.kind(LOCAL) not in (None, Kind.FOLDER):
         return []
     return [Change(IGNORE_FILE, None, b"*\n", private=True)]
@@ -65,7 +65,7 @@ def _no_skill(folder: str) -> Finding:
 
 
 def _untracked(project: Project) -> list[str]:
-    """A tracked rule may be anyone's, and is never delivered."""
+    """Return the untracked files. A tracked rule may be anyone's, and is never delivered."""
     return sorted(set(source_files(project, LOCAL)) - project.listing.tracked)
 
 

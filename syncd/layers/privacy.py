@@ -11,14 +11,14 @@ from syncd.layers.inventory import classify
 from syncd.storage.shelters import is_shelter
 from syncd.text import markers
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # It loads the config's validator, which the hook can do without.
     from syncd.layers.existing import Existing
 
 BORROWED = {path: adapter for adapter in ADAPTERS.values() for path in adapter.borrowed}
 
 
 def holds_personal(path: str, content: Content | None) -> bool:
-    """A borrowed file is personal only while it holds our markers."""
+    """Whether the content is personal. A borrowed file is, only while it holds our markers."""
     if path in BORROWED:
         return markers.occur_in(content)
     if paths.is_within(path, LOCAL) or is_shelter(path, content):
@@ -27,13 +27,13 @@ def holds_personal(path: str, content: Content | None) -> bool:
 
 
 def is_personal(change: Change) -> bool:
-    """The history keeps no `private`, so the changes of an undo are known by what they hold."""
+    """Whether the change is personal. An undo's has no `private`, so its content decides."""
     sides = (change.before, change.after)
     return change.private or any(holds_personal(change.path, each) for each in sides)
 
 
 def main_root(project: Project) -> str | None:
-    """For a linked worktree, this project in the main checkout, if that has personal rules."""
+    """Return, for a linked worktree, this project in the main checkout if it has personal rules."""
     top, disk = find_repository(project.root), Disk()
     if not top or (main := main_checkout(disk, top)) == top:
         return None
@@ -43,7 +43,7 @@ def main_root(project: Project) -> str | None:
 
 
 def written_files(existing: "Existing") -> list[str]:
-    """The personal outputs that are there."""
+    """Return the personal outputs that are there."""
     slots = (path for path, file in existing.files.items() if file.slot.personal)
     borrowed = (path for path in BORROWED if holds_personal(path, existing.project.content(path)))
     return [*(path for path in slots if existing.is_marked(path)), *borrowed]

@@ -17,14 +17,14 @@ FOLDERS = tuple(sorted(set(_READ), key=lambda folder: (-_READ.count(folder), fol
 
 
 def fewest(adapters: Sequence[Adapter]) -> tuple[str, ...]:
-    """The fewest folders that serve every agent. Of equals, those that most agents read."""
+    """Return the fewest folders that serve every agent. Of equals, those that most agents read."""
     needs = [set(each.skill_folders) for each in adapters if each.skill_folders]
     choices = (c for size in range(len(FOLDERS) + 1) for c in combinations(FOLDERS, size))
     return next(each for each in choices if all(need.intersection(each) for need in needs))
 
 
 def holder(path: str) -> str | None:
-    """The skill's folder that is or holds `path`, in one of the agents' folders."""
+    """Return the skill's folder that is or holds `path`, in one of the agents' folders."""
     for folder in FOLDERS:
         if path.startswith(f"{folder}/"):
             return paths.join(folder, path[len(folder) + 1 :].partition("/")[0])
@@ -32,13 +32,13 @@ def holder(path: str) -> str | None:
 
 
 def inside_skills(files: Collection[str]) -> dict[str, str]:
-    """Those of `files` that belong to a skill, wherever it lies, each with the skill's folder."""
+    """Return those of `files` that belong to any skill, each with the skill's folder."""
     tops = {paths.parent(path) for path in files if paths.name(path) == SKILL_FILE}
     return {path: top for path in files for top in paths.lineage(path) if top in tops}
 
 
 def entries(project: Project) -> Iterator[str]:
-    """All that is in the agents' folders. A folder that is reached by a link is not entered."""
+    """Yield all that is in the agents' folders. A folder that a link leads to is not entered."""
     for folder in FOLDERS:
         if project.kind(folder) is Kind.FOLDER and project.real(folder) == folder:
             yield from (f"{folder}/{name}" for name in project.tree.names(project.absolute(folder)))

@@ -7,15 +7,9 @@ from syncd import fixes
 from syncd.files import paths
 from syncd.files.project import CONFIG, Project
 from syncd.fixes import Fix, Hint
+from syncd.layers import inventory
 from syncd.layers.bystanders import bystanders
 from syncd.layers.existing import Existing
-from syncd.layers.inventory import (
-    InstructionFile,
-    agents_in_use,
-    classify,
-    instruction_files,
-    is_page,
-)
 from syncd.layers.layer import Layer
 from syncd.layers.skill_places import holder, is_copy
 from syncd.model.output import USER_HEADER
@@ -27,8 +21,8 @@ _USER_MARK = f":part {USER_HEADER} ".encode()
 
 
 class ProjectFiles(Existing):
-    def find(self) -> list[InstructionFile]:
-        return instruction_files(self.project)
+    def find(self) -> list[inventory.InstructionFile]:
+        return inventory.instruction_files(self.project)
 
     def is_elsewhere(self, path: str) -> bool:
         if "/skills/" in path and is_copy(self.project, holder(path) or ""):
@@ -38,23 +32,20 @@ class ProjectFiles(Existing):
         return self.is_user_level(path)
 
     def is_user_level(self, path: str) -> bool:
-        """A dotfiles repository holds such outputs."""
+        """Whether the file is an output of `--user`, as a dotfiles repository holds them."""
         data = self.project.content(path)
-        return isinstance(data, bytes) and _USER_MARK in data and self._has_user_header(path)
-
-    def _has_user_header(self, path: str) -> bool:
+        if not isinstance(data, bytes) or _USER_MARK not in data:
+            return False
         found = self.document(path)
         return bool(found.fault) or ("part", USER_HEADER) in map(key, found.blocks)
 
     def other_project(self, folder: str) -> str | None:
         if folder not in self._owners:
-            project = self.project
-            is_one = folder in project.nested_repositories or paths.join(folder, CONFIG) in (
-                project.files
-            )
-            is_one = is_one or project.kind(paths.join(folder, ".git")) is not None
+            project, config = self.project, paths.join(folder, CONFIG)
+            is_root = folder in project.nested_repositories or config in project.files
+            is_root = is_root or project.kind(paths.join(folder, ".git")) is not None
             above = self.other_project(paths.parent(folder))
-            self._owners[folder] = above or (folder if is_one else None)
+            self._owners[folder] = above or (folder if is_root else None)
         return self._owners[folder]
 
     @cached_property
@@ -63,16 +54,14 @@ class ProjectFiles(Existing):
 
     def loss_advice(self, path: str, was_shared: bool) -> tuple[Hint, bool]:
         if self.config.excludes(path):
-            return (
-                "If it is for work on this project, take it out of `exclude` and adopt it.",
-                False,
-            )
-        if self.is_elsewhere(path) or not was_shared or is_page(self.project, path):
+            hint = "If it is for work on this project, take it out of `exclude` and adopt it."
+            return hint, False
+        if self.is_elsewhere(path) or not was_shared or inventory.is_page(self.project, path):
             return "syncd leaves pages, submodules, and ignored and excluded files alone.", False
         take_in, adopt = "Run {} to take its text into the source", fixes.adopt(path)
         if self.document(path).marked:
             return Fix(take_in + ", or discard the edit with {}.", adopt, fixes.FORCE), True
-        if not classify(path):
+        if not inventory.classify(path):
             return f'Make a rule with include: "{path}", or list the file under `exclude`.', True
         return Fix(take_in + ", or list it under `exclude` in {}.", adopt, CONFIG), True
 
@@ -81,7 +70,8 @@ def audited(project: Project, agents: Sequence[str] | None = None) -> Existing:
     """Return a project without a source, under the config that `init` would write for it."""
     existing = ProjectFiles(project, Config())
     exclude = list(bystanders(existing))
-    used = agents or agents_in_use(project, existing.under(Config(exclude=exclude)).files.values())
+    files = existing.under(Config(exclude=exclude)).files
+    used = agents or inventory.agents_in_use(project, files.values())
     return existing.under(Config(agents=used, exclude=exclude))
 
 

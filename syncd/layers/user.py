@@ -54,7 +54,7 @@ class HomeFiles(Existing):
         return document
 
     def is_elsewhere(self, path: str) -> bool:
-        return path in self.places and all(map(self.barred, self.places[path]))
+        return path in self.places and all(map(self.obstacle, self.places[path]))
 
     def loss_advice(self, path: str, was_shared: bool) -> tuple[Hint, bool]:
         if self.is_elsewhere(path):
@@ -67,15 +67,13 @@ class HomeFiles(Existing):
         config = self.home.shown(CONFIG)
         return Fix(take_in + ", or list it under `exclude` in {}.", adopt, config), True
 
-    def barred(self, place: Place) -> tuple[str, str] | None:
-        """Why syncd may neither write nor take in the file, and the way round."""
+    def obstacle(self, place: Place) -> tuple[str, str] | None:
+        """Return why syncd may neither write nor take in the file, and the way round."""
         home, real = self.home, self.home.tree.real(place.spelled)
         relink = "Remove the link, or point it at a file of your own."
         if self._is_excluded(place):
-            return (
-                "is excluded",
-                f"Take it out of `exclude` in {home.shown(CONFIG)}, or drop the agent.",
-            )
+            hint = f"Take it out of `exclude` in {home.shown(CONFIG)}, or drop the agent."
+            return "is excluded", hint
         if self._is_in_project(home.agents[place.agent].folder):
             variables = " or ".join(ADAPTERS[place.agent].home_variables)
             return "would lie in a project", f"Unset {variables}, or name a folder of your own."
@@ -92,7 +90,7 @@ class HomeFiles(Existing):
         return None
 
     def _is_excluded(self, place: Place) -> bool:
-        """Globs are from the home folder, and name a file as if no variable had moved it."""
+        """Whether a glob from the home folder names the file, as if no variable had moved it."""
         if not self.config.exclude:
             return False
         usual = ADAPTERS[place.agent].user_files(self.home.tree, self.home.session._replace(env={}))
@@ -100,7 +98,7 @@ class HomeFiles(Existing):
         return self.config.excludes(name) or self.config.excludes(name.removeprefix("~/"))
 
     def _is_in_project(self, folder: str) -> bool:
-        """A relative variable moves with the start folder. Dotfiles may be a project too."""
+        """Whether it is in a project other than dotfiles, or moves with the start folder."""
         home = self.home
         roots = (each for each in paths.lineage(folder) if home.tree.exists(f"{each}/{CONFIG}"))
         return paths.is_within(folder, NOWHERE) or any(

@@ -58,13 +58,15 @@ def _config(home: Home) -> Config:
         values = toml.loads(text)
     except ValueError:
         values = {}  # `parse_config` says what is wrong.
-    for key in values if values.get("version", VERSION) == VERSION else ():
-        if key not in _SETTINGS:
-            found = re.search(rf"(?m)^[ \t\[\"']*{re.escape(key)}", text)
-            line = text.count("\n", 0, found.start()) + 1 if found else None
-            unknown, known = Unknown("key", key, _SETTINGS), key in KEYS
-            message = f"`{key}` is a setting for a project" if known else str(unknown)
-            raise InputError(message, "Remove it. " * known + unknown.hint, CONFIG, line)
+    stray = next((key for key in values if key not in _SETTINGS), None)
+    if stray is not None and values.get("version", VERSION) == VERSION:
+        found = re.search(rf"(?m)^[ \t\[\"']*{re.escape(stray)}", text)
+        line = text.count("\n", 0, found.start()) + 1 if found else None
+        unknown = Unknown("key", stray, _SETTINGS)
+        if stray not in KEYS:
+            raise InputError(str(unknown), unknown.hint, CONFIG, line)
+        message = f"`{stray}` is a setting for a project"
+        raise InputError(message, f"Remove it. {unknown.hint}", CONFIG, line)
     return parse_config(text)
 
 

@@ -80,7 +80,7 @@ def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan)
     existing, changes = plan.layout.existing, joined(edits, plan.changes)
     later = existing.after(existing.project.after(plan.changes, plan.ignored))
     plain = plan.plain - {change.path for change in changes if change.handwritten}
-    unseen = () if existing.session else _path_rules(plan, plain)
+    unseen = () if existing.is_user_wide else _path_rules(plan, plain)
     survey = Survey(later if plan.changes else existing, plain, unseen)
     unresolved, faults = [*source.findings, *plan.unresolved], []
     unresolved += leak.refusals(project, existing, source.rules, plan.changes)
@@ -98,7 +98,7 @@ def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan)
 
 
 def _path_rules(plan: Plan, plain: set[str]) -> list[str]:
-    """The plain files of path rules, all but one in each folder. The index names each of them.
+    """Return the plain files of path rules, all but one in each folder. The index names each.
 
     A setting that switches a whole folder off still shows on the one. An import is judged too.
     """
@@ -111,18 +111,15 @@ def _path_rules(plan: Plan, plain: set[str]) -> list[str]:
 
 
 def joined(edits: Sequence[Change], planned: Sequence[Change]) -> list[Change]:
-    """One change for each path. Text is in its new place before it leaves the old one."""
+    """Return one change for each path. Text is in its new place before it leaves the old one."""
     first = {change.path: change for change in edits}
     later = {change.path for change in planned}
     alone = [change for change in edits if change.path not in later]
     names = {paths.folded(path) for path in later}  # Another spelling must make way first.
-    late = [
-        c
-        for c in alone
-        if c.before is not None and c.handwritten and paths.folded(c.path) not in names
-    ]
-    last = {change.path for change in late}
-    early = [change for change in alone if change.path not in last]
+    rewrites = (change for change in alone if change.before is not None and change.handwritten)
+    late = [change for change in rewrites if paths.folded(change.path) not in names]
+    late_paths = {change.path for change in late}
+    early = [change for change in alone if change.path not in late_paths]
     both = [
         change._replace(before=edit.before, handwritten=edit.handwritten or change.handwritten)
         if (edit := first.get(change.path))

@@ -28,12 +28,12 @@ class Loss(NamedTuple):
 
 class Guard:
     def __init__(self, before: Project, survey: Survey, plan: Plan) -> None:
-        """`survey` is of the project as it would be."""
+        """Compare `before` with `survey`, which is of the project as it would be."""
         self._before, self._after, self._survey, self._plan = before, survey.project, survey, plan
         self._rule_lines = cache(self._lines_for)
 
     def findings(self) -> Iterator[Finding]:
-        """One for each file that loses text, naming the first agent and folder that show it."""
+        """Yield one for each file that loses text, with the first agent and folder to show it."""
         seen = set()
         for loss in self._survey.faults(self._losses):
             if (loss.path, loss.agent) not in seen:
@@ -67,7 +67,7 @@ class Guard:
     def _still_meant(
         self, piece: Piece, lost: frozenset[str], before: Load, adapter: Adapter, start: str
     ) -> frozenset[str]:
-        """Those of the lines that the user has not dropped, or given another scope."""
+        """Return those of the lines that the user has not dropped, or given another scope."""
         importers = {each.path: each.importer for each in before.pieces}
         top, seen = piece.path, set()
         while (importer := importers.get(top)) and top not in seen:
@@ -87,12 +87,12 @@ class Guard:
         ruled = (self._rule_lines(adapter).get(each, ()) for each in paths.lineage(start))
         # An agent that fell back on another's file was never meant to get that one's rules.
         output = self._plan.outputs.get(self._after.relative(piece.path))
-        blocks = output.blocks if output and self._survey.session else ()
+        blocks = output.blocks if output and self._survey.existing.is_user_wide else ()
         others = (b.text for b in blocks if not (b.rule and b.rule.is_for(adapter.name)))
         return (lost & kept.union(*ruled)).difference(*map(lines, others))
 
     def _former_target(self, piece: Piece) -> str | None:
-        """The instruction file that this piece came from through a link that the plan replaces."""
+        """Return the instruction file that the piece came from by a link that is replaced."""
         path = self._before.relative(piece.path)
         target = self._before.real(path)
         is_replaced = target != path and self._after.real(path) != target
@@ -106,7 +106,7 @@ class Guard:
         return self._before.tree.read(path) != self._after.tree.read(path)
 
     def _lines_for(self, adapter: Adapter) -> dict[str, set[str]]:
-        """By folder, the lines that this agent is meant to have whenever it starts there."""
+        """Return, by folder, the lines that the agent is meant to have when it starts there."""
         found: dict[str, set[str]] = {}
         for output in self._plan.outputs.values():
             for block in output.blocks:
@@ -132,15 +132,16 @@ class Guard:
                 cause += f" in the {after.budget.limit:,} bytes that the files above it share"
         elif skip:
             by = self._after.shown(relative(skip.by)) if skip.by else ""
-            cause = "it would be " * (skip.reason is Reason.HIDDEN) + skip.cause.replace("{by}", by)
+            cause = skip.cause.replace("{by}", by)
+            if skip.reason is Reason.HIDDEN:
+                cause = f"it would be {cause}"
         path = self._former_target(piece) or relative(piece.path)
         sample = "" if self._before.is_private(path) else f" ({wording.quote(first)})"
         return Loss(adapter.title, start, path, sample, size_of(lost), code, cause)
 
     def _finding(self, loss: Loss) -> Finding:
-        where = "" if self._survey.session else f", started {wording.place(loss.start)},"
-        amount = wording.size(loss.size)
+        existing, amount = self._plan.layout.existing, wording.size(loss.size)
+        where = "" if existing.is_user_wide else f", started {wording.place(loss.start)},"
         message = f"{loss.agent}{where} would lose {amount} of this file{loss.sample}: {loss.cause}"
-        was_shared = loss.path in self._before.files
-        fix, blocks = self._plan.layout.existing.loss_advice(loss.path, was_shared)
+        fix, blocks = existing.loss_advice(loss.path, was_shared=loss.path in self._before.files)
         return Finding(loss.code, loss.path, message, fix, ceiling="warning", blocks=blocks)

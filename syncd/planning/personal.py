@@ -87,9 +87,8 @@ class Planner:
         plan = Plan(PersonalLayout(files, local), self.discard)
         plan.outputs = {path: each for path, each in wanted.items() if path not in self.closed}
         secrets = leak.refusals(local.project, bare.existing, local.rules, [])
-        faults = [*local.faults, *(each._replace(blocks=False) for each in secrets)]
         clashes = letter_case.collisions(wanted)
-        faults += (each._replace(blocks=False) for each in clashes)
+        faults = [*local.faults, *(each._replace(blocks=False) for each in (*secrets, *clashes))]
         plan.unresolved += [*local.findings, *faults, *idle.unread(bare), *bare.partial_imports()]
         plan.unresolved += (each._replace(blocks=False) for each in empty_folders.findings(bare))
         refused = [path for path in wanted if path in self.closed]
@@ -104,15 +103,13 @@ class Planner:
         if unsheltered := self._unsheltered(plan):
             message = "a rename or a pulled `!` pattern could make git add this personal file"
             moves = [f for f in plan.mended if f.code == "exposed"]
-            plan.mended = moves or [
-                Finding("exposed", unsheltered[0], message, RUN_RENDER, ceiling="warning")
-            ]
+            finding = Finding("exposed", unsheltered[0], message, RUN_RENDER, ceiling="warning")
+            plan.mended = moves or [finding]
         if local.inherited.issuperset(rule.path for rule in local.rules):
             # A new worktree is not at fault for having no outputs yet.
             new = {change.path for change in plan.changes if change.before is None}
-            plan.mended = [
-                f._replace(ceiling="warning") if f.path in new else f for f in plan.mended
-            ]
+            lowered = (f._replace(ceiling="warning") if f.path in new else f for f in plan.mended)
+            plan.mended = list(lowered)
         return plan
 
     def _close(self, layout: PersonalLayout, candidates: list[str]) -> None:
@@ -120,16 +117,16 @@ class Planner:
         for path, finding in places.obstacles(layout, map(Output, candidates)).items():
             self.closed[path] = f"{finding.path}: {finding.message}", finding.fix
         self._blocked = set(self.closed)
-        self.closed |= exposure.barred(real, [p for p in candidates if p not in self.closed])
+        self.closed |= exposure.unignorable(real, [p for p in candidates if p not in self.closed])
         for path in (path for path in candidates if path not in self.closed):
             if real.kind(path) is Kind.LINK:
                 self.closed[path] = "this is a symlink", "Move its text to a personal rule."
-            elif path in BORROWED and path in real.files and not self._is_mine(path):
+            elif path in BORROWED and path in real.files and not self._is_ours(path):
                 hint = f"If it is yours alone, add {path} to .git/info/exclude, and render again."
                 self.closed[path] = "git would add this file, so it may be the team's", hint
 
     def _view(self, candidates: list[str], wanted: dict[str, Output]) -> Project:
-        """The project with each file as the steps must see it."""
+        """Return the project with each file as the steps must see it."""
         project, shown = self.local.project, dict[str, Content | None]()
         for path in filter(self._is_reachable, candidates):
             if not isinstance(data := project.content(path), bytes):
@@ -150,16 +147,15 @@ class Planner:
         is_file = path not in self._blocked and self.real.kind(path) in (None, Kind.FILE)
         return is_file and path not in self.real.listing.tracked
 
-    def _is_mine(self, path: str) -> bool:
+    def _is_ours(self, path: str) -> bool:
         content = self.real.content(path)
         if path in _FIXED:
             return content == _FIXED[path][0]
-        return holds_personal(path, content) and (
-            path in BORROWED or self.team.document(path).marked
-        )
+        is_personal = holds_personal(path, content)
+        return is_personal and (path in BORROWED or self.team.document(path).marked)
 
     def _on_disk(self, change: Change) -> Change | None:
-        """None for an edit that is held where nothing may be written."""
+        """Return the change to the real file. None for an edit held where nothing is written."""
         if change.path in self.closed and change.after is not None:
             return None
         before = self.real.content(change.path)
@@ -167,25 +163,22 @@ class Planner:
         return change._replace(before=before, after=after, private=True)
 
     def _cover(self, plan: Plan, candidates: list[str]) -> None:
-        """Has git ignore what it would add now."""
+        """Have git ignore what it would add now."""
         real, changed = self.real, {change.path for change in plan.changes}
         loose = [p for p in real.walk(LOCAL) if p in real.listing.untracked and p != IGNORE_FILE]
         cover = ignore_file(real) if real.kind(LOCAL) else []
         plan.changes[:0] = cover
         message = "git would add this personal file"
-        hint: Hint
-        if cover:
-            plan.mended += [Finding("exposed", path, message, RUN_RENDER) for path in loose]
-        else:
-            hint = f"Leave only the line `*` in {IGNORE_FILE}."
-            plan.unresolved += [Finding("exposed", path, message, hint) for path in loose]
+        hint: Hint = RUN_RENDER if cover else f"Leave only the line `*` in {IGNORE_FILE}."
+        found = plan.mended if cover else plan.unresolved
+        found += [Finding("exposed", path, message, hint) for path in loose]
         for path in (path for path in candidates if path in real.listing.untracked):
             if path in self.closed:
-                if self._is_mine(path) and path not in _FIXED:
+                if self._is_ours(path) and path not in _FIXED:
                     found = plan.mended if path in changed else plan.unresolved
                     hint = RUN_RENDER if path in changed else self.closed[path][1]
                     found.append(Finding("exposed", path, self.closed[path][0], hint))
-            elif self._is_mine(path) or (path in plan.outputs and path not in _FIXED):
+            elif self._is_ours(path) or (path in plan.outputs and path not in _FIXED):
                 plan.mended.append(Finding("exposed", path, message, RUN_RENDER))
             elif self.local.rules and path in self.team.files:  # Such as a CLAUDE.local.md.
                 plan.mended.append(Finding("exposed", path, message, RUN_RENDER, ceiling="warning"))
@@ -197,13 +190,8 @@ class Planner:
 
     def _unsheltered(self, plan: Plan) -> list[str]:
         """Return the outputs whose text moves to a safer place. Such a move is no drift."""
-        files = plan.layout.existing.files.values()
-        return [
-            file.path
-            for file in files
-            if file.slot.bare
-            and any(block.kind == "rule" for block in self.team.document(file.path).blocks)
-        ]
+        bare = (path for path, file in plan.layout.existing.files.items() if file.slot.bare)
+        return [p for p in bare if any(b.kind == "rule" for b in self.team.document(p).blocks)]
 
     def _shelter(self, plan: Plan, candidates: list[str]) -> None:
         """Put an ignore file beside the personal text before it is written, and remove it after."""
@@ -233,7 +221,7 @@ class Planner:
         return Finding("undeliverable", path, message, cure)
 
 
-def as_bytes(content: Content | None) -> bytes | None:
+def _as_bytes(content: Content | None) -> bytes | None:
     return content if isinstance(content, bytes) else None
 
 
@@ -243,9 +231,8 @@ def ejected(project: Project, plan: Plan) -> list[Change]:
     later = project.after(plan.changes)
     readable = [path for path in plan.outputs if not plan.layout.existing.document(path).fault]
     texts = [Change(path, None, _unwrapped(path, later.content(path))) for path in readable]
-    files = ProjectFiles(
-        later.after(texts), plan.layout.config, [*filter(None, map(_described, readable))]
-    )
+    described = [*filter(None, map(_described, readable))]
+    files = ProjectFiles(later.after(texts), plan.layout.config, described)
     for path in readable:
         if text := plain_text(plan.layout, files, path):
             after = wrapped(path, later.content(path), text)
@@ -255,12 +242,12 @@ def ejected(project: Project, plan: Plan) -> list[Change]:
 
 def _unwrapped(path: str, file: Content | None) -> bytes | None:
     """Return the instructions in a file, which may be an agent's settings."""
-    data = as_bytes(file)
+    data = _as_bytes(file)
     return BORROWED[path].personal().unwrap(data) if data and path in BORROWED else data
 
 
 def wrapped(path: str, file: Content | None, text: Content | None) -> Content | None:
     """Return the file with other instructions."""
-    return (
-        BORROWED[path].personal().wrap(as_bytes(file), as_bytes(text)) if path in BORROWED else text
-    )
+    if path not in BORROWED:
+        return text
+    return BORROWED[path].personal().wrap(_as_bytes(file), _as_bytes(text))

@@ -14,7 +14,7 @@ from syncd.model.findings import Finding
 def make_plan(layout: Layout, discard: Discard = keep_edits, keep_format: bool = True) -> Plan:
     """Plan all that the source gives: the layout's own outputs, then the personal ones."""
     plan = plan_layer(layout, discard, keep_format)
-    if layout.existing.session or not privacy.is_in_use(layout.existing):
+    if layout.existing.is_user_wide or not privacy.is_in_use(layout.existing):
         return plan
     from syncd.planning import personal
 
@@ -44,15 +44,11 @@ def _oversized_outputs(plan: Plan) -> Iterable[Finding]:
 
 def _ignored_outputs(plan: Plan) -> Iterable[Finding]:
     fitted = {path for path in plan.ignored if path in plan.outputs and plan.outputs[path].left_out}
-    yield from _ignored(fitted, ", and the agent cuts the longer file there without notice")
-    yield from _ignored(plan.ignored - fitted, "")
-
-
-def _ignored(outputs: set[str], effect: str) -> Iterable[Finding]:
-    if not outputs:
-        return
-    first, *others = sorted(outputs)
-    also = f" and {wording.count(len(others), 'other')}" if others else ""
-    message = f"git ignores this output{also}, so a new clone or worktree starts without"
-    hint = fixes.find_ignore_line(first)
-    yield Finding("ignored-output", first, f"{message} {'them' if others else 'it'}{effect}", hint)
+    cut = ", and the agent cuts the longer file there without notice"
+    for outputs, effect in ((fitted, cut), (plan.ignored - fitted, "")):
+        if outputs:
+            first, *others = sorted(outputs)
+            also = f" and {wording.count(len(others), 'other')}" if others else ""
+            message = f"git ignores this output{also}, so a new clone or worktree starts without "
+            message += ("them" if others else "it") + effect
+            yield Finding("ignored-output", first, message, fixes.find_ignore_line(first))

@@ -30,9 +30,8 @@ def verdict(project: Project, agents: Sequence[str] | None = None) -> Verdict:
     if not project.has_source:
         existing = layer_at(project.root).audited(project, agents)
         survey = Survey(existing)
-        found = causes.findings(survey, existing, {}) + private_sending.findings(
-            project, survey, {}
-        )
+        found = causes.findings(survey, existing, {})
+        found += private_sending.findings(project, survey, {})
         return _concluded(found, existing, survey, None)
     decision = decide(project)
     plan, survey, found = decision.plan, decision.survey, decision.unresolved
@@ -41,7 +40,7 @@ def verdict(project: Project, agents: Sequence[str] | None = None) -> Verdict:
         survey = Survey(survey.existing.under(replace(existing.config, agents=agents)), plan.plain)
         found = [each for each in found if each not in decision.loading_faults]
         found += causes.findings(survey, existing, plan.outputs)
-    if not project.team_only and not existing.session:
+    if not project.team_only and not existing.is_user_wide:
         found = [*found, *personal_copy.findings(project.root)]
     rules = [*decision.source.rules, *(plan.personal.layout.rules if plan.personal else ())]
     return _concluded([*plan.mended, *found], existing, survey, rules)

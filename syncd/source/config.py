@@ -91,22 +91,19 @@ class Config:
 
     @cached_property
     def _excluded(self) -> Callable[[str], bool]:
-        expanded = [each for glob in self.exclude for each in globs.expand(glob)]
-        return globs.matcher(expanded)
+        return globs.matcher([each for glob in self.exclude for each in globs.expand(glob)])
 
     def excludes(self, path: str) -> bool:
-        """A glob that names a folder excludes all that is in it."""
+        """Whether a glob names the path, or a folder that holds it."""
         return bool(self.exclude) and any(map(self._excluded, paths.lineage(path)[1:]))
 
 
 def _options(adapter: Adapter) -> Key:
     switch, size = core_schema.bool_schema(strict=True), core_schema.int_schema(gt=0, strict=True)
-    keys = {
-        name: Key(
-            switch if isinstance(value, bool) else size, adapter.option_help.get(name, ""), value
-        )
-        for name, value in adapter.defaults.items()
-    }
+    keys = {}
+    for name, value in adapter.defaults.items():
+        schema = switch if isinstance(value, bool) else size
+        keys[name] = Key(schema, adapter.option_help.get(name, ""), value)
     return Key(table(keys), f"Settings for {adapter.title}.", dict(adapter.defaults))
 
 
@@ -121,7 +118,7 @@ _VALIDATOR = SchemaValidator(SCHEMA)
 
 
 def _misplaced(values: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    """Each setting that stands in a table, with that table. A pack may have any name."""
+    """Yield each setting that stands in a table, with that table. A pack may have any name."""
     for table_name, inner in values.items():
         if isinstance(inner, dict) and table_name in KEYS and table_name != "packs":
             yield from ((table_name, name) for name in inner if name in KEYS)

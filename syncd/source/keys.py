@@ -42,7 +42,7 @@ def _glob(glob: str) -> str:
 
 
 def _spelled(schema: CoreSchema, form: str, hint: str) -> CoreSchema:
-    """A value that front matter gives as text. Left alone, pydantic would take `1.0` or `t`."""
+    """Require a value's text to match `form`. Left alone, pydantic would take `1.0` or `t`."""
 
     def check(value: object) -> object:
         if not re.fullmatch(form, str(value).strip(), re.ASCII | re.IGNORECASE):

@@ -10,8 +10,8 @@ from syncd.source.config import Config
 from syncd.text import references
 
 
-def spent_files(project: Project, config: Config, rules: Sequence[Rule]) -> Iterator[str]:
-    """The rules, whose text is in the outputs. A licence stays, as does a file that they name."""
+def ejected_files(project: Project, config: Config, rules: Sequence[Rule]) -> Iterator[str]:
+    """Yield the packs' rules, whose text is in the outputs. Licences and named files stay."""
     named = {rule.include for rule in rules}
     for rule in rules:
         named.update(each.target(rule.base) for each in references.references(rule.body))

@@ -28,7 +28,7 @@ def checksum(files: Files) -> str:
 
 
 def installed(project: Project, name: str) -> dict[str, bytes]:
-    """The copy in the project. Files that git ignores are no part of it."""
+    """Read the pack's copy in the project. Files that git ignores are no part of it."""
     top, files = folder_of(name), {}
     for path in _leaves(project, PACKS, top):
         if project.lists(path):
@@ -59,7 +59,7 @@ def may_be_rule(path: str) -> bool:
 
 
 def named_by(path: str, data: bytes) -> Iterator[tuple[str, bool]]:
-    """Each path that a Markdown file names, and whether it takes that file's text in."""
+    """Yield each path that a Markdown file names, and whether it takes that file's text in."""
     try:
         values, _, parts = front_matter.parse(decode(data, path), path)
     except InputError:
@@ -71,7 +71,7 @@ def named_by(path: str, data: bytes) -> Iterator[tuple[str, bool]]:
 
 
 def rule_files(files: Files) -> list[str]:
-    """A page that a rule includes or imports is no rule itself."""
+    """Return the pack's rules. A page that a rule includes or imports is no rule itself."""
     pages = [path for path in sorted(files) if may_be_rule(path)]
     taken = {
         target

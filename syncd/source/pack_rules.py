@@ -14,7 +14,7 @@ from syncd.source.reader import Source, read_rules
 
 
 def with_packs(project: Project, source: Source) -> Source:
-    """Packs come first, in the config's order. A replacement takes the place of its original."""
+    """Put the packs first, in the config's order. A replacement has its original's place."""
     own = {rule.path: rule for rule in source.rules}
     rules: list[Rule] = []
     findings, conflicts = [*source.findings, *_strays(project, source)], list(source.conflicts)
@@ -48,9 +48,8 @@ def changed(name: str) -> Finding:
 
 def _absent(name: str) -> Finding:
     message = "the config names this pack, but its files are gone or git ignores them"
-    hint = (
-        f"Restore them from git, or run `syncd pack update {name}` or `syncd pack remove {name}`."
-    )
+    commands = f"`syncd pack update {name}` or `syncd pack remove {name}`"
+    hint = f"Restore them from git, or run {commands}."
     return Finding("missing", pack_files.folder_of(name), message, hint)
 
 

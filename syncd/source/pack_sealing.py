@@ -22,7 +22,7 @@ _HINT = "A pack may import only its own files. If this is no import, put it in b
 
 
 def sealed(project: Project, rule: Rule, top: str, files: Files) -> Rule:
-    """`rule` as one of the project's own would read. `top` is the pack's folder.
+    """Return `rule` as one of the project's own would read. `top` is the pack's folder.
 
     A link or import that names a file of the pack goes on naming it. Another `@word` in prose
     becomes code, since a teammate may have a file of that name.
@@ -62,7 +62,7 @@ def _is_file(project: Project, rule: Rule, word: str) -> bool:
 
 
 def _imports(text: str) -> Iterator[tuple[int, str]]:
-    """The line and path of each `@word` that some agent does not take for code."""
+    """Yield the line and path of each `@word` that some agent does not take for code."""
     if "@" not in text:
         return
     data = text.encode()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from syncd import fixes
 from syncd.errors import InputError
@@ -33,7 +33,7 @@ class Source(NamedTuple):
 def read_rules(
     project: Project, folder: str, files: list[str], pack: str = ""
 ) -> tuple[list[Rule], list[Finding], list[Finding]]:
-    """The rules among the files of a folder, the findings, and the conflicts.
+    """Return the rules among the files of a folder, the findings, and the conflicts.
 
     `pack` is the folder that `include` starts from, and cannot leave, if that is not the root.
     """
@@ -104,7 +104,7 @@ def _conflict(project: Project, path: str, text: str) -> Finding | None:
     return Finding("conflict-markers", path, message, hint, line) if line else None
 
 
-def _rule(project: Project, path: str, pack: str = "") -> Rule | Finding:
+def _rule(project: Project, path: str, pack: str) -> Rule | Finding:
     if not path.isprintable():
         raise InputError("the file's name is not printable text", "Rename it.", path)
     text = published_text(project, path)
@@ -122,24 +122,15 @@ def _rule(project: Project, path: str, pack: str = "") -> Rule | Finding:
             return conflict
         parts = front_matter.split(text)
     body = markdown.trim(parts.body)
-    return Rule(
-        path,
-        body,
-        base=paths.parent(project.real(keys.include)) if keys.include else keys.folder,
-        line=text.rstrip().count("\n") - body.count("\n") + 1,
-        folder=keys.folder,
-        paths=tuple(_as_meant(project, keys.folder, glob) for glob in keys.paths),
-        when=keys.when,
-        agents=tuple(keys.agents),
-        include=keys.include,
-        description=keys.description,
-        priority=keys.priority,
-        pin=keys.pin,
-    )
+    base = paths.parent(project.real(keys.include)) if keys.include else keys.folder
+    line = text.rstrip().count("\n") - body.count("\n") + 1
+    scope = tuple(_as_meant(project, keys.folder, glob) for glob in keys.paths)
+    given: dict[str, Any] = vars(keys) | {"paths": scope, "agents": tuple(keys.agents)}
+    return Rule(path, body, base, line, **given)
 
 
 def _as_meant(project: Project, folder: str, glob: str) -> str:
-    """The bare name of a folder stands for all that is in it."""
+    """Return the glob, with a folder's bare name standing for all that is in it."""
     is_bare = "*" not in glob and not glob.endswith("/")
     is_folder = is_bare and project.kind(paths.resolve(folder, glob.lstrip("/"))) is Kind.FOLDER
     return f"{glob}/" if is_folder else glob
@@ -156,9 +147,8 @@ def _included(project: Project, keys: Keys, path: str, line: int) -> str:
         top = "pack's own folder" if paths.is_within(path, PACKS) else "project's root"
         raise refuse("is not a file", f"Give the path from the {top}.")
     if not project.is_shared(real) and not paths.is_within(path, PACKS):
-        raise refuse(
-            "git does not track", Fix("If it is the team's, run {}.", Command("git add", (real,)))
-        )
+        hint = Fix("If it is the team's, run {}.", Command("git add", (real,)))
+        raise refuse("git does not track", hint)
     text = published_text(project, real)
     if markers.has_run(text):
         raise refuse("syncd generates", "Use the rules that it is made from.")

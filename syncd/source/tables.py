@@ -21,7 +21,7 @@ class Key(NamedTuple):
 
 
 def key(schema: CoreSchema, about: str, default: Any = MISSING) -> Any:
-    """A field of a dataclass that is read from a file."""
+    """Declare a field of a dataclass that is read from a file."""
     metadata = {"key": Key(schema, about, default)}
     if isinstance(default, dict):
         return field(default_factory=default.copy, metadata=metadata)
@@ -33,12 +33,11 @@ def keys_of(model: Any) -> dict[str, Key]:
 
 
 def table(keys: Mapping[str, Key], make: Callable[..., object] = dict) -> CoreSchema:
-    """`make` gets the keys that are given."""
+    """Return the schema of a table. `make` gets the keys that are given."""
 
     def known(values: object) -> object:
-        for name in values if isinstance(values, dict) else ():
-            if name not in keys:
-                raise Unknown("key", name, keys)
+        if isinstance(values, dict) and (strays := [name for name in values if name not in keys]):
+            raise Unknown("key", strays[0], keys)
         return values
 
     declared = {
@@ -53,7 +52,7 @@ def table(keys: Mapping[str, Key], make: Callable[..., object] = dict) -> CoreSc
 
 
 def checked(schema: CoreSchema, check: Callable[[Any], object], **json: object) -> CoreSchema:
-    """`check` gives the value to keep, or raises `ValueError(cause, hint)`.
+    """Add a `check`, which gives the value to keep or raises `ValueError(cause, hint)`.
 
     `json` is the same demand as JSON Schema puts it, for editors.
     """
@@ -61,7 +60,7 @@ def checked(schema: CoreSchema, check: Callable[[Any], object], **json: object) 
 
 
 def one_or_many(item: CoreSchema, split: Callable[[str], Iterable[str]]) -> CoreSchema:
-    """A list, which may be given as one string."""
+    """Return the schema of a list that may be given as one string."""
     return core_schema.no_info_before_validator_function(
         lambda value: list(split(value)) if isinstance(value, str) else value,
         core_schema.list_schema(item),

@@ -30,7 +30,7 @@ def known_agent(name: str) -> str:
 
 
 def agent_option(typed: str) -> str:
-    """An agent that the command line names."""
+    """Return the agent that the command line names, or refuse it."""
     try:
         return known_agent(typed)
     except Unknown as error:

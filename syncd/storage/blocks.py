@@ -70,15 +70,18 @@ def judge(
     place = leading  # An edited block that the source no longer has stays after its neighbour.
     for verdict in storage.judge(((key(each), each) for each in found.blocks), targets):
         if (block := verdict.found) is None:
-            drift.mended += [storage.finding(verdict)] if found.marked else []
+            if found.marked:
+                drift.mended.append(storage.finding(verdict))
             continue
         place = blocks[verdict.key] if verdict.wanted else place
         if verdict.state is State.REFORMATTED and keep_format:
             place[0], drift.reformatted = block, True
         elif verdict.state is State.EDITED:
             drift.edits.append(storage.finding(verdict))
-            if not discard:
-                place[-1 if verdict.wanted else len(place) :] = [block]
+            if not discard and verdict.wanted:
+                place[-1] = block
+            elif not discard:
+                place.append(block)
         elif verdict.state is not State.FINE and wanted:
             drift.mended.append(storage.finding(verdict))
         if verdict.state is State.STALE and markers.checksum(block.text) != block.checksum:
@@ -90,17 +93,16 @@ def judge(
     run = [*leading, *(block for group in blocks.values() for block in group)]
     if not wanted and drift.edits and not discard:
         run = _with_front(run, found)
-    drift.document = found._replace(blocks=tuple(run))
     if discard:
-        drift.document = drift.document._replace(
-            before=tuple(part for part in found.before if isinstance(part, Foreign)),
-            after=tuple(part for part in found.after if isinstance(part, Foreign)),
-        )
+        before = tuple(part for part in found.before if isinstance(part, Foreign))
+        after = tuple(part for part in found.after if isinstance(part, Foreign))
+        found = found._replace(before=before, after=after)
+    drift.document = found._replace(blocks=tuple(run))
     return drift
 
 
 def _with_front(run: list[Marked], found: Document) -> list[Marked]:
-    """What is held of an orphan keeps its scope, and still shows that it was an output."""
+    """Return what is held of an orphan, with its scope and a sign that it was an output."""
     front = [block for block in found.blocks[:1] if block.kind == "front" and block not in run]
     return front + run or [Marked.of(Block("part", "removed", ""))]
 
@@ -108,5 +110,4 @@ def _with_front(run: list[Marked], found: Document) -> list[Marked]:
 def _loose(path: str, text: str, found: Document) -> Finding:
     side = "above" if text in found.before else "below"
     message = f"text was added {side} the generated rules"
-    line = found.line_of(text)
-    return Finding("edited", path, message, ADOPT, line, diffs.short("", text))
+    return Finding("edited", path, message, ADOPT, found.line_of(text), diffs.short("", text))

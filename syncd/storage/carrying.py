@@ -27,7 +27,7 @@ class Carried:
         return self.before | self.after
 
     def into(self, document: Document) -> Document:
-        """`document` with every carried block. Handwritten text around them keeps its place."""
+        """Return `document` with every carried block. Handwritten text keeps its place."""
         if not (self.before or self.after or self.removed or document.records):
             return document
         blocks, present = self.blocks, document.foreign if document.loose else {}

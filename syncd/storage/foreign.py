@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from syncd.text import markdown
@@ -26,13 +25,13 @@ Segment = str | Foreign  # A `str` is text that no tool claims.
 
 
 def segments(text: str) -> tuple[Segment, ...]:
-    """`text` in order, without the blank lines between the segments."""
+    """Split `text` into segments, without the blank lines between them."""
     found: list[Segment] = []
     seen: Counter[str] = Counter()
     at = 0
     for name, start, end in _spans(text) if "<" in text else ():
         seen[name] += 1
-        name += f"+{seen[name]}" * (seen[name] > 1)
+        name = f"{name}+{seen[name]}" if seen[name] > 1 else name
         found += [markdown.trim(text[at:start]), Foreign(name, markdown.trim(text[start:end]))]
         at = end
     return tuple(filter(None, [*found, markdown.trim(text[at:])]))
@@ -42,7 +41,7 @@ def joined(parts: tuple[Segment, ...]) -> str:
     return "\n\n".join(part if isinstance(part, str) else part.text for part in parts)
 
 
-def _spans(text: str) -> Iterator[tuple[str, int, int]]:
+def _spans(text: str) -> list[tuple[str, int, int]]:
     fenced = markdown.fenced_lines(text.split("\n"))
     opened: dict[str, tuple[list[str], int]] = {}
     spans: list[tuple[str, int, int]] = []
@@ -61,11 +60,11 @@ def _spans(text: str) -> Iterator[tuple[str, int, int]]:
                 spans.pop()
             if not spans or spans[-1][2] <= start:
                 spans.append(("-".join(words), start, edge.end()))
-    return iter(spans)
+    return spans
 
 
 def _meaning(edge: re.Match[str]) -> tuple[bool, list[str]]:
-    """Whether the marker opens a block, and the words that name it. None for other comments."""
+    """Return whether the marker opens a block, and the words, if any, that name the block."""
     if edge[3]:
         return not edge[2], [edge[3]]
     label = edge[1].lower().split("(")[0]

@@ -11,11 +11,10 @@ from syncd.storage.foreign import Foreign, Segment
 from syncd.text import front_matter, markdown, markers
 
 Key = tuple[Literal["rule", "part", "front"], str]
-_END = markers.closing({}) + "\n"
 
 
 def key(block: "Block | Marked") -> Key:
-    """A block's identity within its file. A rule keeps it when it is cut to an excerpt."""
+    """Return a block's identity within its file. A rule keeps it when it is cut to an excerpt."""
     return "rule" if block.kind == "excerpt" else block.kind, block.name
 
 
@@ -56,7 +55,7 @@ class Document(NamedTuple):
 
     @classmethod
     def of(cls, output: Output) -> "Document":
-        """With nothing but what the source gives."""
+        """Return a document with nothing but what the source gives."""
         return cls(tuple(map(Marked.of, wanted_blocks(output))))
 
     def line_of(self, loose: str) -> int:
@@ -71,6 +70,12 @@ class Document(NamedTuple):
     @property
     def foreign(self) -> dict[str, Foreign]:
         return {p.name: p for p in self.before + self.after if isinstance(p, Foreign)}
+
+    @property
+    def foreign_only(self) -> bytes | None:
+        """The file with nothing but other tools' blocks, if it has any."""
+        text = foreign.joined(tuple(self.foreign.values()))
+        return f"{text}\n".encode() if text else None
 
     @property
     def handwritten(self) -> str:
@@ -101,22 +106,6 @@ def compose(document: Document) -> str:
         run.append(markers.closing(document.records, sign))
     parts = [*head, foreign.joined(document.before), *run, foreign.joined(document.after)]
     return "\n\n".join(filter(None, parts)) + "\n"
-
-
-def rendered(output: Output) -> str:
-    """`compose(Document.of(output))`, with each block marked once for all files that hold it."""
-    if any(markers.OPENING in block.text for block in output.blocks):
-        return compose(Document.of(output))
-    run = [_marked(each.kind, each.name, each.text) for each in output.blocks]
-    if output.front:
-        run[:0] = [output.front, markers.opening("front", "", markers.checksum(output.front))]
-    return "\n\n".join([*run, _END]) if run else "\n"
-
-
-@lru_cache(maxsize=2**15)
-def _marked(kind: str, name: str, text: str) -> str:
-    marker = markers.opening(kind, name, markers.checksum(text))
-    return f"{marker}\n\n{text}" if text else marker
 
 
 def without_markers(document: Document, header: str) -> bytes:
@@ -167,7 +156,7 @@ def parse(text: str) -> Document:
 
 
 def parse_stored(data: bytes) -> Document:
-    """An earlier version, from git or the history."""
+    """Parse an earlier version, from git or the history."""
     return parse(data.decode(errors="replace").replace("\r\n", "\n"))
 
 
@@ -176,7 +165,7 @@ def _broken(cause: str, line: int) -> Document:
 
 
 def _without_guests(document: Document) -> Document:
-    """Takes a block that another tool put inside one of ours as standing after the run."""
+    """Move each block that another tool put inside one of ours to after the run."""
     blocks, guests = list(document.blocks), []
     for place, block in enumerate(blocks):
         if "<" in block.text and not block.intact:

@@ -11,7 +11,7 @@ _SECTION_START = re.compile(r"##? ")
 
 
 def set_apart(document: Document, heading: str) -> Document:
-    """With that section as another tool's block, below the run.
+    """Return the document with that section as another tool's block, below the run.
 
     The agent adds each note just above the next heading, which must not be one of a rule.
     """
@@ -22,8 +22,8 @@ def set_apart(document: Document, heading: str) -> Document:
             if isinstance(part, str) and heading in part:
                 rest, own = _split(part, heading)
                 notes.extend(filter(None, [own]))
-                yield from filter(None, [rest])
-            else:
+                part = rest
+            if part:
                 yield part
 
     before, after = tuple(without_notes(document.before)), tuple(without_notes(document.after))
@@ -32,7 +32,7 @@ def set_apart(document: Document, heading: str) -> Document:
 
 
 def _split(text: str, heading: str) -> tuple[str, str]:
-    """The text outside the section, and the section."""
+    """Return the text outside the section, and the section."""
     lines, is_inside = text.split("\n"), False
     fenced, outside, inside = markdown.fenced_lines(lines), list[str](), list[str]()
     for number, line in enumerate(lines):

@@ -15,7 +15,7 @@ _NO_BASE = "0" * 12
 
 
 def settle(project: Project, path: str, text: str, line: int | None) -> Document | None:
-    """The side that holds all the handwritten text, with its generated blocks marked as such.
+    """Return the side that holds all the handwritten text, with its generated blocks marked.
 
     None if the conflict markers are a rule's own example.
     """
@@ -27,11 +27,12 @@ def settle(project: Project, path: str, text: str, line: int | None) -> Document
     intact = (block for each in sides + parents for block in each.blocks if block.intact)
     generated = {line for block in intact for line in _lines(block.text)}
     edits = _edits(parents)
-    readable = edits is not None and not conflicts.first_marker(texts[0])
-    for side, other in (sides, sides[::-1]) if readable else ():
-        if side.fault or other.fault or not _written(other, generated) <= _written(side, generated):
+    is_readable = not conflicts.first_marker(texts[0]) and not any(each.fault for each in sides)
+    for side, other in (sides, sides[::-1]):
+        holds_all = _written(other, generated) <= _written(side, generated)
+        if edits is None or not is_readable or not holds_all:
             continue
-        theirs, held = {key(block): block for block in other.blocks}, dict(edits or {})
+        theirs, held = {key(block): block for block in other.blocks}, dict(edits)
         blocks = [
             _settled(block, theirs.get(key(block)), held.pop(key(block), None), generated)
             for block in side.blocks
@@ -51,7 +52,7 @@ def _parents(project: Project, path: str) -> list[Document]:
 
 
 def _edits(parents: list[Document]) -> dict[Key, Marked] | None:
-    """The blocks that were edited on either branch. None if one was edited differently on both."""
+    """Return the blocks edited on either branch. None if one was edited differently on both."""
     edits: dict[Key, Marked] = {}
     for block in (block for each in parents for block in each.blocks if not block.intact):
         if edits.setdefault(key(block), block).text != block.text:
@@ -59,10 +60,12 @@ def _edits(parents: list[Document]) -> dict[Key, Marked] | None:
     return edits
 
 
-def _settled(block: Marked, other: Marked | None, edit: Marked | None, made: set[str]) -> Marked:
-    """Git merges a marker apart from its text. An edit must keep the checksum that it began with,
-    or what the other branch added would pass for something that the editor deleted."""
-    typed = _lines(block.text) - made
+def _settled(block: Marked, other: Marked | None, edit: Marked | None, ours: set[str]) -> Marked:
+    """Return the block with its true checksum, since git merges a marker apart from its text.
+
+    An edit keeps the one it began with, or the other branch's additions would pass for deleted.
+    """
+    typed = _lines(block.text) - ours
     if edit and typed <= _lines(edit.text):
         return edit
     if not typed:
@@ -76,7 +79,7 @@ def _lines(text: str) -> set[str]:
 
 
 def _written(document: Document, generated: set[str]) -> set[str]:
-    """The lines that a person or another tool wrote."""
+    """Return the lines that a person or another tool wrote."""
     inside = _lines("\n".join(block.text for block in document.blocks if not block.intact))
     outside = [*document.loose, *(block.text for block in document.foreign.values())]
     return inside - generated | _lines("\n".join(outside))

@@ -1,11 +1,6 @@
 import codecs
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
-from syncd.model.output import Block, Output
-from syncd.storage.marked import Document, compose, rendered
 
 TOOL = "<!-- BEGIN:web-tool -->\nRead the bundled docs.\n<!-- END:web-tool -->\n"
 
@@ -244,14 +239,3 @@ def test_a_tools_own_file_in_a_new_folder_gets_a_twin(project):
 
     assert "bundled docs" in project.loaded("claude", "web/a.js")
     assert project.codes() == set()
-
-
-@settings(derandomize=True, deadline=None)
-@given(
-    st.lists(st.text("a \n<!-syncd:`", max_size=30) | st.just("<!-- syncd:end -->")), st.booleans()
-)
-def test_the_quick_way_to_render_gives_the_same_bytes(texts, has_front):
-    blocks = tuple(Block("rule", text[:3], text) for text in texts)
-    output = Output("a.md", blocks, "---\nkey: 1\n---" * has_front)
-
-    assert rendered(output) == compose(Document.of(output))

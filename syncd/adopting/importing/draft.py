@@ -27,16 +27,10 @@ class Draft:
 
     @property
     def text(self) -> str:
-        head = front_matter.compose(
-            {
-                "description": self.description,
-                "folder": self.folder,
-                "paths": self.paths,
-                "when": self.when,
-                "agents": [name for name in ADAPTERS if name in self.agents],
-                "include": self.include,
-            }
-        )
+        names = ("description", "folder", "paths", "when", "agents", "include")
+        keys = {name: getattr(self, name) for name in names}
+        keys["agents"] = [name for name in ADAPTERS if name in self.agents]
+        head = front_matter.compose(keys)
         if not head and self.body.lstrip().startswith("---"):
             head = "---\n---"
         return "\n\n".join(filter(None, [head, self.body])) + "\n"
@@ -50,7 +44,7 @@ def slug(title: str, most: int = 40) -> str:
 
 
 def name_all(drafts: Sequence[Draft], taken: Iterable[str] = (), top: str = RULES) -> None:
-    """Gives each draft a path that mirrors its folder, after the rules that are there."""
+    """Give each draft a path that mirrors its folder, after the rules that are there."""
     used = {path.lower() for path in taken}
     # An agent would take a rule of such a name for an instruction file.
     reserved = {paths.name(path).lower().removesuffix(".md") for path in slots()}
@@ -65,10 +59,13 @@ def name_all(drafts: Sequence[Draft], taken: Iterable[str] = (), top: str = RULE
         width = max(map(len, earlier), default=len(str(last)))
         for draft in group:
             name = draft.name or "rules"
-            name += "-rules" * (name.lower() in reserved and name != "rules" and not draft.numbered)
+            if name.lower() in reserved and name != "rules" and not draft.numbered:
+                name += "-rules"
             if draft.numbered:
                 number += 10 if len(str(last)) <= width else 1
                 name = f"{min(number, 10**width - 1):0{width}}-{name}"
-            stems = (f"{home}/{name}" + f"-{n}" * (n > 1) for n in range(1, len(used) + 2))
-            draft.path = next(stem for stem in stems if f"{stem.lower()}.md" not in used) + ".md"
+            draft.path, copies = f"{home}/{name}.md", 1
+            while draft.path.lower() in used:
+                copies += 1
+                draft.path = f"{home}/{name}-{copies}.md"
             used.add(draft.path.lower())

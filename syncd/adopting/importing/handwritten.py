@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from syncd.adapters import ADAPTERS
 from syncd.adopting.importing import imports, originals, sections
@@ -29,7 +30,7 @@ class Importer(ABC):
         self._known: dict[tuple[str, str], Known] = {}
 
     def known(self, folder: str, agent: str = "") -> Known:
-        """What applies always in this folder, for one agent alone or for all."""
+        """Return what applies always in this folder, for one agent alone or for all."""
         return self._known.setdefault((folder, agent), Known())
 
     def read(self, files: Iterable[InstructionFile]) -> list[Original]:
@@ -83,26 +84,33 @@ class Importer(ABC):
 
     def _drafts(self, original: Original, text: str, agent: str) -> Iterable[Draft]:
         file = original.file
-        blank = Draft(
-            file.path, "", folder=file.folder, agents=(agent,) * bool(agent), numbered=True
-        )
+        agents = (agent,) if agent else ()
+        blank = Draft(file.path, "", folder=file.folder, agents=agents, numbered=True)
         pieces = [
             (name, body, page)
             for name, section in sections.split(text)
             for body, page in imports.around_includes(self.existing.project, section, file.folder)
         ]
-        for name, body, page in pieces + [("", "", original.include)] * bool(original.include):
+        if original.include:
+            pieces.append(("", "", original.include))
+        for name, body, page in pieces:
             name = slug(paths.name(page).removesuffix(".md")) if page else name
             name = f"{agent}-{name}" if agent and not name.startswith(agent) else name
             yield replace(blank, name=name, body=body, include=page)
 
-    def take_rule_file(self, original: Original, agent: str) -> None:
+    def take_rule_files(self, found: Sequence[Original]) -> None:
+        for each in found:
+            if each.file.slot.suffix and each.file.agent:
+                self._take_rule_file(each, each.file.agent)
+
+    def _take_rule_file(self, original: Original, agent: str) -> None:
         file = original.file
         reading = ADAPTERS[agent].read_rule(original.text)
         body = markdown.trim(reading.body)
         body = originals.moved(self.existing, body, original.base, file.folder)
-        remarks = (*reading.remarks, *(["now has the scope that it states"] * bool(reading.fault)))
-        self.intake.remarks += [(file.path, remark) for remark in remarks]
+        self.intake.remarks += [(file.path, remark) for remark in reading.remarks]
+        if reading.fault:
+            self.intake.remarks.append((file.path, "now has the scope that it states"))
         if not self.known(file.folder).rest(body):
             return
         scope = tuple(self._valid(file.path, reading.paths))
@@ -116,7 +124,7 @@ class Importer(ABC):
         self.intake.drafts.append(draft)
 
     def _valid(self, path: str, scope: Sequence[str]) -> list[str]:
-        """No scope at all where a glob cannot be kept: a rule may widen, but never narrow."""
+        """Return the globs, or none if one cannot be kept: a rule may widen, but never narrow."""
         for glob in scope:
             try:
                 globs.expand(glob)
@@ -127,7 +135,7 @@ class Importer(ABC):
 
 
 def _widen(draft: Draft, copy: Draft) -> None:
-    """One rule for two copies, with the scope of both."""
+    """Give the draft the scope of its copy too."""
     if not (draft.paths or draft.when) or not (copy.paths or copy.when):
         draft.paths, draft.when = (), ""
     else:
@@ -137,16 +145,14 @@ def _widen(draft: Draft, copy: Draft) -> None:
 
 
 def relink(drafts: Sequence[Draft]) -> None:
-    """Points links between rule files at the rules that those files have become."""
+    """Point links between rule files at the rules that those files have become."""
     homes = {draft.origin: draft.path for draft in drafts if not draft.numbered}
 
-    def relinked(draft: Draft) -> str:
-        def respell(reference: references.Reference) -> str | None:
-            home = homes.get(reference.target(draft.folder))
-            way = home and paths.relative(home, draft.folder).replace(" ", "%20")
-            return way and (f"`{way}`" if reference.is_import else way)
+    def respell(folder: str, reference: references.Reference) -> str | None:
+        home = homes.get(reference.target(folder))
+        way = home and paths.relative(home, folder).replace(" ", "%20")
+        return way and (f"`{way}`" if reference.is_import else way)
 
-        return references.rewrite(draft.body, respell)
-
-    for draft in drafts if homes else ():
-        draft.body = relinked(draft)
+    if homes:
+        for draft in drafts:
+            draft.body = references.rewrite(draft.body, partial(respell, draft.folder))

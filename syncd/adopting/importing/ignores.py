@@ -10,30 +10,22 @@ from syncd.files.project import CONFIG, DEFAULT_IGNORES, RULES, SOURCE, SOURCE_I
 from syncd.layers.inventory import slots
 
 GITIGNORE = ".gitignore"
-_FOR_THE_SOURCE = (
-    f"!/{SOURCE}/",
-    f"!/{CONFIG}",
-    f"!/{RULES}/",
-    f"!/{RULES}/**/",
-    f"!/{RULES}/**/*.md",
-)
+_SOURCE_PATTERNS = (f"{SOURCE}/", CONFIG, f"{RULES}/", f"{RULES}/**/", f"{RULES}/**/*.md")
 
 
 def for_source(project: Project, files: Sequence[str]) -> list[str]:
-    return list(_FOR_THE_SOURCE) if project.ignored(files) else []
+    return [f"!/{pattern}" for pattern in _SOURCE_PATTERNS] if project.ignored(files) else []
 
 
 def for_personal_rules(project: Project) -> list[Change]:
-    """It is committed, so that each clone ignores personal rules before syncd has run there."""
-    return (
-        []
-        if project.kind(SOURCE_IGNORE_FILE)
-        else [Change(SOURCE_IGNORE_FILE, None, DEFAULT_IGNORES)]
-    )
+    """Add the committed file that has a clone ignore personal rules before syncd has run there."""
+    if project.kind(SOURCE_IGNORE_FILE):
+        return []
+    return [Change(SOURCE_IGNORE_FILE, None, DEFAULT_IGNORES)]
 
 
 def for_outputs(project: Project, ignored: Collection[str], by_name: bool) -> dict[str, list[str]]:
-    """The lines that let git add each output, and nothing else that it ignores now.
+    """Return the lines that let git add each output, and nothing else that it ignores now.
 
     An output that the team ignores by its own name stays ignored, unless `by_name`.
     """
@@ -56,12 +48,10 @@ def for_outputs(project: Project, ignored: Collection[str], by_name: bool) -> di
 
 def _only_outputs(project: Project, folder: str, outputs: Collection[str]) -> bool:
     """Whether this is a folder of rules that was ignored for being generated, and can be opened."""
-    is_slot = any(
-        slot.suffix and f"/{folder}".endswith(f"/{name}") for name, (slot, _) in slots().items()
-    )
-    return is_slot and all(
-        path in outputs or path in project.files for path in project.walk(folder)
-    )
+    rule_folders = tuple(f"/{name}" for name, (slot, _) in slots().items() if slot.suffix)
+    if not f"/{folder}".endswith(rule_folders):
+        return False
+    return all(path in outputs or path in project.files for path in project.walk(folder))
 
 
 def appended(project: Project, lines: Sequence[str]) -> list[Change]:
@@ -70,10 +60,7 @@ def appended(project: Project, lines: Sequence[str]) -> list[Change]:
         return []
     old = before or b""
     ending = b"\r\n" if b"\r\n" in old else b"\n"
-    gap = [b""] * (bool(old) + (bool(old) and not old.endswith(b"\n")))
-    new = [
-        *gap,
-        b"# Rules for coding agents, kept by syncd",
-        *map(os.fsencode, dict.fromkeys(lines)),
-    ]
+    if old:
+        old += ending if old.endswith(b"\n") else ending * 2
+    new = [b"# Rules for coding agents, kept by syncd", *map(os.fsencode, dict.fromkeys(lines))]
     return [Change(GITIGNORE, before, old + ending.join(new) + ending)]

@@ -22,7 +22,7 @@ _LONE_IMPORT = re.compile(r"(?m)^(?:[-*+] +)?@(\S+)[ \t]*$\n?")
 
 
 def importer_for(existing: Existing, intake: Intake) -> Importer:
-    return (UserImporter if existing.session else ProjectImporter)(existing, intake)
+    return (UserImporter if existing.is_user_wide else ProjectImporter)(existing, intake)
 
 
 class ProjectImporter(Importer):
@@ -34,9 +34,7 @@ class ProjectImporter(Importer):
                 folders.setdefault(each.file.folder, []).append(each)
         for folder, group in folders.items():
             self.take_folder(folder, sorted(group, key=_precedence))
-        for each in found:
-            if each.file.slot.suffix and each.file.agent:
-                self.take_rule_file(each, each.file.agent)
+        self.take_rule_files(found)
 
     def is_everyones(self, each: Original, first: Original, group: list[Original]) -> bool:
         file = each.file
@@ -70,21 +68,19 @@ class UserImporter(Importer):
         return super().known("", agent)
 
     def worth_taking(self, files: list[InstructionFile]) -> list[InstructionFile]:
-        """Blocks that a tool or the agent itself keeps in a file do not count."""
+        """Return the files with more than the blocks that a tool or the agent keeps there."""
         existing = self.existing
         own = (file for file in files if existing.files.get(file.path) == file)
         return [f for f in own if existing.is_marked(f.path) or existing.is_unmanaged(f.path)]
 
     def take(self, found: Sequence[Original]) -> None:
-        """The file of an agent that is not enabled is only copied: that agent still needs it."""
+        """Take in the originals. A disabled agent's file is only copied: that agent needs it."""
         enabled = self.existing.config.agents
         self.intake.cleared += [each.clearing for each in found if each.file.agent in enabled]
         main = [self._without_bridges(each) for each in found if not each.file.slot.suffix]
         if main:
             self.take_folder(self.home.base, main)
-        for each in found:
-            if each.file.slot.suffix and each.file.agent:
-                self.take_rule_file(each, each.file.agent)
+        self.take_rule_files(found)
         for draft in self.intake.drafts:
             if not draft.numbered:
                 file = self.existing.files[draft.origin]
@@ -93,11 +89,11 @@ class UserImporter(Importer):
             draft.folder = ""
 
     def is_everyones(self, each: Original, first: Original, group: list[Original]) -> bool:
-        """The first agent's text, and any that several agents share today."""
+        """Whether it is the first agent's text, or one that several agents share today."""
         return each.file.agent == first.file.agent or self.readers[each.file.path] > 1
 
     def _without_bridges(self, original: Original) -> Original:
-        """An import of another agent's file would now bring every rule a second time."""
+        """Drop imports of other agents' files, which would bring every rule a second time."""
 
         def kept(line: re.Match[str]) -> str:
             spelling = re.sub("^~(?=/)", lambda _: self.home.session.home, line[1])

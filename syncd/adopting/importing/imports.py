@@ -13,7 +13,7 @@ _ALONE = re.compile(r"(?:[-*+] +)?@\S+")
 
 
 def without_bridges(text: str, folder: str) -> str:
-    """Drops imports of the instruction files of this folder and those above, which now arrive
+    """Drop imports of the instruction files of this folder and those above, which now arrive
     on their own. Nothing is left of a file that had only such imports, under a title."""
     lines, alone = text.split("\n"), set()
 
@@ -33,21 +33,18 @@ def without_bridges(text: str, folder: str) -> str:
 
 
 def around_includes(project: Project, text: str, folder: str) -> Iterator[tuple[str, str]]:
-    """The text in order, as (body, "") and, for a line that only imports a page, ("", page)."""
+    """Yield the text in order: (body, ""), or ("", page) for a line that only imports a page."""
     lines, at = text.split("\n"), 0
     for reference in references.references(text):
         target = reference.target(folder)
-        if reference.is_import and _is_alone(lines[reference.line]) and _is_page(project, target):
+        is_alone = reference.is_import and _ALONE.fullmatch(lines[reference.line].rstrip())
+        if is_alone and _is_page(project, target):
             if body := markdown.trim("\n".join(lines[at : reference.line])):
                 yield body, ""
             yield "", target
             at = reference.line + 1
     if body := markdown.trim("\n".join(lines[at:])):
         yield body, ""
-
-
-def _is_alone(line: str) -> bool:
-    return bool(_ALONE.fullmatch(line.rstrip()))
 
 
 def _is_page(project: Project, path: str) -> bool:

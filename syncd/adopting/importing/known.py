@@ -23,12 +23,12 @@ class Known:
             self._words.add(_words(chunk))
 
     def share_of(self, text: str) -> float:
-        """How much of `text` is known, whatever its headings."""
+        """Return how much of `text` is known, whatever its headings."""
         chunks = [_words(chunk) for chunk in markdown.chunks(text)]
         return sum(len(c) for c in chunks if c in self._words) / max(1, sum(map(len, chunks)))
 
     def rest(self, text: str, anywhere: bool = False) -> str:
-        """What is new in `text`, under the headings and lead-ins that it stood under."""
+        """Return what is new in `text`, under the headings and lead-ins that it stood under."""
         kept: list[markdown.Chunk] = []
         waiting: list[markdown.Chunk] = []
         for chunk, context in _in_context(text):
@@ -52,7 +52,7 @@ def _words(chunk: markdown.Chunk) -> str:
 
 
 def _in_context(text: str) -> Iterator[tuple[markdown.Chunk, str]]:
-    """A short line means what its heading and lead-in make of it: "Always:" or "Never:"."""
+    """Yield each chunk with its heading and lead-in, such as "Never:", which give it its sense."""
     heading = lead_in = ""
     for chunk in markdown.chunks(text):
         if chunk.level:
@@ -65,7 +65,7 @@ def _in_context(text: str) -> Iterator[tuple[markdown.Chunk, str]]:
 
 
 def _spaced(chunks: list[markdown.Chunk]) -> Iterator[str]:
-    """Keeps two chunks apart where what stood between them is gone."""
+    """Yield the chunks' texts, kept apart where what stood between them is gone."""
     for chunk, following in zip(chunks, [*chunks[1:], None], strict=False):
         adjacent = following and following.line == chunk.line + chunk.text.count("\n")
         in_list = following and chunk.tag == following.tag == "Item"

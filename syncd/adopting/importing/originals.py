@@ -11,7 +11,7 @@ from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile, classify
 from syncd.storage import foreign
 from syncd.storage.marked import Document
-from syncd.text import conflicts, front_matter, markdown, references
+from syncd.text import conflicts, markdown, references
 from syncd.text.decoding import decode
 
 
@@ -25,7 +25,7 @@ class Original(NamedTuple):
 
 
 def read(existing: Existing, file: InstructionFile) -> Original | None:
-    """None for a link to something that is not the team's."""
+    """Read the file. Return None for a link to something that is not the team's."""
     project, path = existing.project, file.path
     now, real = project.content(path), project.real(path)
     target = now.decode(errors="replace") if isinstance(now, bytes) and len(now) < 200 else ""
@@ -47,7 +47,7 @@ def read(existing: Existing, file: InstructionFile) -> Original | None:
 
 
 def _text(existing: Existing, path: str) -> tuple[str, bytes | None]:
-    """The person's text, and the file with only other tools' blocks."""
+    """Return the person's text, and the file with only other tools' blocks."""
     project = existing.project
     whole = decode(project.read(path) or b"", path)
     if line := conflicts.first_marker(whole, path in project.listing.unmerged):
@@ -56,12 +56,11 @@ def _text(existing: Existing, path: str) -> tuple[str, bytes | None]:
     if document.fault:
         raise Refusal(document.fault.cause, "Mend the markers.", path, document.fault.line)
     document = document if document.marked else _with_dependants_as_text(document)
-    guests = foreign.joined(tuple(document.foreign.values()))
-    return _own_text(document), f"{guests}\n".encode() if guests else None
+    return _own_text(document), document.foreign_only
 
 
 def _with_dependants_as_text(document: Document) -> Document:
-    """A marked block that only fills in under a heading or a lead-in cannot move away from it."""
+    """Turn into text each tool's block that only fills in under a heading or a lead-in."""
     parts = list(document.before)
     for place, (above, part) in enumerate(pairwise(document.before), 1):
         if isinstance(above, str) and isinstance(part, foreign.Foreign):
@@ -79,17 +78,16 @@ def _has_own_heading(block: str) -> bool:
 
 
 def _own_text(document: Document) -> str:
-    """An output whose source is gone still has its rules, and any edits."""
+    """Return the person's text. An output whose source is gone has its rules, and any edits."""
     front = [block.text for block in document.blocks if block.kind == "front"]
     blocks = [b.text for b in document.blocks if b.kind == "rule" or not b.intact]
-    before, after = (
-        [p for p in s if isinstance(p, str)] for s in (document.before, document.after)
-    )
+    before = [part for part in document.before if isinstance(part, str)]
+    after = [part for part in document.after if isinstance(part, str)]
     return "\n\n".join([*front, *before, *(b for b in blocks if b not in front), *after])
 
 
 def moved(existing: Existing, text: str, old: str, new: str) -> str:
-    """`text` for the folder `new`. A path that already works only from there is left alone."""
+    """Respell the paths in `text` for the folder `new`, except those that work only from there."""
 
     def exists(path: str) -> bool:
         return existing.project.kind(path) is not None
@@ -98,7 +96,3 @@ def moved(existing: Existing, text: str, old: str, new: str) -> str:
         return exists(reference.target(old)) or reference.spelling.startswith("../")
 
     return references.rebase(text, old, new, exists, meant_from_old)
-
-
-def without_front_matter(text: str) -> str:
-    return markdown.trim(front_matter.split(text).body)

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from syncd.adapters import ADAPTERS
 from syncd.adopting.importing.draft import Draft
 from syncd.adopting.importing.known import Known
-from syncd.adopting.importing.originals import Original, without_front_matter
+from syncd.adopting.importing.originals import Original
 from syncd.files.project import Project
+from syncd.text import front_matter, markdown
 from syncd.text.decoding import decode
 
 
@@ -22,23 +23,25 @@ class Peer:
 
 
 def agents_named(names: Iterable[object]) -> list[str]:
-    """Ours among the names that another tool has for agents."""
+    """Return our agents among the names that another tool has for them."""
     wanted = {str(name).lower() for name in names}
     return [name for name, each in ADAPTERS.items() if wanted & {name, *each.aliases}]
 
 
 def text_of(project: Project, path: str) -> str | None:
-    """None unless the file, and whatever it links to, is the team's."""
+    """Return the file's text, or None unless it, and whatever it links to, is the team's."""
     data = project.read(path) if {path, project.real(path)} <= project.files else None
     return None if data is None else decode(data, path)
 
 
 def beyond_copies(found: Sequence[Original], peers: Sequence[Peer]) -> list[Original]:
-    """The originals, with each generated file cut down to what someone added to it."""
+    """Return the originals, with each generated file cut down to what someone added to it."""
     known = Known(*(draft.body for peer in peers for draft in peer.drafts))
 
     def cut(original: Original) -> Original:
-        body = without_front_matter(original.text) if original.file.slot.suffix else original.text
+        body = original.text
+        if original.file.slot.suffix:
+            body = markdown.trim(front_matter.split(body).body)
         head = original.text[: original.text.rfind(body)]
         signed = any(peer.boilerplate.search(body) for peer in peers)
         for peer in peers:

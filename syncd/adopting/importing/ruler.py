@@ -20,13 +20,12 @@ def read(project: Project) -> Peer | None:
     if not project.tree.is_folder(project.absolute(SOURCE)):
         return None
     settings = _settings(project)
-    tables = {k: v for k, v in _table(settings, "agents").items() if isinstance(v, dict)}
+    agents = settings["agents"] if isinstance(settings.get("agents"), dict) else {}
+    tables = {name: table for name, table in agents.items() if isinstance(table, dict)}
     chosen = {*settings.get("default_agents", ()), *(k for k in tables if tables[k].get("enabled"))}
     chosen -= {name for name, table in tables.items() if table.get("enabled") is False}
     peer = Peer("ruler", _BOILERPLATE, agents=agents_named(chosen))
-    skipped = {"skills", "agents"}
-    if _table(settings, "agents").get("include_in_rules"):
-        skipped.remove("agents")
+    skipped = {"skills"} if agents.get("include_in_rules") else {"skills", "agents"}
     nested = {path.partition(f"/{SOURCE}/")[0] for path in project.files if f"/{SOURCE}/" in path}
     for folder in ("", *sorted(nested if settings.get("nested") else ())):
         _read_folder(project, peer, folder, skipped)
@@ -64,8 +63,3 @@ def _settings(project: Project) -> dict[str, Any]:
         return toml.loads(text_of(project, path) or "")
     except ValueError as error:
         raise InputError(f"this is not valid TOML: {error}", "Mend it.", path) from None
-
-
-def _table(settings: dict[str, Any], key: str) -> dict[str, Any]:
-    value = settings.get(key)
-    return value if isinstance(value, dict) else {}

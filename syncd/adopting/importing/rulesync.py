@@ -86,7 +86,7 @@ def _scope(peer: Peer, draft: Draft, keys: dict[str, Any], auto: bool) -> None:
 
 
 def _keys(text: str, path: str) -> dict[str, Any]:
-    """The front matter, with an agent's block flattened to keys such as `cursor.globs`."""
+    """Return the front matter, with an agent's block flattened to keys such as `cursor.globs`."""
     import yaml
 
     try:
@@ -110,4 +110,6 @@ def _keys(text: str, path: str) -> dict[str, Any]:
 
 
 def _strings(value: object) -> list[str]:
-    return [str(each) for each in value] if isinstance(value, list) else [str(value)] * bool(value)
+    if isinstance(value, list):
+        return [str(each) for each in value]
+    return [str(value)] if value else []

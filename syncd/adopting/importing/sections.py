@@ -14,13 +14,13 @@ _FILLER |= {"instructions", "guide", "guidelines", "rules", "notes", "context", 
 
 
 def is_file_title(chunk: markdown.Chunk) -> bool:
-    """A heading such as "CLAUDE.md", which says nothing once the file is gone."""
+    """Whether it is a heading such as "CLAUDE.md", which says nothing once the file is gone."""
     words = set(re.findall(r"\w+", chunk.title.lower()))
     return chunk.level == 1 and bool(words & _NAMES) and words <= _NAMES | _FILLER
 
 
 def split(text: str) -> list[tuple[str, str]]:
-    """A name and a text for each section, in order."""
+    """Return a name and a text for each section, in order."""
     chunks = markdown.chunks(text)
     counts = Counter(chunk.level for chunk in chunks if chunk.level)
     main = min((level for level, count in counts.items() if count > 1), default=0)
@@ -44,7 +44,8 @@ def split(text: str) -> list[tuple[str, str]]:
 def _name(group: list[markdown.Chunk], main: int, first: bool) -> str:
     headings = [chunk for chunk in group if chunk.level]
     if main:
-        own = [chunk for chunk in headings if chunk.level == main] or headings[: not first]
+        fallback = [] if first else headings[:1]
+        own = [chunk for chunk in headings if chunk.level == main] or fallback
     else:
         own = headings[:1] if group[0].level else []
     return next((slug(c.title) for c in own if not is_file_title(c)), "") or "overview"

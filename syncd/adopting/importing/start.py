@@ -11,7 +11,6 @@ from syncd.adopting.importing import ignores, ruler, rulesync
 from syncd.adopting.importing.draft import Draft, name_all
 from syncd.adopting.importing.handwritten import Intake, relink
 from syncd.adopting.importing.importers import ProjectImporter
-from syncd.adopting.importing.originals import Original
 from syncd.adopting.importing.peers import Peer, beyond_copies
 from syncd.files import paths
 from syncd.files.change import Change
@@ -64,7 +63,7 @@ def start(project: Project, agents: Sequence[str] | None) -> Start:
 
 
 def _misnamed(existing: Existing) -> list[InstructionFile]:
-    """Where the file system ignores case, such a file is the proper one, and is rewritten."""
+    """Return the misnamed files. Where the disk ignores case, each goes by its proper name."""
     project, found = existing.project, []
     for file in misnamed_files(project):
         proper = paths.join(file.folder, file.slot.path)
@@ -97,7 +96,8 @@ def _intake(
     found = importer.read(file for file in ours if file.path in visible)
     # An ignored file is someone's own, unless it is nothing but a peer's output.
     hidden = importer.read(file for file in ours if file.path not in visible) if peers else []
-    copies = [each for each in beyond_copies(hidden, peers) if not _has_more(each)]
+    rests = beyond_copies(hidden, peers)
+    copies = [each for each in rests if not (each.text or each.include or each.clearing.after)]
     importer.take([*beyond_copies(found, peers), *copies])
     left = {file.path for file in ours} - visible - {each.file.path for each in copies}
     intake.remarks += [(path, "is left alone: git ignores it") for path in sorted(left)]
@@ -105,10 +105,6 @@ def _intake(
     if not intake.drafts and not has_text:
         intake.drafts.append(Draft("", "overview", generated.text("starter"), numbered=True))
     return intake
-
-
-def _has_more(original: Original) -> bool:
-    return bool(original.text or original.include or original.clearing.after)
 
 
 def _settings(

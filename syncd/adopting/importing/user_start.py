@@ -18,7 +18,7 @@ from syncd.source.config import VERSION, Config
 
 
 def start(home: Home, agents: Sequence[str] | None) -> tuple[list[Change], Intake]:
-    """The edits that `init` makes. By default it enables each agent that has a folder."""
+    """Return the edits that `init` makes. By default it enables each agent that has a folder."""
     installed = {name for name, each in home.agents.items() if home.tree.is_folder(each.folder)}
     agents = agents or [name for name, a in ADAPTERS.items() if a.standard or name in installed]
     existing, intake = HomeFiles(home, Config(agents=list(agents))), Intake()

@@ -32,7 +32,7 @@ class Address(NamedTuple):
 
 
 def address(typed: str, start: str, root: str) -> Address:
-    """A relative path is typed from `start`, and recorded from the project's `root`."""
+    """Parse an address. A relative path is typed from `start`, and recorded from `root`."""
     if not typed or typed[0] == "-" or not typed.isprintable() or re.match(r"[\w+.-]*::", typed):
         raise UsageError("syncd does not hand such an address to git", _HINT)
     if url := _URL.fullmatch(typed):
@@ -50,7 +50,7 @@ def address(typed: str, start: str, root: str) -> Address:
 
 
 def recorded(url: str, root: str) -> Address:
-    """A relative path that leads nowhere from a linked worktree starts at the main checkout."""
+    """Parse a pinned address. A path that is dead in a worktree starts at the main checkout."""
     top = find_repository(root)
     if top and url.startswith(".") and not os.path.exists(paths.resolve(root, url)):
         root = paths.join(main_checkout(Disk(), top), paths.relative(root, top))

@@ -45,7 +45,7 @@ class _Entry(NamedTuple):
 
 
 def fetch(address: Address, ref: str, folder: str | None) -> Fetched:
-    """With no `folder`, the first of the usual ones that exists, else the top."""
+    """Fetch the pack in `folder`: by default the first usual one that exists, else the top."""
     if ref.startswith("-") or not ref.isprintable():
         raise UsageError(f"`{ref}` is not a branch, tag or commit")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -61,8 +61,9 @@ def fetch(address: Address, ref: str, folder: str | None) -> Fetched:
         files = _chosen({p: entry for p, entry in plain.items() if p not in skills}, clone.blobs)
         if not any(map(pack_files.may_be_rule, files)):
             message = f"{address.public} has no rules in {folder or 'its top folder'}"
-            hint = f"A pack holds no skills: copy those to {SKILLS}/. " * bool(skills)
-            hint += "Give the folder of .md files: --dir."
+            hint = "Give the folder of .md files: --dir."
+            if skills:
+                hint = f"A pack holds no skills: copy those to {SKILLS}/. {hint}"
             raise UsageError(f"{message} at {commit[:7]}", hint)
         licences = (p for p in tree if pack_files.LICENCE.fullmatch(p) and p not in inside)
         files |= clone.blobs({p: tree[p] for p in licences if tree[p].mode.startswith("100")})
@@ -71,7 +72,7 @@ def fetch(address: Address, ref: str, folder: str | None) -> Fetched:
 
 
 def _is_in(path: str, folder: str) -> bool:
-    """Dot files are left behind: they would be settings of git and the agents here."""
+    """Whether to take the file. Dot files would be settings of git and the agents here."""
     below = paths.relative(path, folder) if paths.is_within(path, folder) else ""
     return bool(below) and below.isprintable() and "/." not in f"/{below}" and "\\" not in below
 
@@ -79,7 +80,7 @@ def _is_in(path: str, folder: str) -> bool:
 def _chosen(
     entries: dict[str, _Entry], read: Callable[[dict[str, _Entry]], dict[str, bytes]]
 ) -> dict[str, bytes]:
-    """The rules, the files that they name, and the licence.
+    """Return the rules, the files that they name, and the licence.
 
     Agents would load a file such as AGENTS.md from the pack's folder, whatever the config says.
     """
@@ -87,9 +88,7 @@ def _chosen(
     files = read({path: entry for path, entry in usable.items() if pack_files.may_be_rule(path)})
     if not files and SHARED in entries:
         files = read({"overview.md": entries[SHARED]})
-    named = {
-        target for path, data in files.items() for target, _ in pack_files.named_by(path, data)
-    }
+    named = {target for path in files for target, _ in pack_files.named_by(path, files[path])}
     wanted = named.union(filter(pack_files.LICENCE.fullmatch, usable)) - files.keys()
     return files | read({path: usable[path] for path in sorted(wanted) if path in usable})
 
@@ -99,11 +98,10 @@ class _Clone:
         self._address, self._scratch, self._folder = address, scratch, scratch
 
     def commit(self, ref: str) -> str:
-        """One commit is fetched where the server can do that, else the whole history."""
+        """Fetch `ref` and return its commit. Fetch the whole history only where that is needed."""
         is_hash = re.fullmatch("[0-9a-f]{7,64}", ref)
-        failure = (
-            None if is_hash else self._clone("tip", "--depth=1", *[f"--branch={ref}"][: bool(ref)])
-        )
+        branch = [f"--branch={ref}"] if ref else []
+        failure = None if is_hash else self._clone("tip", "--depth=1", *branch)
         may_help = is_hash or (failure and re.search("shallow|not found in upstream", failure))
         if failure := self._clone("whole") if may_help else failure:
             hint = "Check that `git clone` can read it. For a folder of a repository, use --dir."
@@ -116,7 +114,7 @@ class _Clone:
         return found.stdout.decode().strip()
 
     def _clone(self, name: str, *options: str) -> str | None:
-        """Gives git's complaint, if any."""
+        """Clone the repository, and return git's complaint, if any."""
         target = os.path.join(self._scratch, name)
         plain = ("--quiet", "--bare", "--no-local", "--template=")
         done = self._git("clone", *plain, *options, "--", self._address.for_git, target)
@@ -149,7 +147,7 @@ class _Clone:
             raise UsageError(f"git failed: {os.fsdecode(done.stderr).strip()}")
         return done.stdout
 
-    def _git(self, *arguments: str, stdin: bytes = b"") -> "subprocess.CompletedProcess[bytes]":
+    def _git(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         env = {key: text for key, text in os.environ.items() if not _OF_ONE_REPOSITORY.match(key)}
         env = {key: text for key, text in env.items() if key not in MISLEADING_VARIABLES}
         env["LC_ALL"] = "C"

@@ -17,12 +17,12 @@ from syncd.text.decoding import decode
 
 
 def copied(project: Project, name: str, files: Files) -> list[Change]:
-    """Makes the pack's folder hold just `files`. What goes is removed first, to free its name."""
+    """Make the pack's folder hold just `files`. What goes is removed first, to free its name."""
     old, top = pack_files.installed(project, name), pack_files.folder_of(name)
     gone = {paths.folded(path) for path in old.keys() - files.keys()}
 
     def before(path: str) -> Content | None:
-        """A disk that ignores letter case shows a removed file under its new spelling too."""
+        """Return the old content. A disk that ignores case shows a removed file here too."""
         is_respelled = path not in old and paths.folded(path) in gone
         return None if is_respelled else project.content(f"{top}/{path}")
 
@@ -34,7 +34,7 @@ def copied(project: Project, name: str, files: Files) -> list[Change]:
 
 
 def pinned(project: Project, tables: Mapping[str, Mapping[str, str] | None]) -> list[Change]:
-    """Sets the keys of each pack's table. An empty value removes its key, and None the table."""
+    """Set the keys of each pack's table. An empty value removes its key, and None the table."""
     before = project.read(CONFIG) or b""
     old = text = decode(before, CONFIG)
     for name, values in tables.items():
@@ -60,7 +60,7 @@ def _with(text: str, name: str, values: Mapping[str, str]) -> str:
 
 
 def _without(text: str, name: str) -> str:
-    """Comments below the table's last key stay: they are about what follows."""
+    """Remove the pack's table. Comments below its last key stay: they are about what follows."""
     document: Any = tomlkit.parse(text)
     table = document["packs"][name]
     if hasattr(table, "as_string") and not isinstance(table, InlineTable):

@@ -18,15 +18,13 @@ def ejected(plan: Plan) -> list[Change]:
     shared = (path for path, file in later.files.items() if not file.slot.personal)
     texts = {path: plain_text(layout, later, path) for path in shared}
     # A pointer's target is written before the pointer.
-    homes = {layout.moved[rule.path]: rule for rule in layout.rules if rule.path in layout.moved}
-    pages = (
-        Change(p, None, f"{layout.block(rule, p).text}\n".encode()) for p, rule in homes.items()
-    )
+    moved = {layout.moved[rule.path]: rule for rule in layout.rules if rule.path in layout.moved}
+    pages = (Change(p, None, f"{layout.block(r, p).text}\n".encode()) for p, r in moved.items())
     plan.changes[:0] = (_relinked(page, layout.moved) for page in pages)
     plan.unresolved += _findings(plan)
     plain = (Change(path, project.content(path), text) for path, text in texts.items() if text)
-    spent = layout.spent_sources(plan.outputs.values())
-    removals = (Change(path, project.content(path), None, handwritten=True) for path in spent)
+    sources = layout.ejected_sources(plan.outputs.values())
+    removals = (Change(path, project.content(path), None, handwritten=True) for path in sources)
     return [*(_relinked(change, layout.moved) for change in plain), *removals]
 
 
@@ -35,7 +33,7 @@ def plain_text(layout: Layout, existing: Existing, path: str) -> bytes | None:
     if not (document := existing.document(path)).marked:
         return None
     file = existing.files.get(path)
-    names_its_folder = file and file.folder and not existing.session
+    names_its_folder = file and file.folder and not existing.is_user_wide
     return without_markers(document, "" if names_its_folder else layout.header_name)
 
 

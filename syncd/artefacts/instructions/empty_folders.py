@@ -17,7 +17,7 @@ _OURS = {path.split("/")[0] for path in slots()}
 
 def findings(layout: Layout) -> Iterator[Finding]:
     project, moved = layout.project, dict(_moved(layout))
-    for rule in layout.rules if moved else ():
+    for rule in layout.rules:
         if now := moved.get(rule.folder):  # A write would take the rule out of its folder.
             message = f"`folder` is {rule.folder}, which has moved to {now}"
             hint = f"Write `folder: {now}`. If the rule is not for it, delete {now}/{SHARED}."
@@ -45,10 +45,12 @@ def _has_work(project: Project, folder: str) -> bool:
 
 
 def _moved(layout: Layout) -> Iterator[tuple[str, str]]:
-    """Old and new folders, going by each shared file whose header names another than its own."""
+    """Yield old and new folders, going by each shared file whose header names another folder."""
     project = layout.project
     headers = {output.blocks[0].text: folder for folder, output in layout.shared.items() if folder}
-    for path, file in layout.existing.files.items() if headers else ():
+    if not headers:
+        return
+    for path, file in layout.existing.files.items():
         own = layout.shared.get(file.folder)
         if file.slot.path != SHARED or (own and own.blocks[0].text in project.text(path)):
             continue
@@ -64,6 +66,5 @@ def _nearest(project: Project, folder: str) -> str | None:
     above = paths.parent(folder)
     names = get_close_matches(paths.name(folder), project.tree.children(project.absolute(above)))
     close = (paths.join(above, name) for name in names)
-    return next(
-        (f for f in close if project.kind(f) is Kind.FOLDER and _has_work(project, f)), None
-    )
+    folders = (path for path in close if project.kind(path) is Kind.FOLDER)
+    return next((path for path in folders if _has_work(project, path)), None)

@@ -13,7 +13,7 @@ from syncd.model.findings import Finding
 
 def findings(layout: Layout) -> Iterator[Finding]:
     yield from unread(layout)
-    if layout.existing.session:
+    if layout.existing.is_user_wide:
         return  # The rest is about a project's folders.
     yield from empty_folders.findings(layout)
     yield from _linked_rule_folders(layout)
@@ -30,10 +30,12 @@ def unread(layout: Layout) -> Iterator[Finding]:
 
 
 def _unplaced(layout: Layout) -> Iterator[Finding]:
-    """`init` mirrors the project's folders, from which it seems that a file's place scopes it."""
+    """Report rules that only seem scoped by their place, as `init` mirrors the folders."""
     mirrors = {f"{RULES}/{rule.folder}" for rule in layout.rules if rule.folder}
     mirrors &= {paths.parent(rule.path) for rule in layout.rules if rule.folder}
-    for rule in layout.rules if mirrors else ():
+    if not mirrors:
+        return
+    for rule in layout.rules:
         if rule.always and not rule.folder and (home := paths.parent(rule.path)) in mirrors:
             folder = paths.relative(home, RULES)
             message = f"this applies to the whole project, while rules beside it are for {folder}/"
@@ -42,7 +44,7 @@ def _unplaced(layout: Layout) -> Iterator[Finding]:
 
 
 def _beside_the_rules(layout: Layout) -> Iterator[Finding]:
-    """Markdown in the source that is in none of its folders, and that no rule makes use of."""
+    """Report Markdown in the source that is in none of its folders, and that no rule uses."""
     project = layout.project
     for name in project.tree.children(project.absolute(SOURCE)):
         place = f"{SOURCE}/{name}"
@@ -58,13 +60,14 @@ def _beside_the_rules(layout: Layout) -> Iterator[Finding]:
 
 
 def _may_be_a_rule(path: str) -> bool:
-    """A name in capitals, such as README.md, is about the folder."""
+    """Whether it is Markdown that is not about its folder, as README.md or NOTES.md is."""
     stem, _, ending = paths.name(path).rpartition(".")
     return ending.lower() == "md" and not stem.isupper() and stem.lower() != "readme"
 
 
 def _linked_rule_folders(layout: Layout) -> Iterator[Finding]:
     project = layout.project
+    message = "rules behind a linked folder are not imported, so only one agent gets them"
     for slot, agent in slots().values():
         if not slot.suffix or agent not in layout.config.agents:
             continue
@@ -73,8 +76,5 @@ def _linked_rule_folders(layout: Layout) -> Iterator[Finding]:
         for path in (*paths.lineage(slot.path)[1:], *folders):
             is_link = path in project.files and project.kind(path) is Kind.LINK
             if is_link and project.walk(max(path, slot.path, key=len)):
-                message = (
-                    "rules behind a linked folder are not imported, so only one agent gets them"
-                )
                 hint = "Put copies of the files in place of the link, and adopt those."
                 yield Finding("unmanaged", path, message, hint)

@@ -9,7 +9,7 @@ from syncd.model.rule import Rule
 
 
 def layout_of(existing: Existing, rules: Sequence[Rule]) -> Layout:
-    if existing.session:
+    if existing.is_user_wide:
         from syncd.artefacts.instructions.user_layout import UserLayout
 
         return UserLayout(existing, rules)

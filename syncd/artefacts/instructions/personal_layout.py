@@ -44,7 +44,7 @@ class PersonalLayout(Layout):
     def file(
         self, path: str, rules: Sequence[Rule], folder: str = "", pointers: bool = True
     ) -> Output:
-        """One file for `folder`. A rule with a narrower scope is named by a pointer.
+        """Return one file for `folder`. A rule with a narrower scope is named by a pointer.
 
         It is given whole, under its condition, where the agent could not follow the pointer.
         """
@@ -57,7 +57,9 @@ class PersonalLayout(Layout):
             else:
                 condition = part(f"for:{rule.name}", "only", condition=index.condition(rule))
                 blocks += [condition, self.block(rule, path)]
-        return Output(path, (*blocks, *([part("index", lines=lines)] if lines else [])))
+        if lines:
+            blocks.append(part("index", lines=lines))
+        return Output(path, tuple(blocks))
 
     def files(self, name: str, rules: Sequence[Rule], pointers: bool = True) -> Iterator[Output]:
         groups: dict[str, list[Rule]] = {}
@@ -67,7 +69,7 @@ class PersonalLayout(Layout):
             yield self.file(paths.join(folder, name), group, folder, pointers)
 
     def partial_imports(self) -> Iterator[Finding]:
-        """Of files that the team does not share. The others are judged as in a team rule."""
+        """Report imports of files that the team does not share. The others are judged elsewhere."""
         project, hint = self.project, "Copy that text in, or limit `agents` to one that does."
         for rule in (rule for rule in self.rules if len(rule.agents) != 1):
             base = project.absolute(rule.base)

@@ -11,16 +11,19 @@ from syncd.model.findings import Finding
 from syncd.model.output import Output
 
 MAX_NAME = 255
+_MOVE = "Move it out of the way, or change the rule's `folder`."
 
 
 def obstacles(layout: Layout, outputs: Iterable[Output]) -> dict[str, Finding]:
-    """For each output that cannot be written, the finding that refuses the whole write."""
+    """Return, for each output that cannot be written, the finding that refuses the whole write."""
     project, existing = layout.project, layout.existing
 
     @cache
     def about_folder(folder: str) -> Finding | None:
-        if not folder or (above := about_folder(paths.parent(folder))):
-            return above if folder else None
+        if not folder:
+            return None
+        if above := about_folder(paths.parent(folder)):
+            return above
         if project.kind(folder) is Kind.LINK:
             return link_in_the_way(project, folder)
         if project.kind(folder) not in (None, Kind.FOLDER):
@@ -51,9 +54,6 @@ def obstacles(layout: Layout, outputs: Iterable[Output]) -> dict[str, Finding]:
     return {path: finding for path, finding in judged if finding}
 
 
-_MOVE = "Move it out of the way, or change the rule's `folder`."
-
-
 def _too_long(path: str) -> Finding | None:
     if len(paths.name(path).encode(errors="replace")) <= MAX_NAME:
         return None
@@ -72,7 +72,7 @@ def link_in_the_way(project: Project, path: str) -> Finding:
 
 
 def hops(project: Project, path: str) -> list[str]:
-    """Each path that the link leads to in turn."""
+    """Return each path that the link leads to in turn."""
     found: list[str] = []
     while isinstance(link := project.content(path), Link) and len(found) < MAX_LINKS:
         target = paths.resolve(project.absolute(paths.parent(path)), link.target)

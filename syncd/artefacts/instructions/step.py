@@ -8,11 +8,10 @@ from syncd.files.change import Change
 from syncd.files.tree import Content, Link
 from syncd.fixes import RUN_RENDER, Fix
 from syncd.layers.existing import cure_before_adopting
-from syncd.layers.inventory import InstructionFile
 from syncd.model.findings import Finding
 from syncd.model.output import SHARED, Output
 from syncd.storage import blocks, drift
-from syncd.storage.marked import Document, compose, rendered
+from syncd.storage.marked import Document, compose
 
 
 class Step:
@@ -20,7 +19,7 @@ class Step:
         self.plan, self.path, self.discard = plan, path, plan.discard(path)
         self.layout, self.project = plan.layout, plan.layout.project
         self.wanted = plan.outputs.get(path)
-        self.file: InstructionFile | None = self.layout.existing.files.get(path)
+        self.file = self.layout.existing.files.get(path)
         self.now = self.project.content(path)
         folder = self.file.folder if self.file else ""
         self.shared = (self.wanted and self.wanted.twin_of) or paths.join(folder, SHARED)
@@ -31,7 +30,7 @@ class Step:
 
     @property
     def is_link(self) -> bool:
-        """A checkout without symlinks has the link's target as the file's text."""
+        """Whether it is a link, or the target's name, as a checkout without symlinks has it."""
         if isinstance(self.now, bytes):
             return self.now.endswith(SHARED.encode()) and self.now == self.link.target.encode()
         return self.now is not None
@@ -72,7 +71,7 @@ class Step:
             self.plan.plain.add(self.path)
         else:
             stale = Finding("stale", self.path, "this is a link, and should be a file", RUN_RENDER)
-            self._write(self._rendered(self._drift(Document()).document), [stale])
+            self._write(_composed(self._drift(Document()).document), [stale])
             self.plan.plain.add(self.path)
 
     def _shared_stays(self) -> bool:
@@ -92,7 +91,7 @@ class Step:
             return self._hold(found)
         judged = self._drift(Document() if found.fault else found)
         mended = judged.mended if found.marked and not found.fault else [self._absent()]
-        after = self._rendered(judged.document)
+        after: Content | None = _composed(judged.document)
         if after is None or not self.wanted:
             mended = [self._orphaned()]
         elif self.wanted.link and (self.discard or not judged.edits) and self._all_carried(found):
@@ -107,17 +106,14 @@ class Step:
         self.plan.reformatted |= judged.reformatted
         if not judged.reformatted and (self.discard or not lost):
             self.plan.plain.add(self.path)
-        needless = (
-            isinstance(after, bytes) and not found.flaw and self._same(found, judged.document)
-        )
-        if not needless:
+        if not isinstance(after, bytes) or found.flaw or not _is_same(found, judged.document):
             self._write(after, mended, judged.restyled or (self.discard and bool(lost)))
 
     def _settle_plain(self, wanted: Output) -> bool:
-        """The usual cases, which need no parsing: the file is just as rendered, or not there."""
+        """Settle a file that is just as rendered, or absent, with no parsing. False otherwise."""
         if wanted.link or (self._mirrors and self.layout.carried_in(paths.parent(self.shared))):
             return False
-        data = rendered(wanted).encode()
+        data = compose(Document.of(wanted)).encode()
         if self.now not in (data, None):
             return False
         self.plan.plain.add(self.path)
@@ -143,22 +139,6 @@ class Step:
         carried = self.layout.carried_in(paths.parent(self.shared))
         return found.foreign.keys() <= carried.blocks.keys() | carried.removed
 
-    @staticmethod
-    def _same(found: Document, planned: Document) -> bool:
-        """Line endings, a BOM and blank lines are no reason to touch a file."""
-
-        def essence(document: Document) -> object:
-            parts = [(b.kind, b.name, b.text, b.checksum) for b in document.blocks]
-            return parts, document.before, document.after, document.records
-
-        return not found.fault and essence(found) == essence(planned)
-
-    @staticmethod
-    def _rendered(document: Document) -> Content | None:
-        if not (document.blocks or document.before or document.after):
-            return None
-        return compose(document).encode()
-
     def _write(
         self, after: Content | None, mended: list[Finding], handwritten: bool = False
     ) -> None:
@@ -168,14 +148,12 @@ class Step:
 
     def _hold(self, found: Document) -> None:
         finding = self._obstruction(found)
-        if not found.marked:
+        if not found.marked and self.path in self.plan.ignored:
+            hint = "Git ignores it, so move your own text to .syncd/local/."
+            finding = finding._replace(fix=hint)
+        elif not found.marked:
             message = "its rules cannot be written while a handwritten file is in the way"
-            blocked = Finding("missing", self.path, message, finding.fix)
-            if self.path in self.plan.ignored:
-                hint = "Git ignores it, so move your own text to .syncd/local/."
-                self.plan.unresolved.append(finding._replace(fix=hint))
-                return
-            self.plan.unresolved.append(blocked)
+            self.plan.unresolved.append(Finding("missing", self.path, message, finding.fix))
         self.plan.unresolved.append(finding)
 
     def _obstruction(self, found: Document) -> Finding:
@@ -192,14 +170,27 @@ class Step:
         handwritten = isinstance(self.now, Link) or existing.document(self.path).unmanaged
         if handwritten and file.agent in (None, *self.layout.config.agents):
             message = "syncd did not write this file, so not every agent gets its text"
-            hint = Fix(
-                "Run {} to make it a rule, or list it under `exclude` in the config.", fixes.adopt()
-            )
-            cure = cure_before_adopting(self.project, self.path)
-            self.plan.unresolved.append(Finding("unmanaged", self.path, message, cure or hint))
+            advice = "Run {} to make it a rule, or list it under `exclude` in the config."
+            hint = cure_before_adopting(self.project, self.path) or Fix(advice, fixes.adopt())
+            self.plan.unresolved.append(Finding("unmanaged", self.path, message, hint))
 
     def _absent(self) -> Finding:
         return Finding("missing", self.path, "this output has not been written", RUN_RENDER)
 
     def _orphaned(self) -> Finding:
         return Finding("orphaned", self.path, "the source no longer gives this file", RUN_RENDER)
+
+
+def _is_same(found: Document, planned: Document) -> bool:
+    """Whether they differ at most in line endings, a BOM and blank lines."""
+
+    def essence(document: Document) -> object:
+        parts = [(b.kind, b.name, b.text, b.checksum) for b in document.blocks]
+        return parts, document.before, document.after, document.records
+
+    return not found.fault and essence(found) == essence(planned)
+
+
+def _composed(document: Document) -> bytes | None:
+    is_empty = not (document.blocks or document.before or document.after)
+    return None if is_empty else compose(document).encode()

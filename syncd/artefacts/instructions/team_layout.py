@@ -17,7 +17,7 @@ from syncd.model.generated import part
 from syncd.model.layout import Agent
 from syncd.model.output import SHARED, Block, Output
 from syncd.model.rule import Rule
-from syncd.source.pack_ejection import spent_files
+from syncd.source.pack_ejection import ejected_files
 from syncd.storage.carrying import Carried, carry
 from syncd.storage.marked import Document, Marked, compose
 
@@ -96,9 +96,8 @@ class TeamLayout(Layout):
             return {}
         kept = self.existing.document(paths.join(folder, SHARED)).foreign
         blocks = carried.blocks | {name: kept[name] for name in carried.diverged if name in kept}
-        there = (
-            self.existing.document(lacking_in).foreign if lacking_in in self.project.files else {}
-        )
+        is_shared = lacking_in in self.project.files
+        there = self.existing.document(lacking_in).foreign if is_shared else {}
         return {name: block.text for name, block in blocks.items() if name not in there}
 
     def handwritten(self, name: str) -> dict[str, bytes]:
@@ -121,7 +120,7 @@ class TeamLayout(Layout):
         return shared._replace(path=paths.join(folder, name), twin_of=shared.path, link=link)
 
     def without_source(self) -> Self:
-        """Each rule that a pointer may name, or that no shared output holds, gets a plain file."""
+        """Give a plain file to each rule that a pointer may name, or no shared output holds."""
         layout = type(self)(self.existing, self.rules)
         linked = {path for rule in self.rules for path in RULE_FILE.findall(rule.body)}
         layout.moved = {
@@ -131,14 +130,14 @@ class TeamLayout(Layout):
         }
         return layout
 
-    def spent_sources(self, outputs: Iterable[Output]) -> list[str]:
-        """What is no rule is not ours to remove, but a rule's file with no text is."""
+    def ejected_sources(self, outputs: Iterable[Output]) -> list[str]:
+        """Return the rules' files, empty ones too, and the config. The rest is not ours."""
         project, own = self.project, [rule.path for rule in self.rules if not rule.in_pack]
         empty = {path for path in project.walk(RULES) if path.lower().endswith(".md")} - {*own}
-        spent = [*own, *spent_files(project, self.config, self.rules), *sorted(empty), CONFIG]
+        sources = [*own, *ejected_files(project, self.config, self.rules), *sorted(empty), CONFIG]
         if project.content(SOURCE_IGNORE_FILE) == DEFAULT_IGNORES:
-            spent.append(SOURCE_IGNORE_FILE)
-        return spent
+            sources.append(SOURCE_IGNORE_FILE)
+        return sources
 
     def own(self, agent: Agent) -> list[Rule]:
         return [rule for rule in self.rules if agent.name in rule.agents]

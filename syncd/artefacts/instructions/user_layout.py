@@ -27,10 +27,10 @@ class UserLayout(Layout):
     header_name = USER_HEADER
 
     def __init__(self, existing: Existing, rules: Sequence[Rule], whole: bool = False) -> None:
-        """With `whole`, no output points to the source."""
+        """Lay out the rules. With `whole`, no output points to the source."""
         assert isinstance(existing, HomeFiles)
         super().__init__(existing, rules)
-        self.home, self.barred, self._whole = existing.home, existing.barred, whole
+        self.home, self.obstacle, self._whole = existing.home, existing.obstacle, whole
 
     def outputs(self) -> Iterator[Output | Finding]:
         readers: dict[str, list[str]] = {}
@@ -48,7 +48,7 @@ class UserLayout(Layout):
                 readers.setdefault(self.home.relative(place.spelled), [])
         for agent, files in self.home.agents.items():
             place = self.home.place(agent, files.main)
-            if agent in self.config.agents and not self.barred(place):
+            if agent in self.config.agents and not self.obstacle(place):
                 readers.get(self.home.relative(place.spelled), []).append(agent)
         for path, agents in readers.items():
             yield from self._main(path, agents)
@@ -56,18 +56,18 @@ class UserLayout(Layout):
     def without_source(self) -> Self:
         return type(self)(self.existing, self.rules, whole=True)
 
-    def spent_sources(self, outputs: Iterable[Output]) -> list[str]:
-        """A rule stays if no output holds it or one names it. A link does not own its target."""
+    def ejected_sources(self, outputs: Iterable[Output]) -> list[str]:
+        """Return the source's files, less rules that no output holds, or a rule or link needs."""
         home, written = self.home, {b.rule.path for each in outputs for b in each.blocks if b.rule}
         unwritten = {rule.path for rule in self.rules} - written
         links = ((rule, each) for rule in self.rules for each in references.references(rule.body))
         named = {home.real(each.target(rule.base)) for rule, each in links}
         files = (p for p in home.walk(RULES) if p.lower().endswith(".md") and p not in unwritten)
-        spent = (p for p in files if home.absolute(p)[1:] not in named and not home.is_linked(p))
-        return [*spent, CONFIG]
+        unused = (p for p in files if home.absolute(p)[1:] not in named and not home.is_linked(p))
+        return [*unused, CONFIG]
 
     def _main(self, path: str, readers: list[str]) -> Iterator[Output | Finding]:
-        """One file, which links may give to several agents, and their rule files."""
+        """Yield one file, which links may give to several agents, and their rule files."""
         whole = self._whole or any(self.home.agents[agent].confined for agent in readers)
         always, scoped, pointers = list[Block](), list[Block](), list[str]()
         for rule in self.rules:
@@ -82,8 +82,8 @@ class UserLayout(Layout):
             only = "" if for_all else " or ".join(left)
             if left and whole and (for_all or self._whole):
                 condition = index.condition(rule, only).removeprefix("only ")
-                scoped += [part(f"only:{rule.name}", "only", condition=condition)]
-                scoped += [self.block(rule, path)]
+                lead_in = part(f"only:{rule.name}", "only", condition=condition)
+                scoped += [lead_in, self.block(rule, path)]
                 filed = [] if for_all else filed
             elif left:
                 source = self.home.shown(rule.path)
@@ -104,17 +104,17 @@ class UserLayout(Layout):
         return self._undeliverable(place) or output
 
     def _undeliverable(self, place: Place) -> Finding | None:
-        if not (barred := self.barred(place)):
+        if not (obstacle := self.obstacle(place)):
             return None
         message = f"{ADAPTERS[place.agent].title} does not get the rules for {place.name}"
-        return Finding("undeliverable", CONFIG, f"{message}: that file {barred[0]}", barred[1])
+        return Finding("undeliverable", CONFIG, f"{message}: that file {obstacle[0]}", obstacle[1])
 
     @cached_property
     def _header(self) -> Block:
         return part(USER_HEADER, "user_header", rules=self.home.shown(RULES) + "/")
 
     def rebased(self, text: str, old: str, new: str) -> str:
-        """A path that names no file from `old` is about the project at hand, and stays.
+        """Respell the paths that name a file from `old`. Others are about the project at hand.
 
         In an output, one that leaves the file's folder starts at `~`: some agents are not told
         which file a text came from, and others put an error in place of such an import.

@@ -45,7 +45,7 @@ class Copy(Storage[str, Content, File]):
 
     @cached_property
     def record(self) -> record.Record:
-        """It may be a stranger's, so it cannot name a file outside the folder."""
+        """The checksums. They may be a stranger's, so names outside the folder are dropped."""
         self.project.require_readable(self.path(RECORD))
         found = record.parse(self.project.read(self.path(RECORD)) or b"")
         plain = (name for name in found if paths.resolve("", name) == name != RECORD)
@@ -87,12 +87,10 @@ class Copy(Storage[str, Content, File]):
     @cached_property
     def edited(self) -> list[str]:
         """The files that are neither as the source has them nor as syncd wrote them."""
-        return [
-            key for key, now in self.found.items() if self.state(key, now, None) is State.EDITED
-        ]
+        return [key for key in self.found if self.state(key, self.found[key], None) is State.EDITED]
 
     @property
     def is_someone_elses(self) -> bool:
-        """With no record, a folder is ours only if it holds nothing but what the source has."""
+        """Whether it has no record, and holds anything but what the source has."""
         is_repository = self.project.kind(self.path(".git")) is not None
         return not self.is_recorded and (is_repository or bool(self.edited))

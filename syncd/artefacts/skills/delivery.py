@@ -18,9 +18,11 @@ from syncd.model.loading import NO_HOME, Load, Reason, Role, Session
 def losses(before: Project, after: Project, plan: Plan) -> Iterator[Finding]:
     mains = {c.path(SKILL_FILE): c for c in plan.noted(Copy) if c.path(SKILL_FILE) in plan.outputs}
     sources = {path: f"{copy.source}/{SKILL_FILE}" for path, copy in mains.items()}
+    if not mains:
+        return
     is_new = any(change.path in mains and change.after for change in plan.changes)
     starts = _starts(before) if is_new else []
-    for adapter in plan.layout.config.adapters if mains else ():
+    for adapter in plan.layout.config.adapters:
         yield from _not_once(adapter, after, sources)
         yield from _only_in_the_root(adapter, after, sources)
         for start in starts:
@@ -42,7 +44,7 @@ def _listed(project: Project, load: Load) -> list[str]:
 
 
 def _starts(project: Project) -> list[str]:
-    """The root, and each folder with skills of its own."""
+    """Return the root, and each folder with skills of its own."""
     mains = [path for path in project.files if path.endswith(f"/{SKILL_FILE}")]
     splits = (path.partition(f"/{folder}/") for path in mains for folder in FOLDERS)
     return sorted({"", *(above for above, found, _ in splits if found)})
@@ -60,14 +62,12 @@ def _not_once(adapter: Adapter, project: Project, sources: dict[str, str]) -> It
             hint = f"Change {by} if that is not meant." if by else "Mend its front matter."
             if sources.get(by) != source:
                 yield Finding("undeliverable", source, message, hint)
-    for path in (path for path in listed if path not in sources and holder(path)):
-        if (
-            source := f"{SKILLS}/{paths.relative(path, paths.parent(holder(path) or ''))}"
-        ) in arrived:
+    for path in listed:
+        if path in sources or not (folder := holder(path)):
+            continue
+        if (source := f"{SKILLS}/{paths.relative(path, paths.parent(folder))}") in arrived:
             message = f"{adapter.title} lists this skill as well as the copy of {source}"
-            yield Finding(
-                "duplicated", path, message, Fix("Run {}.", fixes.adopt(holder(path) or ""))
-            )
+            yield Finding("duplicated", path, message, Fix("Run {}.", fixes.adopt(folder)))
     read = sorted({paths.parent(holder(path) or "") for path in sources} & {*adapter.skill_folders})
     if read[1:] and not adapter.measured:
         message = f"{adapter.title} reads {wording.listing(read)}, and may list each skill twice"
@@ -89,7 +89,7 @@ def _only_in_the_root(
 def _displaced(
     adapter: Adapter, before: Project, after: Project, start: str, sources: dict[str, str]
 ) -> Iterator[Finding]:
-    """The guard: a skill that an agent lists now must not give way to one of ours."""
+    """Report each skill that an agent lists now, and that would give way to one of ours."""
     now = _listed(after, _load(adapter, after, start))
     for path in _listed(before, _load(adapter, before, start)):
         if path in now or path in sources or after.read(path) != before.read(path):
@@ -101,10 +101,7 @@ def _displaced(
             f"{adapter.title}, started {wording.place(start)}, would no longer list this skill: "
             f"one in {SKILLS}/ has the same name"
         )
-        hint = (
-            Fix("Rename one, or run {}.", fixes.adopt(folder)) if holder(folder) else "Rename one."
-        )
-        blocks = path in before.files
-        yield Finding(
-            "hidden", path, message, hint, ceiling="error" if blocks else "warning", blocks=blocks
-        )
+        can_adopt = holder(folder) is not None
+        hint = Fix("Rename one, or run {}.", fixes.adopt(folder)) if can_adopt else "Rename one."
+        finding = Finding("hidden", path, message, hint, blocks=path in before.files)
+        yield finding if finding.blocks else finding._replace(ceiling="warning")

@@ -13,12 +13,12 @@ def ejected(plan: Plan) -> list[Change]:
     """Remove the records, and each file of the source that a copy holds."""
     project = plan.layout.project
     records = [copy.path(RECORD) for copy in plan.noted(Copy)]
-    gone = dict.fromkeys([*records, *_spent(plan)])
+    gone = dict.fromkeys([*records, *_copied_sources(plan)])
     return [Change(path, project.content(path), None, handwritten=True) for path in gone]
 
 
-def _spent(plan: Plan) -> Iterator[str]:
-    """A skill stays in the source if an agent's folder links to it, or no clone would have it."""
+def _copied_sources(plan: Plan) -> Iterator[str]:
+    """Yield the source's files, unless an agent's folder links to them or clones lack the copy."""
     project = plan.layout.project
     for copy in plan.noted(Copy):
         name = paths.name(copy.folder)

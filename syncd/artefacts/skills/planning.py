@@ -34,9 +34,7 @@ def add_to(plan: Plan) -> None:
             plan.unresolved.append(obstacle)
         elif not paths.is_within(place, SKILLS):
             needed.add(place)
-    recorded = (
-        each for each in skill_places.entries(project) if skill_places.has_record(project, each)
-    )
+    recorded = (f for f in skill_places.entries(project) if skill_places.has_record(project, f))
     folders = needed.union(letter_case.without_other_spellings(project, recorded, needed))
     for each in folders:
         project.require_all_readable(each)
@@ -59,7 +57,7 @@ def add_to(plan: Plan) -> None:
 
 
 def _place(project: Project, path: str) -> str:
-    """Where a copy really lies. A checkout without symlinks has a link's target as its text."""
+    """Return where a copy really lies. Without symlinks, a link is a file with its target."""
     for each in paths.lineage(path)[-2:]:
         text = project.content(each)
         if isinstance(text, bytes) and text.startswith(b"../"):
@@ -69,7 +67,7 @@ def _place(project: Project, path: str) -> str:
 
 
 def _obstacle(project: Project, path: str, place: str) -> Finding | None:
-    """A link is fine where it leads to the same skill in the source or another agent's folder."""
+    """Return what blocks a copy. A link to the same skill, in the source or a copy, does not."""
     if paths.parent(place) in (*FOLDERS, SKILLS) and paths.name(place) == paths.name(path):
         path = place
     return _not_a_folder(project, path)
@@ -80,10 +78,9 @@ def _not_a_folder(project: Project, path: str, top: str = "") -> Finding | None:
         if project.kind(each) not in (None, Kind.FOLDER) and paths.is_within(each, top):
             what = "a symlink, which syncd never writes through"
             what = what if project.kind(each) is Kind.LINK else "a file"
+            message = f"a skill belongs here, but this is {what}"
             hint = f"Move what it holds into {SKILLS}/, and delete it."
-            return Finding(
-                "missing", each, f"a skill belongs here, but this is {what}", hint, blocks=True
-            )
+            return Finding("missing", each, message, hint, blocks=True)
     return None
 
 
@@ -149,17 +146,14 @@ class _Step:
 
     def _wrong_mode(self, path: str, file: File) -> Finding:
         kind, sign = ("executable", "+") if file.executable else ("not executable", "-")
-        fix = RUN_RENDER
-        if self.project.team_only and self._git_ignores_modes():
+        fix, git = RUN_RENDER, self.project.git
+        if self.project.team_only and git.setting(r"^core\.filemode$", "--type=bool") == "false":
             chmod = Command(f"git add --chmod={sign}x", (path,))
             fix = Fix("Run {}: git ignores the modes on this disk.", chmod)
         return Finding("stale", path, f"the source's file is {kind}, unlike this one", fix)
 
-    def _git_ignores_modes(self) -> bool:
-        return self.project.git.setting(r"^core\.filemode$", "--type=bool") == "false"
-
     def _obstacle(self, name: str) -> Finding | None:
-        """What stands in the way of a new file, and is not about to be removed."""
+        """Return what stands in the way of a new file, and is not about to be removed."""
         copy, path = self.copy, self.copy.path(name)
         leaving = {copy.path(each) for each in copy.found.keys() - copy.wanted.keys() - self.held}
         if above := _not_a_folder(self.project, paths.parent(path), copy.folder):
@@ -172,7 +166,7 @@ class _Step:
         return None
 
     def _settle_record(self) -> None:
-        """An edit that is held keeps its old checksum, which names the version that was edited."""
+        """Update the record. A held edit keeps the checksum of the version that was edited."""
         copy, path = self.copy, self.copy.path(RECORD)
         entries = {name: {record.checksum(file.data)} for name, file in copy.wanted.items()}
         entries |= {name: copy.record.get(name, set()) for name in self.held}
@@ -182,10 +176,8 @@ class _Step:
         if not copy.is_needed and not self.held:
             self._write(path, now, None)
         elif not isinstance(now, bytes) or sums.with_lf(now) != data:
-            code, message = (
-                "missing" if now is None else "stale",
-                "the checksums are not up to date",
-            )
+            code = "missing" if now is None else "stale"
+            message = "the checksums are not up to date"
             finding = None if self.mended or self.held else Finding(code, path, message, RUN_RENDER)
             self._write(path, now, File(data, False), finding)
 

@@ -44,21 +44,22 @@ class Skill(NamedTuple):
 
 
 def visible_files(project: Project) -> dict[str, list[str]]:
-    """By skill folder, in the source or an agent's, the files that git tracks or would add."""
+    """Return the files that git tracks or would add, by skill folder of the source or an agent."""
     found: dict[str, list[str]] = defaultdict(list)
     for path in sorted(path for path in project.files if "skills/" in path):
         in_source = path.startswith(f"{SKILLS}/")
         folder = "/".join(path.split("/")[:3]) if in_source else holder(path)
-        if folder:
-            paths.require_shallow(path, folder)
-        if folder and folder != path and not _LITTER.search(path) and is_there(project, path):
+        if not folder:
+            continue
+        paths.require_shallow(path, folder)
+        if folder != path and not _LITTER.search(path) and is_there(project, path):
             name = paths.relative(path, folder)
             found[folder] += [] if holds_personal(name, b"") else [name]
     return found
 
 
 def read_file(project: Project, path: str) -> File:
-    """A link stands for the file that it leads to."""
+    """Read a skill's file. A link stands for the file that it leads to."""
     if not path.isprintable():
         raise InputError("the file's name is not printable text", "Rename it.", path)
     real = project.real(path)
@@ -112,12 +113,11 @@ def _conflicts(project: Project, skill: Skill) -> Iterator[Finding]:
     for name, file in skill.files.items():
         path = f"{skill.folder}/{name}"
         unmerged = path in project.listing.unmerged
-        if (unmerged or name == SKILL_FILE) and not sums.is_binary(file.data):
-            line = conflicts.first_marker(lenient(file.data), unmerged)
+        may_conflict = (unmerged or name == SKILL_FILE) and not sums.is_binary(file.data)
+        if may_conflict and (line := conflicts.first_marker(lenient(file.data), unmerged)):
             message = "the skill has merge-conflict markers, so nothing is published"
             hint = fixes.RESOLVE_CONFLICT
-            if line:
-                yield Finding("conflict-markers", path, message, hint, line, blocks=True)
+            yield Finding("conflict-markers", path, message, hint, line, blocks=True)
 
 
 def _flaws(path: str, data: bytes) -> Iterator[Finding]:
