@@ -6,7 +6,14 @@ from . import claude, codex, copilot, cursor, gemini, opencode, pi
 from .common.git import main_checkout
 from .common.settings import read_json
 
-__all__ = ["ADAPTERS", "ONLOOKERS", "OTHER_SLOTS", "main_checkout", "read_json"]
+__all__ = [
+    "ADAPTERS",
+    "AGENTS_WITHOUT_ADAPTER",
+    "OTHER_SLOTS",
+    "SETTINGS_FOLDERS",
+    "main_checkout",
+    "read_json",
+]
 
 ADAPTERS: dict[str, Adapter] = {
     adapter.name: adapter
@@ -24,9 +31,13 @@ ADAPTERS: dict[str, Adapter] = {
 # Files of agents that read AGENTS.md as well, so that their text can move there.
 OTHER_SLOTS = (Slot(".windsurfrules", common=True),)
 
+# An agent's settings folder holds no code that instructions could be about.
+SETTINGS_FOLDERS = {f".{name}" for name in (*ADAPTERS, "agents", "junie", "kiro", "windsurf")}
+SETTINGS_FOLDERS.remove(".copilot")  # It uses `.github`, which does hold code.
+
 # Agents that need no adapter, but prefer other files to AGENTS.md: for each, the path that shows
 # that a project uses it, and those files in its order. From their documentation.
-ONLOOKERS: dict[str, tuple[str, tuple[str, ...]]] = {
+AGENTS_WITHOUT_ADAPTER: dict[str, tuple[str, tuple[str, ...]]] = {
     "Zed": (
         ".zed",
         (".rules", ".cursorrules", ".windsurfrules", ".clinerules", copilot.ROOT_FILE, "AGENT.md"),

@@ -35,12 +35,12 @@ class Claude(Adapter):
     measured = "2.1.358"
     home_variables = ("CLAUDE_CONFIG_DIR",)
     skill_folders = (".claude/skills",)
-    standard = True
+    enabled_by_default = True
     slots = (
         Slot(TWIN, twin=True),
         Slot(".claude/CLAUDE.md"),
         Slot(".claude/AGENTS.md"),
-        Slot("CLAUDE.local.md", personal=True, bare=True),
+        Slot("CLAUDE.local.md", personal=True, holds_no_text=True),
         Slot(f"{RULES}/{PERSONAL_NAME}", ".md", personal=True),
         Slot(RULES, ".md"),
     )

@@ -24,9 +24,9 @@ class Codex(Adapter):
     measured = "0.177.4"
     home_variables = ("CODEX_HOME",)
     skill_folders = (".agents/skills", ".codex/skills")
-    standard = True
+    enabled_by_default = True
     slots = (Slot(OVERRIDE, replaces=True),)
-    signs = borrowed = (CONFIG,)
+    signs = borrowed_files = (CONFIG,)
     defaults = MappingProxyType({"budget": DEFAULT_BUDGET})
     option_help = MappingProxyType({"budget": f"Bytes that Codex reads: {BUDGET_KEY}."})
 

@@ -36,7 +36,7 @@ class Copilot(Adapter):
     slots = (
         Slot(ROOT_FILE, twin=True, option="root_file"),
         Slot(RULES, _SUFFIX),
-        Slot(f"{RULES}/{PERSONAL_NAME}{_SUFFIX}", personal=True, bare=True),
+        Slot(f"{RULES}/{PERSONAL_NAME}{_SUFFIX}", personal=True, holds_no_text=True),
         Slot(f"{RULES}/{PERSONAL_NAME}", _SUFFIX, personal=True),
     )
     defaults = MappingProxyType({"root_file": False})

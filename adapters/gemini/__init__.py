@@ -36,7 +36,7 @@ class Gemini(Adapter):
     slots = (
         Slot(SHIM),
         Slot(OWN),
-        Slot(PERSONAL, personal=True, bare=True),
+        Slot(PERSONAL, personal=True, holds_no_text=True),
         Slot(PERSONAL_TEXT, personal=True),
     )
     signs = (SETTINGS,)
@@ -56,7 +56,7 @@ class Gemini(Adapter):
 
         folder = paths.join(home_folder(session), ".gemini")
         reserved, memory = ("tmp", *SYSTEM_FOLDERS), "## Gemini Added Memories"
-        return UserFiles(folder, SHIM, reserved=reserved, memory=memory, confined=True)
+        return UserFiles(folder, SHIM, reserved=reserved, memory=memory, reads_only_project=True)
 
     def outputs(self, layout: "Layout") -> Iterator[Output]:
         own, pages = layout.own_blocks(self, OWN)

@@ -24,7 +24,7 @@ class Pi(Adapter):
     home_variables = ("PI_CODING_AGENT_DIR",)
     skill_folders = (".pi/skills", ".agents/skills")
     signs = (".pi/settings.json", ".pi/SYSTEM.md", APPENDED)
-    borrowed = (APPENDED,)
+    borrowed_files = (APPENDED,)
 
     def load(self, tree: Tree, session: Session) -> Load:
         from .loader import load

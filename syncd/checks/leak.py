@@ -49,7 +49,7 @@ def refusals(
     return [_refusal(each) for each in found]
 
 
-def in_copied(existing: Existing, files: Sequence[str]) -> list[Finding]:
+def refusals_for_copies(existing: Existing, files: Sequence[str]) -> list[Finding]:
     """Return the secrets in files of the source that a write would copy whole."""
     if existing.config.findings.get("secret") == "off":
         return []

@@ -26,7 +26,7 @@ LINK_HINT = "Put the text in a file that git tracks, or delete the link."
 def findings(before: Project, survey: Survey, outputs: Mapping[str, Output]) -> list[Finding]:
     """Report each such file. A write that would begin to send one is refused."""
     project = survey.project
-    if survey.session or survey.existing.config.findings.get(CODE) == "off":
+    if survey.existing.is_user_wide or survey.existing.config.findings.get(CODE) == "off":
         return []
 
     def sent(adapter: Adapter, start: str) -> Iterator[Finding]:

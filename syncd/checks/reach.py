@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from syncd import fixes, wording
-from syncd.adapters import ONLOOKERS
+from syncd.adapters import AGENTS_WITHOUT_ADAPTER
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.fixes import Fix
@@ -52,7 +52,7 @@ def _saved_as_utf16(existing: Existing) -> Iterator[Finding]:
 
 def _hidden_from_onlookers(existing: Existing) -> Iterator[Finding]:
     project = existing.project
-    for title, (settings, preferred) in ONLOOKERS.items():
+    for title, (settings, preferred) in AGENTS_WITHOUT_ADAPTER.items():
         first = next((path for path in preferred if project.kind(path)), None)
         shared = project.text(SHARED).split() if first and project.kind(settings) else []
         if first and shared and project.text(first).split() != shared:

@@ -23,7 +23,7 @@ from syncd.checks import (
     vague,
 )
 from syncd.checks.lookup import Lookup
-from syncd.checks.silencing import unsilenced
+from syncd.checks.silencing import without_silenced
 from syncd.checks.subject import Subject, written_texts
 from syncd.delivery.survey import Survey
 from syncd.layers.existing import Existing
@@ -60,7 +60,7 @@ _OF_A_PROJECT = (
 SHOWN = {"warning": 5, "note": 1}  # Findings of one code in one file. The last names the rest.
 
 
-def reviewed(
+def with_content_findings(
     found: Iterable[Finding], existing: Existing, survey: Survey, rules: Sequence[Rule] = ()
 ) -> list[Finding]:
     """Return `found` and the content findings, without those that a comment switches off."""
@@ -68,9 +68,11 @@ def reviewed(
     texts, files = written_texts(existing, rules), list(existing.files.values())
     subject = Subject(project, texts, Lookup(project), survey, files)
     codes = [code for code in CHECKS if existing.config.findings.get(code) != "off"]
-    wanted = (CHECKS[code] for code in codes if not (existing.session and code in _OF_A_PROJECT))
-    content = unsilenced(project, (finding for run in wanted for finding in run(subject)))
-    found = unsilenced(project, found)
+    wanted = (
+        CHECKS[code] for code in codes if not (existing.is_user_wide and code in _OF_A_PROJECT)
+    )
+    content = without_silenced(project, (finding for run in wanted for finding in run(subject)))
+    found = without_silenced(project, found)
     known = {(each.code, each.path, each.line) for each in found if each.code == "private-file"}
     return [*found, *_folded(f for f in content if (f.code, f.path, f.line) not in known)]
 

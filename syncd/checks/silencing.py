@@ -17,7 +17,7 @@ _DRIFT = ("stale", "edited", "missing", "orphaned", "exposed", "conflict-markers
 GAP = 10  # Blank lines and other such comments that may stand before the block.
 
 
-def unsilenced(project: Project, findings: Iterable[Finding]) -> list[Finding]:
+def without_silenced(project: Project, findings: Iterable[Finding]) -> list[Finding]:
     """Return the findings that no comment switches off.
 
     A refusal cannot be silenced here: what causes one decides about its own way out.

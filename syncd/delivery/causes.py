@@ -18,7 +18,7 @@ from syncd.text import diffs, markdown
 
 def findings(survey: Survey, existing: Existing, outputs: Mapping[str, Output]) -> list[Finding]:
     """Return a finding for each cause. `existing` tells whose each file is."""
-    if survey.session:
+    if existing.is_user_wide:
         from syncd.delivery import user_faults
 
         return list(user_faults.findings(survey))

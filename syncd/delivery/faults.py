@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from syncd.delivery.survey import Survey, arrived, lines, size_of
+from syncd.delivery.survey import Survey, arrived_lines, lines, size_of
 from syncd.files import paths
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import classify, is_page, misnamed_files
@@ -124,7 +124,7 @@ class _Reader:
 
     def _covered(self, load: Load) -> frozenset[str]:
         outputs = (self._outputs.get(self._project.relative(each.path)) for each in load.pieces)
-        return arrived(load).union(*(lines(each.left_out) for each in outputs if each))
+        return arrived_lines(load).union(*(lines(each.left_out) for each in outputs if each))
 
     def _doubles(self, adapter: Adapter, start: str, load: Load) -> Iterator[Fault]:
         first: dict[frozenset[str], str] = {}

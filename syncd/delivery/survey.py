@@ -34,7 +34,7 @@ def size_of(text_lines: Iterable[str]) -> int:
     return sum(len(line.encode()) + 1 for line in text_lines)
 
 
-def arrived(load: Load) -> frozenset[str]:
+def arrived_lines(load: Load) -> frozenset[str]:
     texts = (piece.text for piece in load.pieces if piece.role is Role.INSTRUCTIONS)
     return frozenset().union(*map(lines, texts))
 

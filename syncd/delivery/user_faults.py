@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from syncd import fixes
 from syncd.delivery.faults import DOUBLE, content_lines
-from syncd.delivery.survey import Survey, arrived
+from syncd.delivery.survey import Survey, arrived_lines
 from syncd.fixes import Fix, Hint
 from syncd.layers.home import Home
 from syncd.model.adapter import Adapter
@@ -28,7 +28,7 @@ def _skipped(survey: Survey, adapter: Adapter) -> Iterator[Finding]:
         path, by = home.relative(skip.path), home.relative(skip.by) if skip.by else ""
         if skip.reason not in _CODES or skip.path not in own_files:
             continue
-        if existing.is_elsewhere(path) or content_lines(home.text(path)) <= arrived(load):
+        if existing.is_elsewhere(path) or content_lines(home.text(path)) <= arrived_lines(load):
             continue
         ceiling: Severity = "error" if by in existing.files else "warning"
         hint: Hint

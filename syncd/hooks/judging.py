@@ -20,7 +20,7 @@ from syncd.layers.team import ProjectFiles, audited
 from syncd.model.adapter import Adapter
 from syncd.model.hook import Write
 from syncd.model.output import SHARED
-from syncd.planning.decision import laid_out
+from syncd.planning.decision import read_and_lay_out
 from syncd.planning.guard import Guard
 from syncd.planning.planner import make_plan
 
@@ -72,7 +72,7 @@ def _project(cwd: str, path: str) -> Project | None:
 def _plan(project: Project) -> Plan:
     if not project.has_source:
         return Plan(layout_of(audited(project), []))
-    return make_plan(laid_out(project)[1])
+    return make_plan(read_and_lay_out(project)[1])
 
 
 def _losses(before: Project, plan: Plan, change: Change, writer: Adapter) -> Iterator[Loss]:

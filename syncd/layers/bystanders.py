@@ -4,14 +4,13 @@ import os
 import re
 from collections.abc import Iterator
 
-from syncd.adapters import ADAPTERS
+from syncd.adapters import ADAPTERS, SETTINGS_FOLDERS
 from syncd.files import paths
 from syncd.files.folders import home_folder
 from syncd.files.project import Project
 from syncd.files.tree import Disk
 from syncd.layers.existing import Existing
-from syncd.layers.inventory import misnamed_files, slots
-from syncd.layers.skill_places import FOLDERS
+from syncd.layers.inventory import misnamed_files
 from syncd.model.loading import Session
 from syncd.text import globs
 
@@ -23,11 +22,6 @@ _KINDS = {
 }
 _TEMPLATES = re.compile(r"_?(project[-_])?(templates?|scaffolds?|starters?)([-_].+)?")
 _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "_gitignore", "gitignore")
-# Settings folders that no adapter names, and a folder that adapters use but that holds code.
-_OTHER_SETTINGS, _HOLDS_CODE = {".junie", ".kiro", ".windsurf"}, {".github"}
-_AGENT_PATHS = [*slots(), *FOLDERS, *(sign for each in ADAPTERS.values() for sign in each.signs)]
-# An agent's settings folder holds no code that instructions could be about.
-_SETTINGS = {p.split("/")[0] for p in _AGENT_PATHS if "/" in p} - _HOLDS_CODE | _OTHER_SETTINGS
 
 
 def bystanders(existing: Existing) -> dict[str, str]:
@@ -41,7 +35,7 @@ def bystanders(existing: Existing) -> dict[str, str]:
                 found[f"{globs.escape(each)}/**"] = kind
                 break
         else:
-            if paths.name(folder) in _SETTINGS:
+            if paths.name(folder) in SETTINGS_FOLDERS:
                 own = (file.path for file in files if file.folder == folder)
                 found |= {globs.escape(path): "an agent's settings" for path in own}
     user_level = set(_user_level(project))

@@ -36,7 +36,7 @@ def tracked(existing: Existing) -> Iterator[Finding]:
 def needs_shelter(path: str) -> bool:
     """Whether syncd puts personal text in this file, and so an ignore file beside it."""
     file = classify(path)
-    return path in BORROWED or bool(file and file.slot.personal and not file.slot.bare)
+    return path in BORROWED or bool(file and file.slot.personal and not file.slot.holds_no_text)
 
 
 def is_ours_to_write(project: Project, shelter: str) -> bool:

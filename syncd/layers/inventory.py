@@ -96,7 +96,9 @@ def agents_in_use(project: Project, files: Iterable[InstructionFile]) -> list[st
     return [
         name
         for name, each in ADAPTERS.items()
-        if each.standard or name in seen or any(sign in project.files for sign in each.signs)
+        if each.enabled_by_default
+        or name in seen
+        or any(sign in project.files for sign in each.signs)
     ]
 
 

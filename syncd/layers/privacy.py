@@ -14,7 +14,7 @@ from syncd.text import markers
 if TYPE_CHECKING:  # It loads the config's validator, which the hook can do without.
     from syncd.layers.existing import Existing
 
-BORROWED = {path: adapter for adapter in ADAPTERS.values() for path in adapter.borrowed}
+BORROWED = {path: adapter for adapter in ADAPTERS.values() for path in adapter.borrowed_files}
 
 
 def holds_personal(path: str, content: Content | None) -> bool:

@@ -23,7 +23,9 @@ class Slot(NamedTuple):
     suffix: str = ""  # If given, `path` is a folder, and each such file below it is a rule.
     twin: bool = False  # syncd fills it with the same text as the shared file beside it.
     personal: bool = False  # Its text is one person's, even where git would add the file.
-    bare: bool = False  # A personal file among the team's, where syncd puts none of that text.
+    holds_no_text: bool = (
+        False  # A personal file among the team's, where syncd puts none of that text.
+    )
     replaces: bool = False  # The agent reads it instead of the shared file beside it.
     common: bool = False  # Written for no agent in particular: its text is everyone's.
     option: str = ""  # An option that `init` turns on where the root has this file.
@@ -79,11 +81,15 @@ class Adapter(ABC):
     defaults: ClassVar[Mapping[str, int | bool]] = {}  # The keys of its table in the config.
     option_help: ClassVar[Mapping[str, str]] = {}  # What each of those keys means.
     fixed_files: ClassVar[Mapping[str, bytes]] = {}  # Outputs that cannot carry markers.
-    borrowed: ClassVar[tuple[str, ...]] = ()  # Root files that take personal rules if untracked.
+    borrowed_files: ClassVar[
+        tuple[str, ...]
+    ] = ()  # Root files that take personal rules if untracked.
     skill_folders: ClassVar[tuple[str, ...]] = ()  # Where it finds a project's skills.
     home_variables: ClassVar[tuple[str, ...]] = ()  # They move its user-level files.
     user_advice: ClassVar[str] = ""  # The way round, if it has no such files.
-    standard: ClassVar[bool] = False  # Enabled even where the project shows no sign of it.
+    enabled_by_default: ClassVar[bool] = (
+        False  # Enabled even where the project shows no sign of it.
+    )
 
     def __init__(self, options: Mapping[str, int | bool] | None = None) -> None:
         self.options = {**self.defaults, **(options or {})}

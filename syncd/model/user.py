@@ -22,4 +22,6 @@ class UserFiles(NamedTuple):
     rules: RuleFolder | None = None
     reserved: tuple[str, ...] = ()  # Folders of policy and of the agent's own memory.
     memory: str = ""  # The heading of the section in `main` where the agent saves its own notes.
-    confined: bool = False  # It refuses to read outside the project, and so to follow a pointer.
+    reads_only_project: bool = (
+        False  # It refuses to read outside the project, and so to follow a pointer.
+    )

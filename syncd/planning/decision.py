@@ -9,7 +9,7 @@ from syncd.artefacts.instructions.layouts import layout_of
 from syncd.artefacts.layout import Layout
 from syncd.artefacts.plan import Discard, Plan, keep_edits
 from syncd.checks import leak, private_sending
-from syncd.checks.silencing import unsilenced
+from syncd.checks.silencing import without_silenced
 from syncd.delivery import causes
 from syncd.delivery.survey import Survey
 from syncd.files import paths
@@ -44,7 +44,7 @@ class Decision:
     @cached_property
     def findings(self) -> list[Finding]:
         """What is still wrong after the write, as the user is told it."""
-        found = unsilenced(self.after, self.unresolved)
+        found = without_silenced(self.after, self.unresolved)
         found = without_private_diffs(found, self.before.is_private)
         return graded(found, self.source.config.findings)
 
@@ -57,7 +57,7 @@ def decide(
     The plan assumes that `edits` have been made to the source, as `init` and `adopt` make them.
     """
     edits = project.keeping_links(edits)
-    source, layout = laid_out(project.after(edits))
+    source, layout = read_and_lay_out(project.after(edits))
     if source.conflicts:
         refusals = [each._replace(blocks=True) for each in source.conflicts]
         return Decision(project, source, Plan(layout), [], Survey(layout.existing), refusals)
@@ -68,7 +68,7 @@ def decide(
     return decision
 
 
-def laid_out(project: Project) -> tuple[Source, Layout]:
+def read_and_lay_out(project: Project) -> tuple[Source, Layout]:
     """Read the source, and lay its rules out over the files that are there."""
     layer = layer_at(project.root)
     source = layer.read_source(project)
@@ -77,7 +77,7 @@ def laid_out(project: Project) -> tuple[Source, Layout]:
 
 def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan) -> Decision:
     """Ask the loader models about the project as the edits and the plan would leave it."""
-    existing, changes = plan.layout.existing, joined(edits, plan.changes)
+    existing, changes = plan.layout.existing, one_change_per_path(edits, plan.changes)
     later = existing.after(existing.project.after(plan.changes, plan.ignored))
     plain = plan.plain - {change.path for change in changes if change.handwritten}
     unseen = () if existing.is_user_wide else _path_rules(plan, plain)
@@ -85,7 +85,7 @@ def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan)
     unresolved, faults = [*source.findings, *plan.unresolved], []
     unresolved += leak.refusals(project, existing, source.rules, plan.changes)
     copied = {plan.copied.get(c.path, "") for c in plan.changes if c.after is not None}
-    unresolved += leak.in_copied(existing, sorted(copied - {""}))
+    unresolved += leak.refusals_for_copies(existing, sorted(copied - {""}))
     if not any(finding.blocks for finding in unresolved):
         losses = list(Guard(project, survey, plan).findings()) if changes else []
         for kind in kinds.in_use(existing):
@@ -110,7 +110,7 @@ def _path_rules(plan: Plan, plain: set[str]) -> list[str]:
     return [path for group in folders.values() for path in group[1:]]
 
 
-def joined(edits: Sequence[Change], planned: Sequence[Change]) -> list[Change]:
+def one_change_per_path(edits: Sequence[Change], planned: Sequence[Change]) -> list[Change]:
     """Return one change for each path. Text is in its new place before it leaves the old one."""
     first = {change.path: change for change in edits}
     later = {change.path for change in planned}

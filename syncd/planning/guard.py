@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from syncd import wording
 from syncd.artefacts.plan import Plan
-from syncd.delivery.survey import Survey, arrived, lines, size_of
+from syncd.delivery.survey import Survey, arrived_lines, lines, size_of
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.layers.inventory import classify
@@ -50,7 +50,7 @@ class Guard:
         gone = [piece for piece in given if (piece.path, piece.text) not in same]
         if not gone:
             return
-        covered = arrived(after).union(*map(lines, self._pointed_to(after)))
+        covered = arrived_lines(after).union(*map(lines, self._pointed_to(after)))
         for piece in gone:
             lost = lines(piece.text) - covered
             if lost and (lost := self._still_meant(piece, lost, before, adapter, start)):

@@ -190,7 +190,9 @@ class Planner:
 
     def _unsheltered(self, plan: Plan) -> list[str]:
         """Return the outputs whose text moves to a safer place. Such a move is no drift."""
-        bare = (path for path, file in plan.layout.existing.files.items() if file.slot.bare)
+        bare = (
+            path for path, file in plan.layout.existing.files.items() if file.slot.holds_no_text
+        )
         return [p for p in bare if any(b.kind == "rule" for b in self.team.document(p).blocks)]
 
     def _shelter(self, plan: Plan, candidates: list[str]) -> None:

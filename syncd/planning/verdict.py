@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from syncd.checks import private_sending, reach
-from syncd.checks.review import reviewed
+from syncd.checks.review import with_content_findings
 from syncd.delivery import causes
 from syncd.delivery.survey import Survey
 from syncd.files.project import Project
@@ -52,6 +52,8 @@ def _concluded(
     """Add the findings that need no plan, and grade them all."""
     found = [*found, *reach.findings(existing, survey.adapters, rules)]
     found = without_private_diffs(found, existing.project.is_private)
-    findings = graded(reviewed(found, existing, survey, rules or ()), existing.config.findings)
+    findings = graded(
+        with_content_findings(found, existing, survey, rules or ()), existing.config.findings
+    )
     shared = None if rules is None else [rule for rule in rules if not rule.personal]
     return Verdict(findings, survey.adapters, existing, shared)

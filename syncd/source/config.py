@@ -53,7 +53,7 @@ class Config:
     agents: Sequence[str] = key(
         not_empty(AGENTS, "Name at least one agent."),
         "The agents to write for.",
-        tuple(name for name, each in ADAPTERS.items() if each.standard),
+        tuple(name for name, each in ADAPTERS.items() if each.enabled_by_default),
     )
     exclude: Sequence[str] = key(
         core_schema.list_schema(checked(TEXT, _glob)),

@@ -44,7 +44,7 @@ def shielded(root: str, changes: Sequence[Change]) -> Iterator[None]:
 def _is_among_the_teams(path: str) -> bool:
     """Whether it has no ignore file of its own, so that its name must be ignored in any folder."""
     file = classify(path)
-    return bool(file and file.slot.bare)
+    return bool(file and file.slot.holds_no_text)
 
 
 def _entry(path: str) -> str:

@@ -20,7 +20,9 @@ from syncd.source.config import VERSION, Config
 def start(home: Home, agents: Sequence[str] | None) -> tuple[list[Change], Intake]:
     """Return the edits that `init` makes. By default it enables each agent that has a folder."""
     installed = {name for name, each in home.agents.items() if home.tree.is_folder(each.folder)}
-    agents = agents or [name for name, a in ADAPTERS.items() if a.standard or name in installed]
+    agents = agents or [
+        name for name, a in ADAPTERS.items() if a.enabled_by_default or name in installed
+    ]
     existing, intake = HomeFiles(home, Config(agents=list(agents))), Intake()
     importer = UserImporter(existing, intake)
     files = importer.worth_taking(list(existing.files.values()))

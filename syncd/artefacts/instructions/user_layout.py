@@ -68,7 +68,7 @@ class UserLayout(Layout):
 
     def _main(self, path: str, readers: list[str]) -> Iterator[Output | Finding]:
         """Yield one file, which links may give to several agents, and their rule files."""
-        whole = self._whole or any(self.home.agents[agent].confined for agent in readers)
+        whole = self._whole or any(self.home.agents[agent].reads_only_project for agent in readers)
         always, scoped, pointers = list[Block](), list[Block](), list[str]()
         for rule in self.rules:
             meant = [agent for agent in readers if rule.is_for(agent)]
