@@ -59,14 +59,14 @@ def options(
 
 
 def _enter(context: Context) -> None:
-    """Makes the folder of -C the one that the command starts in."""
+    """Make the folder of -C the one that the command starts in."""
     if not os.path.isdir(folder := context.meta["folder"]):
         raise UsageError("this is not a folder", "Give -C a folder that exists.", folder)
     context.obj = paths.from_system(folder)
 
 
 def _for_user(context: Context, user: bool) -> bool:
-    """The flag may stand before the command's name or after it."""
+    """Whether --user was given, before the command's name or after it."""
     return user or bool(context.meta["user"])
 
 

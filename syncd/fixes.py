@@ -19,7 +19,7 @@ class Fix:
 
     @property
     def commands(self) -> list[Command]:
-        """The first is the one to recommend."""
+        """Return the commands, with the one to recommend first."""
         return [value for value in self.values if isinstance(value, Command)]
 
     def __eq__(self, other: object) -> bool:
@@ -74,7 +74,7 @@ def find_ignore_line(path: str) -> Fix:
 
 
 def untrack(path: str) -> Command:
-    """The file stays. Without `--force`, git refuses one that has changed since it was staged."""
+    """Untrack the file and keep it. Without `--force`, git refuses one edited since staging."""
     return Command("git rm --cached --force", (path,))
 
 

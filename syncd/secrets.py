@@ -57,7 +57,7 @@ class Secret(NamedTuple):
 
 
 def secrets(text: str) -> list[Secret]:
-    """In the order of the text. Placeholders and vendors' examples are not among them."""
+    """Return the secrets in the text's order, less placeholders and vendors' examples."""
     found: list[Secret] = []
     for secret in sorted(_matches(text), key=lambda each: (each.start, -each.end)):
         if not found or secret.end > found[-1].end:
@@ -83,7 +83,7 @@ def _is_placeholder(value: str) -> bool:
 
 
 def redact(text: str) -> str:
-    """`text` with each secret replaced. Its lines keep their numbers."""
+    """Return `text` with each secret replaced. Its lines keep their numbers."""
     parts, at = [], 0
     for secret in secrets(text):
         hidden = text[max(at, secret.start) : secret.end]

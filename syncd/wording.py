@@ -16,7 +16,7 @@ def size(size_in_bytes: int) -> str:
 
 
 def listing(items: Iterable[str], most: int = 4) -> str:
-    """As in "a, b and c", or "a, b and 7 more"."""
+    """Join the items as in "a, b and c", or "a, b and 7 more"."""
     names = list(dict.fromkeys(items))
     if len(names) > most:
         names[most - 1 :] = [f"{len(names) - most + 1:,} more"]

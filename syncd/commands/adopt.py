@@ -50,7 +50,7 @@ def _named_at_home(existing: Existing, start: str, typed: str) -> str:
 
 
 def _named(existing: Existing, start: str, typed: str) -> str:
-    """A link is named for itself, unless it is an output's twin."""
+    """Return the typed file's project path. A link stays itself, unless it is an output's twin."""
     # Messages give paths from the root, wherever the command was started.
     spellings = [paths.resolve(base, typed) for base in (start, existing.project.root)]
     folder, name = os.path.split(next(filter(os.path.lexists, spellings), spellings[0]))

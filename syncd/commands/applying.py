@@ -106,7 +106,7 @@ def listed(changes: Sequence[Change], reader: Reader) -> Iterator[str]:
     for change in done[:LISTED]:
         verb = "updated" if change.before else "created"
         yield f"{'removed' if change.after is None else verb} {reader.shown(change.path)}"
-    if done[LISTED:]:
+    if len(done) > LISTED:
         yield f"... and {wording.count(len(done) - LISTED, 'more file')}"
 
 

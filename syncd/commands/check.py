@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
-from types import TracebackType
+from typing import Any
 
 from syncd.errors import SyncdError, UsageError, worded_for
 from syncd.files import paths
@@ -72,7 +72,7 @@ def run(
 
 @contextmanager
 def failing_in(format: str, root: str) -> Iterator[None]:
-    """Prints a failure of the block in the format too, so that its reader gets a valid document.
+    """Print a failure of the block in the format too, so that its reader gets a valid document.
 
     The error's path starts at `root`. If that is empty, it is given as it was typed.
     """
@@ -104,7 +104,7 @@ def _open(start: str, root: str, staged: bool) -> Project:
 
 
 def _reminders(root: str) -> Iterator[str]:
-    """Yields what concerns only this checkout. It is no finding, and fails nothing."""
+    """Yield what concerns only this checkout. It is no finding, and fails nothing."""
     if isinstance(root, WholeDisk) or os.path.isdir(f"{root}/{SOURCE}/.state"):
         from syncd.writing import late_saves
 
@@ -113,15 +113,13 @@ def _reminders(root: str) -> Iterator[str]:
         yield "Git no longer runs syncd's commit hook. Run `syncd hook install git`."
 
 
-def _exit_as_crashed(
-    kind: type[BaseException], error: BaseException, trace: TracebackType | None
-) -> None:
-    sys.__excepthook__(kind, error, trace)
+def _exit_as_crashed(*uncaught: Any) -> None:
+    sys.__excepthook__(*uncaught)
     os._exit(CRASHED)
 
 
 def _load_ahead(root: str) -> None:
-    """These imports take as long as git needs to list a large project, and hide that wait."""
+    """Import the checks while git lists the project, which takes about as long."""
     import_module("syncd.planning.verdict")
     if os.path.isdir(f"{root}/{SOURCE}"):
         import_module("jinja2")

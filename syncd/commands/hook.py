@@ -20,7 +20,7 @@ Target = Script | AgentSettings
 
 
 def run(start: str, install: bool, names: Sequence[str]) -> int:
-    """One hook that cannot be changed does not hold up the others."""
+    """Install or remove the hooks. One that cannot be changed does not hold up the others."""
     root, status = find_root(start), 0
     commit_hooks, settings = _chosen(root, names)
     scripts: list[Script] = []
@@ -51,7 +51,6 @@ def run(start: str, install: bool, names: Sequence[str]) -> int:
 
 
 def _change(root: str, title: str, target: Target, install: bool) -> None:
-    """Installs or removes one hook, and says so."""
     try:
         changed = target.install() if install else target.uninstall()
     except OSError as error:
@@ -59,7 +58,7 @@ def _change(root: str, title: str, target: Target, install: bool) -> None:
         raise Refusal(message, "Check its folder and permissions.", str(target.file)) from None
     place = paths.relative(target.file.as_posix(), root)
     if not install:
-        terminal.say(f"{title}: {f'removed from {place}' if changed else 'not installed'}")
+        terminal.say(f"{title}: removed from {place}" if changed else f"{title}: not installed")
         return
     terminal.say(f"{title}: {'' if changed else 'already '}installed in {place}", "good")
     if not target.private:
@@ -68,7 +67,7 @@ def _change(root: str, title: str, target: Target, install: bool) -> None:
 
 
 def _chosen(root: str, names: Sequence[str]) -> tuple[CommitHooks | None, dict[str, AgentSettings]]:
-    """Gives git's hooks and each agent's settings, by title, as far as `names` asks for them."""
+    """Return git's hooks and each agent's settings by title, as far as `names` asks for them."""
     hooks = {name: hook for name, adapter in ADAPTERS.items() if (hook := adapter.hook())}
     if unknown := [name for name in names if name not in (GIT, *hooks)]:
         hint = f"The hooks are {wording.listing([GIT, *hooks])}."

@@ -103,7 +103,7 @@ def _mended(imported: Start) -> Iterator[str]:
 
 
 def _in_a_clone(decision: Decision) -> Survey:
-    """What only an ignored output mends is not mended for the team."""
+    """Survey a clone: what only an ignored output mends is not mended for the team."""
     after, plan = decision.after, decision.plan
     if not plan.ignored:
         return decision.survey

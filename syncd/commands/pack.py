@@ -24,6 +24,8 @@ from syncd.source.validation import Unknown
 from syncd.text import diffs
 from syncd.views import terminal
 
+Edits = Callable[[Project], list[Change]]
+
 
 def add(start: str, url: str, ref: str, folder: str | None, name: str | None, dry_run: bool) -> int:
     root = find_root(start)
@@ -88,13 +90,7 @@ def remove(start: str, name: str, force: bool, dry_run: bool) -> int:
     return _write(start, "pack remove", edits, summary, dry_run)
 
 
-def _write(
-    start: str,
-    command: str,
-    edits: Callable[[Project], list[Change]],
-    summary: Sequence[str],
-    dry_run: bool,
-) -> int:
+def _write(start: str, command: str, edits: Edits, summary: Sequence[str], dry_run: bool) -> int:
     with applying.opened(start, command, dry_run) as job:
         project = job.project
         changes = edits(project)

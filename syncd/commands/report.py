@@ -40,7 +40,7 @@ def run(start: str, output: str | None, personal: bool, day: Day) -> int:
 
 
 def _is_in_the_way(file: Path, named: bool) -> bool:
-    """`-o AGENTS.md` is a slip."""
+    """Whether the report would replace a file by a slip, as with `-o AGENTS.md`."""
     if not named:
         return os.path.lexists(file)
     is_page = paths.from_system(file).lower().endswith((".html", ".htm"))

@@ -72,7 +72,7 @@ def _clear(service: Service) -> None:
 
 
 def _failure(command: Command) -> str:
-    """Runs the command. Gives why it failed, if it did."""
+    """Run the command. Return why it failed, if it did."""
     try:
         done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     except OSError as error:

@@ -62,7 +62,7 @@ def _undo_last(writer: Writer, dry_run: bool, reader: Reader) -> int:
 def _undo_side_run(
     root: str, side_run: SideRun, last: Run | None, dry_run: bool, reader: Reader
 ) -> int:
-    """Reverses it, or refuses once: an `undo` after that refusal goes on to the command before."""
+    """Reverse it, or refuse once: the next `undo` then goes on to the command before."""
     command = reader.quoted(side_run.command)
     with refusing(str(side_run.file)):
         edited = side_run.changed_since(root)
@@ -108,7 +108,7 @@ def _next_undo(root: str, last: Run | None) -> str:
 
 
 def _beyond_the_history(root: str) -> str:
-    """Gives the hint for an empty history, as `git clean -x` leaves it."""
+    """Return the hint for an empty history, as `git clean -x` leaves it."""
     hint = "The history of this checkout holds no earlier command."
     if (place := spares.folder(root)) and os.path.isdir(place):
         hint += f" Handwritten text that syncd replaced is in {spares.shown(root, place)}."

@@ -76,7 +76,7 @@ def _project(start: str, typed: str) -> str:
 
 
 def _listed(start: str, typed: str, listed: Sequence[str]) -> str:
-    """The folder need not exist any more."""
+    """Return the list's entry for the typed folder, which need not exist any more."""
     spelled = paths.resolve(start, typed)
     real = paths.from_system(spelled)
     for root in (spelled, real, find_root(real) if os.path.isdir(real) else real):

@@ -37,7 +37,7 @@ def log(text: str) -> None:
 
 
 def _rotate_log() -> None:
-    """Moves a full log's text to `daemon.log.1`, if standard error is our own log file.
+    """Move a full log's text to `daemon.log.1`, if standard error is our own log file.
 
     The file is emptied and not renamed, since launchd and the worker hold it open.
     """
@@ -50,13 +50,13 @@ def _rotate_log() -> None:
 
 
 def log_crash(error: BaseException) -> None:
-    """Prints a traceback. Its last line may hold a file's name, and stays one line."""
+    """Print a traceback. Its last line may hold a file's name, and stays one line."""
     frames = "".join(traceback.format_tb(error.__traceback__))
     print(f"Traceback (most recent call last):\n{frames}{one_line(repr(error))}", file=sys.stderr)
 
 
 def desktop(project: str, text: str) -> None:
-    """Does nothing where there is no desktop, and never waits for one."""
+    """Show a notification if there is a desktop, and never wait for one."""
     title, text = _as_argument(f"syncd: {project}"), _as_argument(text)
     if IS_MACOS:
         command = ["osascript", *(f"-e{line}" for line in _APPLESCRIPT), title, text]
@@ -72,7 +72,7 @@ def desktop(project: str, text: str) -> None:
 
 
 def _as_argument(text: str) -> str:
-    """One line, with what the locale cannot encode spelled out."""
+    """Return the text as one line, with what the locale cannot encode spelled out."""
     return os.fsdecode(one_line(text).encode(sys.getfilesystemencoding(), "backslashreplace"))
 
 

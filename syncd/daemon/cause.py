@@ -35,7 +35,7 @@ def digests(project: Project, files: Iterable[str]) -> dict[str, int]:
 
 
 def uncommitted(project: Project, among: Collection[str]) -> dict[str, bool]:
-    """Those that differ from the last commit, each with whether it differs from the index.
+    """Map each path that differs from the last commit to whether it differs from the index.
 
     The source's own folder stands for all that is in it, deleted files too.
     """
@@ -72,7 +72,7 @@ def is_a_persons(project: Project, files: Collection[str], last: Baseline) -> bo
 
 
 def _undone(project: Project) -> set[str]:
-    """The files that are as the last run left them, if that was an undo."""
+    """Return the files that are as the last run left them, if that was an undo."""
     for run in state.folders(project.root)[:1]:
         with suppress(Unreadable):
             changes = run.record.changes if run.summary.undoes else []

@@ -51,7 +51,7 @@ class Checkout:
         return stamp(f"{self.folder}/index")
 
     def may_be_merging(self, head: str) -> bool:
-        """A merge leaves no sign but this while its hooks run, and none at all if it squashes."""
+        """Whether a merge has just begun. ORIG_HEAD is its only sign in its hooks, or a squash."""
         if (self._age(_TABLES) or _MERGING) < _MERGING:
             return self._in_reftable("ORIG_HEAD") == head
         with suppress(OSError):
@@ -60,7 +60,7 @@ class Checkout:
         return False
 
     def _in_reftable(self, name: str) -> str:
-        """The commit of a mark such as ORIG_HEAD, where the repository keeps no file for it."""
+        """Return the commit of a mark such as ORIG_HEAD, where git keeps no file for it."""
         with suppress(SyncdError, OSError):
             if self._age(_TABLES) is not None:
                 return self._git.commit(name)

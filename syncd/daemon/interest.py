@@ -49,7 +49,7 @@ class Interest:
 
     @cached_property
     def folders(self) -> list[str]:
-        """Those that lead to a known file, upper ones first."""
+        """Return the folders that lead to a known file, upper ones first."""
         parents = {paths.parent(path) for path in self.stamps if not paths.escapes(path)}
         found = {folder for parent in parents for folder in paths.lineage(parent)}
         return sorted(found, key=lambda folder: (folder.count("/"), folder))

@@ -83,7 +83,7 @@ class Daemon:
                 self._refresh()
 
     def _thread_died(self, death: threading.ExceptHookArgs) -> None:
-        """Every thread but the main one is watchdog's."""
+        """Report the death of a thread. Every thread but the main one is watchdog's."""
         traceback.print_tb(death.exc_traceback)
         self._inbox.put(repr(death.exc_value))
 
@@ -91,7 +91,7 @@ class Daemon:
         self._inbox.put((event, time.monotonic()))
 
     def _receive(self, until: float) -> None:
-        """Waits for one message, then takes all that have come."""
+        """Wait for one message, then take all that have come."""
         forgotten = False
         with suppress(Empty):
             first = self._inbox.get(timeout=max(0, until - time.monotonic()))
@@ -109,7 +109,7 @@ class Daemon:
             self._catch_up()
 
     def _renew_watches(self) -> None:
-        """watchdog restarts no thread. Once a sweep at most, since the fault may recur at once."""
+        """Start new watches, as watchdog restarts no thread. Once a sweep: the fault may recur."""
         self._is_deaf, self._renew_at = False, time.monotonic() + self._sweep
         self._watches.stop()
         self._watches = Watches(self._deliver)
@@ -120,7 +120,7 @@ class Daemon:
         self._reload_if_changed()  # It may have changed while its folder had no watch.
 
     def _route(self, event: events.FileSystemEvent, when: float) -> bool:
-        """Gives whether the watches need to be set anew."""
+        """Pass the event to its projects. Return whether the watches must be set anew."""
         origin, target = os.fsdecode(event.src_path), os.fsdecode(event.dest_path)
         if isinstance(event, events.EventsLostEvent):
             self._watches.forget(origin)
@@ -177,7 +177,7 @@ class Daemon:
         self._refresh()
 
     def _refresh(self) -> None:
-        """Brings the watches and the status file up to date."""
+        """Bring the watches and the status file up to date."""
         wanted = {str(state_folder()): False} if self._follows_list else {}
         ranked = (entry for project in self._projects.values() for entry in project.folders())
         for _, folder, below in sorted(ranked):

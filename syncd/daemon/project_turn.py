@@ -82,7 +82,7 @@ class ProjectTurn(Turn):
         return vanished
 
     def _note(self, files: Iterable[str]) -> None:
-        """Stamps the files, but not one that is no longer as this turn saw or left it."""
+        """Stamp the files, but not one that is no longer as this turn saw or left it."""
         project, disk = self.after, Disk()
         stamps: dict[str, int | None] = {}
         for path in {*files, CONFIG}:
@@ -117,7 +117,7 @@ def _source_files(project: Project) -> set[str]:
 
 
 def _inherited(project: Project) -> dict[str, int | None]:
-    """The stamps of the personal rules that a linked worktree has from its main checkout."""
+    """Return the stamps of the personal rules that a linked worktree has from its main checkout."""
     main = main_root(project)
     walked = os.walk(paths.join(main, LOCAL)) if main else ()
     files = (paths.join(folder, name) for folder, _, names in walked for name in ("", *names))
@@ -140,7 +140,7 @@ def _outputs(decision: Decision) -> set[str]:
 
 
 def _settings(decision: Decision, files: Collection[str]) -> Iterable[str]:
-    """Git's and the agents' own, in the folders where they can bear on instructions."""
+    """Return git's and the agents' settings files, where they can bear on instructions."""
     project = decision.before
     signs = [sign for adapter in decision.source.config.adapters for sign in adapter.signs]
     above = {each for parent in {*map(paths.parent, files)} for each in paths.lineage(parent)}
@@ -150,7 +150,7 @@ def _settings(decision: Decision, files: Collection[str]) -> Iterable[str]:
 
 
 def _vanished_folders(decision: Decision, known: Collection[str]) -> list[Problem]:
-    """A render would make a renamed folder again, and take its rules from the code that moved."""
+    """Report rules whose folder is gone: a render would remake it, away from the moved code."""
     project = decision.before
     written = (each.path for each in decision.changes if each.after is not None)
     without_folder = [path for path in written if not project.kind(paths.parent(path))]

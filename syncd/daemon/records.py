@@ -38,7 +38,7 @@ _STATUS = {
 
 
 def _fits(value: Any, shape: Any) -> bool:
-    """A shape is a dict of shapes, a list of one shape, a tuple of choices, or a type."""
+    """Whether the value has the shape: a dict of shapes, a list of one, choices, or a type."""
     if isinstance(shape, dict):
         has_keys = isinstance(value, dict) and value.keys() == shape.keys()
         return has_keys and all(_fits(value[key], shape[key]) for key in shape)
@@ -52,12 +52,12 @@ def projects_file() -> Path:
 
 
 def log_file() -> Path:
-    """The daemon's standard error under launchd."""
+    """Return the file that is the daemon's standard error under launchd."""
     return user_log_path("syncd") / "daemon.log"
 
 
 def projects() -> list[str]:
-    """The listed projects. A list that is there and cannot be read is an error, never empty."""
+    """Return the listed projects. A list that cannot be read is an error, never empty."""
     file = projects_file()
     hint = "Mend the file, or delete it and run `syncd add` in each project."
     try:
@@ -75,7 +75,7 @@ def projects() -> list[str]:
 
 
 def _to_stored(path: str) -> str:
-    """Spells a path's bytes as UTF-8, since the daemon need not share the shell's locale."""
+    """Spell a path's bytes as UTF-8, since the daemon need not share the shell's locale."""
     return os.fsencode(path).decode("utf-8", "surrogateescape")
 
 
@@ -119,7 +119,7 @@ def is_running() -> bool:
 
 
 def status() -> dict[str, Any]:
-    """What the daemon said last, whether or not it is still running. Empty if that is damaged."""
+    """Return what the daemon said last, even if it has stopped. Empty if that is damaged."""
     with suppress(OSError, ValueError, RecursionError):
         found: dict[str, Any] = json.loads((state_folder() / "status.json").read_bytes())
         if _fits(found, _STATUS):
@@ -148,7 +148,7 @@ def _writable() -> Iterator[None]:
 
 @contextmanager
 def _lock(name: str, patience: float, shared: bool = False) -> Iterator[bool]:
-    """A record lock: unlike `flock`, it is not kept alive by a forked worker."""
+    """Yield whether a record lock was taken. Unlike `flock`, no forked worker keeps it alive."""
     if IS_WINDOWS:
         raise UsageError("the daemon runs on Linux and macOS only", "Use `syncd render`.")
     import fcntl

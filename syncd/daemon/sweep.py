@@ -45,7 +45,7 @@ class Sweep:
         return news
 
     def _visit(self, folder: str, interest: Interest) -> bool:
-        """Reads the folder if its names have changed."""
+        """Read the folder if its names have changed."""
         absolute = f"{self._root}/{folder}"
         before, self._stamps[folder] = self._stamps[folder], stamp(absolute)
         if before == self._stamps[folder]:

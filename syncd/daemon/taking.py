@@ -42,7 +42,7 @@ def take(step: Step) -> Step:
 
 
 def _absence_of_project(root: str) -> Condition | None:
-    """The condition of a project that has nothing to plan from. None if it has."""
+    """Return the condition of a project that has nothing to plan from. None if it has."""
     try:
         os.stat(f"{root}/.")
     except (FileNotFoundError, NotADirectoryError):
@@ -74,7 +74,7 @@ def _paused(source: str, root: str, flag: str) -> Condition | None:
 
 
 def _is_ejected(root: str) -> bool:
-    """Not if what it removed has come back since, as from git."""
+    """Whether the last run was an eject, and its rules have not come back, as from git."""
     with suppress(Unreadable):
         run = history.undoable(state.folders(root))
         if run and run.summary.command == "eject" and not run.is_unfinished:

@@ -20,7 +20,7 @@ _MOST_PROBLEMS = 20
 
 @dataclass
 class Step:
-    """What is known before a turn, and after it."""
+    """What is known of a project before a turn, and after it."""
 
     root: str
     interest: Interest = field(default_factory=Interest)

@@ -47,7 +47,7 @@ class UserTurn(Turn):
 
 
 def _texts(home: Home) -> set[str]:
-    """The source and the agents' files, with the folders in which a new file would count."""
+    """Return the source and the agents' files, and the folders where a new file would count."""
     folders = (paths.join(a.folder, a.rules.name) for a in home.agents.values() if a.rules)
     tops = [on_whole_disk(RULES), *folders]
     files = [*map(on_whole_disk, (CONFIG, *home.walk(RULES))), *(p.spelled for p in home.places)]
@@ -67,7 +67,7 @@ def _watched(home: Home) -> set[str]:
 
 
 def _both_ends(home: Home, files: Collection[str]) -> Iterator[str]:
-    """A link can be pointed elsewhere, and its target can be saved."""
+    """Yield each file and its target: a link can be repointed, and its target saved."""
     for file in files:
         yield paths.join(home.relative(paths.parent(file)), paths.name(file))
         yield home.relative(file)

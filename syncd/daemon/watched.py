@@ -29,7 +29,7 @@ def timestamp() -> str:
 
 class Watched:
     def __init__(self, root: str, earlier: dict[str, Any]) -> None:
-        """`earlier` is what the last daemon said of it, so that a restart repeats nothing."""
+        """Start from `earlier`, what the last daemon said, so that a restart repeats nothing."""
         self.root, self.step, self.plans = root, Step(root), 0
         self.condition, self.since = Condition(State.WAITING), timestamp()
         self.top = root  # The folder that its paths start from.
@@ -43,7 +43,7 @@ class Watched:
         self._index: int | None = None
 
     def folders(self) -> Iterator[tuple[int, str, bool]]:
-        """Each with its rank, and whether to go below it. The source comes first."""
+        """Yield each folder to watch, its rank and whether to go below it. The source is first."""
         interest = self.step.interest
         for tree in interest.trees:
             yield 0, paths.join(self.root, tree), True
@@ -78,7 +78,7 @@ class Watched:
         return self._not_before if self._needs_plan or self._needs_sweep else self._poll_at
 
     def attend(self, take: Callable[[Step], Step]) -> bool:
-        """Does what is due. Gives whether the status or the folders may have changed."""
+        """Do what is due. Return whether the status or the folders may have changed."""
         checkout, now = self._checkout(), time.monotonic()
         if not self._has_news(checkout):
             self._poll_at = inf if self.condition.state is State.IN_SYNC else now + _POLL
@@ -108,7 +108,7 @@ class Watched:
         return Checkout(self.root)
 
     def _has_news(self, checkout: Checkout) -> bool:
-        """Our own writes are none: they left the files with the stamps that we hold."""
+        """Whether a plan is needed. Our own writes need none: we hold their stamps."""
         interest, noticed, self._quiet_at = self.step.interest, self._quiet_at, {}
         sweeps, self._needs_sweep, self._burst_ends = self._needs_sweep, False, inf
         files = (path for path in noticed if path in interest.stamps or could_matter(path))
@@ -141,7 +141,7 @@ class Watched:
         return condition != before
 
     def _alert(self, condition: Condition) -> None:
-        """Once for each problem, until it has been mended."""
+        """Notify the desktop once of each problem, until it has been mended."""
         keyed = {f"{each.code} {each.path}": each for each in reversed(condition.problems)}
         if untold := [each for key, each in reversed(keyed.items()) if key not in self._told]:
             more = f" `syncd status` has {wording.count(len(untold) - 1, 'more problem')}."
@@ -169,7 +169,7 @@ class WatchedUser(Watched):
         self.top, self.step.interest = "/", Interest({})
 
     def folders(self) -> Iterator[tuple[int, str, bool]]:
-        """None is entered: an agent's own folder is large, and always busy."""
+        """Yield the folders to watch, none in depth: an agent's own is large, and always busy."""
         for path in self.step.interest.stamps:
             yield 0, f"/{path}" if os.path.isdir(f"/{path}") else paths.parent(f"/{path}"), False
 

@@ -66,10 +66,7 @@ class Watches:
         return len(self._active)
 
     def follow(self, wanted: Mapping[str, bool]) -> list[str]:
-        """Takes folders, the most needed first, each with whether to go below it.
-
-        Gives those that are newly watched.
-        """
+        """Watch the folders, most needed first, and below those marked. Return the new ones."""
         identities = ((folder, _identity(folder)) for folder in wanted)
         existing = {folder: identity for folder, identity in identities if identity}
         kept = dict(islice(existing.items(), MOST))
@@ -94,7 +91,7 @@ class Watches:
         return added
 
     def forget(self, top: str) -> bool:
-        """A folder that is made again can have its old inode number, and its watch is dead."""
+        """Drop the watches in `top`: a remade folder can have its old inode, and a dead watch."""
         active = self._active.items()
         return self._drop(watch for folder, (watch, _) in active if paths.is_within(folder, top))
 
@@ -106,7 +103,7 @@ class Watches:
         return self._observer.schedule(relay, relay.real, recursive=below, event_filter=kinds)
 
     def _drop(self, watches: Iterable[ObservedWatch]) -> bool:
-        """Two names of one folder share a watch, and lose it together."""
+        """Stop the watches, and return whether there were any. Two names of a folder share one."""
         dropped = set(watches)
         for watch in dropped:
             self._observer.unschedule(watch)

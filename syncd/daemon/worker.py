@@ -33,7 +33,7 @@ class Worker:
         self.last_used, self._turns = 0.0, 0
 
     def take(self, step: Step, meanwhile: Callable[[], None]) -> Step:
-        """Waits for the turn to end, and calls `meanwhile` every second."""
+        """Wait for the turn to end, and call `meanwhile` every second."""
         deadline = time.monotonic() + PATIENCE
         if self._child and (self._turns >= TURNS or not self._child[0].is_alive()):
             self.stop()
@@ -75,7 +75,7 @@ def _start() -> tuple[BaseProcess, Connection]:
 
 @cache
 def _preload() -> None:
-    """What a plan loads on demand is loaded once here, and not in the child after each rest."""
+    """Import once what a plan loads on demand, so that no new child has to."""
     import_module("yaml")
     adapters = import_module("syncd.adapters")
     for module in pkgutil.walk_packages(adapters.__path__, "syncd.adapters."):
@@ -84,7 +84,7 @@ def _preload() -> None:
 
 
 def _serve(pipe: Connection, other_end: Connection) -> None:
-    """Ends when the daemon closes the pipe or dies, and so never in the middle of a write."""
+    """Take turns until the daemon closes the pipe or dies, so that no write is cut short."""
     other_end.close()
     os.setpgid(0, 0)  # Ctrl-C must not reach the git that a turn is running.
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):

@@ -33,7 +33,7 @@ def is_folder(path: str) -> bool:
 
 
 def read(path: str) -> Content | None:
-    """None if there is no file or link. Pipes and devices are never opened."""
+    """Return a file's or link's content, or None. Pipes and devices are never opened."""
     with suppress(FileNotFoundError, NotADirectoryError):
         mode = os.lstat(path).st_mode
         if stat.S_ISLNK(mode):
@@ -45,7 +45,7 @@ def read(path: str) -> Content | None:
 
 
 def create(path: str, content: Content, mode: int = 0o666) -> None:
-    """Makes a new file or link. The umask applies."""
+    """Make a new file or link. The umask applies."""
     if isinstance(content, Link):
         os.symlink(content.target, path)
         return
@@ -78,12 +78,12 @@ def is_open_for_writing(path: str) -> bool:
 
 
 def swap(one: str, other: str) -> bool:
-    """Exchanges two files in one step. False, with nothing done, where the system cannot."""
+    """Exchange two files in one step. False, with nothing done, where the system cannot."""
     return _rename(one, other, "swap")
 
 
 def move(source: str, target: str) -> bool:
-    """Renames a file. False, with nothing done, if something is at `target`."""
+    """Rename a file. False, with nothing done, if something is at `target`."""
     try:
         if not _rename(source, target, "exclusive"):
             _move_by_link(source, target)
@@ -93,7 +93,7 @@ def move(source: str, target: str) -> bool:
 
 
 def flush(folder: str, files: Sequence[str]) -> None:
-    """Waits until some files of `folder`, and its list of names, would survive a power cut."""
+    """Wait until some files of `folder`, and its list of names, would survive a power cut."""
     if len(files) > _FEW and (syncfs := _system_call("syncfs")):
         descriptor = os.open(folder, os.O_RDONLY)
         failed = syncfs(descriptor)

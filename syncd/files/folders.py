@@ -32,7 +32,7 @@ def home_folder() -> str:
 
 
 def source_folder() -> str:
-    """The same on macOS, since that is where dotfiles repositories put it."""
+    """Return the user's source folder, on macOS too: dotfiles repositories put it there."""
     moved = os.environ.get("XDG_CONFIG_HOME", "")
     return paths.resolve(moved if os.path.isabs(moved) else f"{home_folder()}/.config", "syncd")
 
@@ -44,12 +44,12 @@ def state_folder() -> "Path":
 
 
 def writer_root() -> WholeDisk:
-    """The history stays out of the source, which a dotfiles repository may hold."""
+    """Return the root for `--user`. Its history stays out of the source, which git may hold."""
     return WholeDisk(os.path.realpath(state_folder() / "user")[1:])
 
 
 def from_home(path: str) -> str:
-    """An absolute path as it is spelled on every machine that shares the home's layout."""
+    """Return an absolute path with `~` for the home folder, as other machines spell it too."""
     for home in (home_folder(), os.path.realpath(home_folder())):
         if paths.is_within(path, home):
             return paths.join("~", paths.relative(path, home))

@@ -38,7 +38,7 @@ class Git:
     in_repository: bool
 
     def listing(self, meanwhile: Callable[[], object] = lambda: None) -> Listing:
-        """`meanwhile` is called while git walks the folders."""
+        """List the files, and call `meanwhile` while git walks the folders."""
         files = ("ls-files", "-z", "--others", "--exclude-standard")
         with (
             self._started(*files, "--cached", "-t") as visible,
@@ -54,7 +54,7 @@ class Git:
         return Listing(ordered_set(having("[HSM]")), untracked, tuple(hidden), unmerged, sparse)
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
-        """Those of the paths that git would not add. They need not exist."""
+        """Return those of the paths that git would not add. They need not exist."""
         # With "./", a name that starts with a colon is not read as pathspec magic.
         asked = os.fsencode("".join(f"./{path}\0" for path in paths))
         if not asked:
@@ -63,7 +63,7 @@ class Git:
         return {name.removeprefix("./") for name in _names(found)}
 
     def ignored_folders(self, folders: Collection[str]) -> set[str]:
-        """Those of the folders that git would not enter. They need not exist."""
+        """Return those of the folders that git would not enter. They need not exist."""
         found = self.ignore_lines([f"{folder}/" for folder in folders])
         # Asked about `a/`, git also answers with `a/*`, which leaves the folder itself open.
         folder_lines = (name for name, line in found.items() if re.fullmatch("[^!].*/", line[2]))
@@ -79,7 +79,7 @@ class Git:
         return {name.removeprefix("./"): (file, line, glob) for file, line, glob, name in rows}
 
     def blobs(self, names: Sequence[str]) -> list[bytes | None]:
-        """The contents of objects such as `HEAD:./path`; None for each that is not a blob."""
+        """Return the contents of objects such as `HEAD:./path`; None for what is no blob."""
         if not self.in_repository or not names:
             return [None] * len(names)
         asked = "".join(name.replace("\n", "?") + "\n" for name in names)
@@ -117,17 +117,17 @@ class Git:
         return os.fsdecode(found).rstrip("\n").rpartition("\n")[2].partition(" ")[2]
 
     def commit(self, name: str) -> str:
-        """The commit of a name such as HEAD. Empty without a repository or such a commit."""
+        """Return the commit of a name such as HEAD, or "" without a repository or such a commit."""
         asked = ("rev-parse", "--quiet", "--verify", name)
         return self.run(*asked, fine=(0, 1)).decode().strip() if self.in_repository else ""
 
     def place(self, *question: str) -> str:
-        """The real path that `git rev-parse` answers with, as to `--git-path hooks`."""
+        """Return the real path that `git rev-parse` answers with, as to `--git-path hooks`."""
         answer = os.fsdecode(self.run("rev-parse", *question)).removesuffix("\n")
         return os.path.realpath(os.path.join(self.folder, answer))
 
     def index(self) -> dict[str, tuple[str, str]]:
-        """The mode and object name of each staged file."""
+        """Return the mode and object name of each staged file."""
         entries = re.findall(
             r"(\d+) (\w+) \d\t([^\0]+)", os.fsdecode(self.run("ls-files", "-z", "--stage"))
         )
@@ -156,7 +156,7 @@ def ordered_set(names: Iterable[str]) -> Set[str]:
 
 
 def split_batch(answer: bytes, count: int) -> list[bytes | None]:
-    """The blobs in what `git cat-file --batch` has printed."""
+    """Return the blobs in what `git cat-file --batch` has printed."""
     blobs: list[bytes | None] = []
     at = 0
     for _ in range(count):
@@ -168,7 +168,7 @@ def split_batch(answer: bytes, count: int) -> list[bytes | None]:
 
 
 def anchored(path: str) -> str:
-    """The line of an ignore file that matches just this path."""
+    """Return the line of an ignore file that matches just this path."""
     return "/" + re.sub(r"[*?\[\\]| $", r"\\\g<0>", path)
 
 

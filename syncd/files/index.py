@@ -52,6 +52,6 @@ class Staged(Overlay):
 
 
 def _keys(path: str) -> tuple[str, ...]:
-    """Files are read by name, and rules by folder too, so one call to git serves all such."""
+    """Return the file's name, and a rule's folder: files that share one are fetched together."""
     folder, _, name = path.rpartition("/")
     return (name, f"{folder}/") if name.endswith((".md", ".mdc")) else (name,)

@@ -13,7 +13,7 @@ PATIENCE = 10.0  # Seconds.
 
 @contextmanager
 def locked(root: str) -> Iterator[None]:
-    """The lock leaves nothing in the project, and ends with the process however that ends."""
+    """Hold the project's lock. It leaves no file there, and ends however the process ends."""
     with ExitStack() as held:
         try:
             if not _lock_folder(root, held):
@@ -28,7 +28,7 @@ def locked(root: str) -> Iterator[None]:
 
 
 def _lock_folder(root: str, held: ExitStack) -> bool:
-    """False where a folder cannot be locked, as on Windows and NFS."""
+    """Lock the folder itself. Return False where that is impossible, as on Windows and NFS."""
     if sys.platform == "win32":
         return False
     import fcntl

@@ -13,7 +13,7 @@ MAX_FOLDERS = 150  # How deep an instruction file, a rule or a skill's file may 
 
 
 def from_system(path: str | os.PathLike[str]) -> str:
-    """The real, absolute path of one that a person or a program has given."""
+    """Return the real, absolute path of one that a person or a program has given."""
     try:
         return os.path.realpath(path).replace(os.sep, "/")
     except FileNotFoundError:
@@ -59,7 +59,7 @@ def join(folder: str, name: str) -> str:
 
 
 def parent(path: str) -> str:
-    """The folder that holds `path`. The top of the file system, and "", are their own parents."""
+    """Return the folder that holds `path`. Both "/" and "" are their own parents."""
     folder, slash, _ = path.rpartition("/")
     return folder or slash
 
@@ -69,7 +69,7 @@ def name(path: str) -> str:
 
 
 def lineage(folder: str) -> list[str]:
-    """Every folder from the top down to `folder`, both included."""
+    """Return every folder from the top down to `folder`, both included."""
     folders = [folder]
     while (above := parent(folders[-1])) != folders[-1]:
         folders.append(above)
@@ -82,14 +82,14 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def relative(path: str, folder: str) -> str:
-    """The way from `folder` to `path`, with `..` where needed; "" when they are the same."""
+    """Return the way from `folder` to `path`, with `..` where needed; "" when they are the same."""
     if is_within(path, folder):
         return path[len(folder) :].lstrip("/")
     return posixpath.relpath(f"/{path.lstrip('/')}", f"/{folder.lstrip('/')}")
 
 
 def resolve(folder: str, reference: str) -> str:
-    """Where `reference` leads from `folder`, by its spelling alone: links are not followed."""
+    """Return where `reference` leads from `folder`, without following links."""
     path = posixpath.normpath(posixpath.join(folder, reference))
     return "" if path == "." else path
 
@@ -100,5 +100,5 @@ def escapes(path: str) -> bool:
 
 
 def starting(ordered: list[str], prefix: str) -> range:
-    """The places in a sorted list of the strings that start with `prefix`."""
+    """Return the places in a sorted list of the strings that start with `prefix`."""
     return range(bisect_left(ordered, prefix), bisect_left(ordered, prefix + "\U0010ffff"))

@@ -30,7 +30,7 @@ def find_repository(start: str) -> str | None:
 
 
 def _is_git(path: str) -> bool:
-    """Agents' sandboxes leave empty `.git` folders about, which git passes over too."""
+    """Whether this `.git` is real. Agents' sandboxes leave empty ones, which git skips too."""
     return os.path.isfile(path) or os.path.lexists(f"{path}/HEAD")
 
 
@@ -42,7 +42,7 @@ def git_folder(top: str) -> str:
 
 
 def find_root(start: str, marks: Sequence[str] = (CONFIG, RULES)) -> str:
-    """The nearest folder with a source, within the repository; else its top; else `start`."""
+    """Return the nearest folder of the repository with a source, else its top, else `start`."""
     top = find_repository(start)
     for folder in reversed(paths.lineage(start)):
         if folder == top or any(may_exist(paths.join(folder, p)) for p in marks):
@@ -69,7 +69,7 @@ def no_source(root: str) -> UsageError:
 
 
 def repository_prefix(root: str) -> str:
-    """The project's folder from the top of its repository."""
+    """Return the project's folder from the top of its repository."""
     return paths.relative(root, find_repository(root) or root)
 
 
@@ -97,7 +97,7 @@ class Project:
         return cls(root, Confined(tree, top or root), git, listing)
 
     def after(self, changes: Sequence[Change], ignored: Collection[str] = ()) -> Self:
-        """The project as it would be. New files count as visible to git unless `ignored`."""
+        """Return the project after the changes. Git sees new files unless they are `ignored`."""
         if not changes:
             return self
         bits = {self.absolute(c.path): c.executable for c in changes if c.executable or c.chmod}
@@ -115,13 +115,13 @@ class Project:
 
     @cached_property
     def files(self) -> Set[str]:
-        """What git tracks or would add. A tracked file may have been deleted."""
+        """Return what git tracks or would add. A tracked file may have been deleted."""
         tracked, untracked = self.listing.tracked, self.listing.untracked
         return ordered_set([*tracked, *untracked]) if untracked else tracked
 
     @cached_property
     def ending_in(self) -> Callable[[tuple[str, ...]], list[str]]:
-        """The files with one of these lower-case endings, in any letter case."""
+        """Return the files with one of these lower-case endings, in any letter case."""
         return cache(lambda ends: [path for path in self.files if path.lower().endswith(ends)])
 
     @cached_property
@@ -134,7 +134,7 @@ class Project:
 
     @property
     def has_source(self) -> bool:
-        """A source that cannot be read is still one."""
+        """Whether there is a source, even one that cannot be read."""
         return any(self.kind(p) or self.tree.failure(self.absolute(p)) for p in (CONFIG, RULES))
 
     def absolute(self, path: str) -> str:
@@ -161,7 +161,7 @@ class Project:
         return self.tree.read(self.absolute(path))
 
     def text(self, path: str) -> str:
-        """As an agent sees it: taken for UTF-8, whatever it is. Empty if there is no such file."""
+        """Return the file as an agent sees it, taken for UTF-8. Empty if there is no such file."""
         return (self.read(path) or b"").decode(errors="replace").replace("\r\n", "\n")
 
     def walk(self, folder: str) -> list[str]:
@@ -234,7 +234,7 @@ class Project:
         return self.git.ignored(path for path in candidates if path not in self.files)
 
     def nested_repository(self, folder: str) -> str | None:
-        """The submodule or other repository that holds `folder`, if any."""
+        """Return the submodule or other repository that holds `folder`, if any."""
         for each in paths.lineage(folder)[1:]:
             if each in self.nested_repositories or self.kind(paths.join(each, ".git")):
                 return each

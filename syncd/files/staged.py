@@ -14,7 +14,7 @@ from syncd.files.tree import Confined, Disk, Overlay, Tree
 
 
 def staged_project(start: str) -> Project:
-    """Git chooses the index, so GIT_INDEX_FILE counts, as `git commit -a` sets it for a hook."""
+    """Open the project in git's index. GIT_INDEX_FILE counts, as `git commit -a` sets it."""
     top = find_repository(start)
     if top is None:
         raise UsageError(f"{start} is not in a git repository", "Leave out --staged.")
@@ -35,7 +35,7 @@ def staged_project(start: str) -> Project:
 
 
 def _to_be_committed(git: Git) -> Set[str]:
-    """Unlike `ls-files`, this leaves out what `git add --intent-to-add` has only announced."""
+    """List the staged files, less those that `git add --intent-to-add` has only announced."""
     nothing = git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
     options = ("--cached", "--ita-invisible-in-index", "--name-status", "-z")
     fields = os.fsdecode(git.run("diff-index", *options, nothing)).split("\0")
@@ -47,7 +47,7 @@ def _to_be_committed(git: Git) -> Set[str]:
 
 
 def _only_git(top: str) -> Tree:
-    """Agents find the top of a repository by its `.git`, which in a worktree is a file."""
+    """Return a tree with only `.git`, by which agents find the top. It may be a file."""
     disk, marker = Disk(), paths.join(top, ".git")
     file = disk.read(marker)
     return Overlay(Confined(disk, marker), {} if file is None else {marker: file})

@@ -52,18 +52,18 @@ class Tree(ABC):
 
     @abstractmethod
     def content(self, path: str) -> Content | None:
-        """A file's bytes or a link's target; None for anything else, or if it cannot be read."""
+        """Return a file's bytes or a link's target. None for anything else, or if unreadable."""
 
     @abstractmethod
     def names(self, folder: str) -> list[str]:
-        """The names in a folder, sorted."""
+        """Return the sorted names in a folder."""
 
     def is_executable(self, path: str) -> bool:
         """Whether the file at a real path has the run bit that git records."""
         return False
 
     def failure(self, path: str) -> OSError | None:
-        """Why an earlier look at a real path found nothing, if something may well be there."""
+        """Return why an earlier look at a real path failed, if something may well be there."""
         return None
 
     def is_same(self, path: str, other: str) -> bool:
@@ -77,7 +77,7 @@ class Tree(ABC):
         return not are_both_listed and self.is_same(folder, paths.parent(other))
 
     def real(self, path: str, hops: int = 0) -> str:
-        """`path` with every link resolved. It need not exist; a loop is left as a link."""
+        """Return `path` with every link resolved. It need not exist; a loop stays a link."""
         if (known := self._real.get(path)) is not None:
             return known
         above, name = paths.parent(path), paths.name(path)
@@ -109,11 +109,11 @@ class Tree(ABC):
         return content if isinstance(content, bytes) else None
 
     def children(self, folder: str) -> list[str]:
-        """The names in a folder, sorted; none if it is not a folder."""
+        """Return the names in a folder, sorted; none if it is not a folder."""
         return self.names(self.real(folder)) if self.is_folder(folder) else []
 
     def walk(self, folder: str, seen: set[str] | None = None) -> Iterator[str]:
-        """Every file below `folder`, spelled from it. Each real folder is entered once."""
+        """Yield every file below `folder`, spelled from it. Each real folder is entered once."""
         return self._walk(folder, set() if seen is None else seen, folder)
 
     def _walk(self, folder: str, seen: set[str], top: str) -> Iterator[str]:
@@ -131,7 +131,7 @@ class Tree(ABC):
 
 
 def per_tree(function: Callable[Concatenate[Tree, P], T]) -> Callable[Concatenate[Tree, P], T]:
-    """Computes `function(tree, *args)` once for each tree. The result goes when the tree does."""
+    """Compute `function(tree, *args)` once for each tree. The result goes when the tree does."""
 
     @wraps(function)
     def remembering(tree: Tree, /, *args: P.args, **kwargs: P.kwargs) -> T:

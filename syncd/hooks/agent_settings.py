@@ -25,11 +25,11 @@ class AgentSettings:
 
     @property
     def files(self) -> list[Path]:
-        """All that `install` and `uninstall` may change."""
+        """List all that `install` and `uninstall` may change."""
         return [self.file, self._exclude_file(self._top)] if self._top else [self.file]
 
     def install(self) -> bool:
-        """Whether anything changed."""
+        """Add the hook, and return whether anything changed."""
         if self._is_linked():
             message = "a symlink leads to these settings, and syncd never writes through a link"
             raise Refusal(message, "Make them a real file in a real folder.", str(self.file))
@@ -70,7 +70,7 @@ class AgentSettings:
         return True
 
     def _keep_from_git(self) -> bool:
-        """Has git ignore the settings in this clone. False where git would add them anyway."""
+        """Have git ignore the settings in this clone. Return False if it would still add them."""
         if not self._top:
             return False
         git = Git(self._top, True)

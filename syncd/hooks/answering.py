@@ -10,7 +10,7 @@ from syncd.model.output import SHARED
 
 
 def answer(agent: str, event: bytes) -> str:
-    """Gives what to print. Nothing lets the write happen."""
+    """Return what to print. Nothing lets the write happen."""
     adapter = ADAPTERS.get(agent)
     if not adapter or not (hook := adapter.hook()):
         raise ValueError(f"there is no hook for `{agent}`")

@@ -7,7 +7,7 @@ from syncd.hooks import MARK
 
 
 def is_bypassed(top: str, root: str) -> bool:
-    """Every `check` asks, so git is called only if a look at its folder gives a reason."""
+    """Whether git skips our hook. Every `check` asks, so git runs only if there is a sign."""
     with suppress(OSError):
         if _is_suspect(f"{top}/.git"):
             from syncd.hooks.commit_hooks import CommitHooks

@@ -33,7 +33,7 @@ class CommitHooks:
             self._active = self._husky = self._active.parent
 
     def wanted(self) -> list[Script]:
-        """Lists the scripts that git runs now, and those that it will run once husky is set up."""
+        """List the scripts that git runs now, and those that it will run once husky is set up."""
         self._check_place()
         folders = [self._active]
         if self._husky != self._active and self._husky.is_dir() and not self._husky.is_symlink():
@@ -41,14 +41,14 @@ class CommitHooks:
         return [self._script(folder / name) for folder in folders for name in NAMES]
 
     def installed(self) -> list[Script]:
-        """Lists the scripts that have our line, also those that git no longer runs."""
+        """List the scripts that have our line, also those that git no longer runs."""
         folders = dict.fromkeys([self._active, self._common / "hooks", self._husky])
         names = [name + ending for ending in ("", *_RENAMED) for name in NAMES]
         scripts = (self._script(folder / name) for folder in folders for name in names)
         return [script for script in scripts if script.has_line()]
 
     def warnings(self, start: str) -> Iterator[str]:
-        """Says what would stop the check from running later, or in other clones."""
+        """Say what would stop the check from running later, or in other clones."""
         for manager in self._managers():
             if not manager.runs_check:
                 yield f"The check will not survive {manager.name}. {manager.advice}"
@@ -88,7 +88,7 @@ class CommitHooks:
         return sorted({*shared} - executable - self._git.ignored(shared))
 
     def _setting(self) -> tuple[str, str]:
-        """Gives the scope and the value of `core.hooksPath`. The scope is empty if it is unset."""
+        """Return the scope and the value of `core.hooksPath`. The scope is empty if it is unset."""
         setting = self._git.run("config", "--show-scope", "core.hooksPath", fine=(0, 1))
         scope, _, value = os.fsdecode(setting).removesuffix("\n").partition("\t")
         return scope, value

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 
 def run(agent: str) -> int:
-    """Prints the answer to the event on standard input. The status is always 0.
+    """Print the answer to the event on standard input. The status is always 0.
 
     Other agents run Claude Code's hooks too, and Copilot takes any failure for a denial.
     """

@@ -8,7 +8,7 @@ from syncd.storage.marked import Document, key, parse
 
 
 def redirection(plan: Plan, path: str, text: str) -> str:
-    """Why `text` may not be written to `path`. Empty where it would be no edit of ours.
+    """Return why `text` may not be written to `path`, or "" if it edits nothing of ours.
 
     So an agent may still update another tool's block, take an edit back, or mend broken markers.
     """
@@ -45,7 +45,7 @@ def redirection(plan: Plan, path: str, text: str) -> str:
 
 
 def _touched(old: Document, new: Document) -> set[tuple[str, str]]:
-    """The blocks that are gone, or that now say what syncd did not write."""
+    """Return the blocks that are gone, or that now say what syncd did not write."""
     texts = {key(block): block.text for block in old.blocks}
     edited = (b for b in new.blocks if not b.intact and b.text != texts.get(key(b)))
     return {*(texts.keys() - map(key, new.blocks)), *map(key, edited)}

@@ -35,7 +35,7 @@ class Loss(NamedTuple):
 
 
 def judge(adapter: Adapter, write: Write, real: str) -> tuple[str, bool]:
-    """What the model should hear, if anything, and whether the write is denied."""
+    """Return what the model should hear, if anything, and whether the write is denied."""
     project = _project(paths.from_system(write.cwd), real)
     if not project:
         return "", False
@@ -61,7 +61,7 @@ def judge(adapter: Adapter, write: Write, real: str) -> tuple[str, bool]:
 
 
 def _project(cwd: str, path: str) -> Project | None:
-    """Outside git, and with no source, the project is the folder that the agent started in."""
+    """Open the project that holds `path`. Without git or a source, that is the folder `cwd`."""
     folder = paths.parent(path)
     root = find_root(folder)
     if not find_repository(folder) and not os.path.lexists(paths.join(root, RULES)):

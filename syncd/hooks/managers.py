@@ -58,7 +58,7 @@ class Manager(NamedTuple):
 
 
 def find(top: str, hooks: Path, command: str) -> list[Manager]:
-    """Lists the managers that can replace or bypass the `hooks` folder that git uses now."""
+    """List the managers that can replace or bypass the `hooks` folder that git uses now."""
     files = [
         paths.relative(file.as_posix(), top)
         for folder in (Path(top), Path(top, ".config"))
@@ -82,7 +82,7 @@ def find(top: str, hooks: Path, command: str) -> list[Manager]:
 
 
 def _hook_folders(top: str, hooks: Path, command: str) -> list[Manager]:
-    """Finds committed hooks, which a set-up step copies or points `core.hooksPath` at."""
+    """Find committed hooks, which a set-up step copies or points `core.hooksPath` at."""
     listed = Git(top, True).run("ls-files", "-z", "--", "*hooks/pre-commit", "*.husky/*")
     folders = {paths.parent(path) for path in os.fsdecode(listed).split("\0")[:-1]}
     found = []
@@ -96,7 +96,7 @@ def _hook_folders(top: str, hooks: Path, command: str) -> list[Manager]:
 
 
 def _package_keys(package: Path) -> set[str]:
-    """Gives the keys of a package.json, with those of `config` and of its development packages."""
+    """Return the keys of a package.json, with those of `config` and of its development packages."""
     try:
         values = json.loads(disk.read_text(package))
         return {*values, *values.get("config", ()), *values.get("devDependencies", ())} - {""}

@@ -19,7 +19,7 @@ _OWN_FOLDER = re.compile(r'dirname (-- )?"?\$\{?(0|BASH_SOURCE)')  # A move leav
 
 
 def check_command(project: str) -> str:
-    """The command for a person to put in a hook. `project` is its folder in the repository."""
+    """Return the command to put in a hook. `project` is its folder in the repository."""
     return shlex.join(["syncd", *_arguments(project)])
 
 
@@ -40,7 +40,7 @@ class Script:
 
     @property
     def files(self) -> list[Path]:
-        """All that `install` and `uninstall` may change."""
+        """List all that `install` and `uninstall` may change."""
         return [self._aside, self.file]
 
     def has_line(self) -> bool:
@@ -50,7 +50,7 @@ class Script:
         return self._without_line(text) != text
 
     def install(self) -> bool:
-        """Whether anything changed. A line from an older release is replaced."""
+        """Add our line, or replace an older release's. Return whether anything changed."""
         text = disk.read_text(self.file)
         if os.path.lexists(self.file) and not self._takes_a_line(text):
             self._set_aside(text)
@@ -82,7 +82,7 @@ class Script:
         return Refusal(message, hint, str(self.file))
 
     def _line(self) -> str:
-        """Gives the line of shell. Only a verdict stops the commit: no crash, no missing syncd.
+        """Return the line of shell. Only a verdict stops the commit: no crash, no missing syncd.
 
         A verdict has status 1 or 2. So has a Python that cannot start, hence the second call.
         """
@@ -103,7 +103,7 @@ class Script:
         return re.sub(rf"(?m)^.*{re.escape(self._mark[:-1])}\r?\n", "", text)
 
     def _takes_a_line(self, text: str) -> bool:
-        """Git skips a hook that is not executable, and adding ours must not switch it on."""
+        """Whether our line can join the script. It must not switch on one that git skips."""
         if self.file.is_symlink() or not self.file.is_file() or "\0" in text:
             return False
         is_shell = _SHELL.match(text) or not text.startswith("#!")

@@ -24,13 +24,13 @@ _FORBIDDEN = re.compile(
 
 @lru_cache(maxsize=2**15)  # Asked when a run is staged, and again when its record is read.
 def is_allowed(path: str) -> bool:
-    """Judges by spelling alone."""
+    """Whether the writer may touch the path, by its spelling alone."""
     plain = _SKIPPED.sub("", path).replace("\\", "/")
     return not (_FORBIDDEN.search(plain) or paths.has_drive(path))
 
 
 def obstacle(root: str, path: str) -> str | None:
-    """The link or file that stands where `path` needs a folder."""
+    """Return the link or file that stands where `path` needs a folder."""
     for folder in paths.lineage(paths.parent(path))[1:]:
         if not (found := disk.status(paths.join(root, folder))):
             break
@@ -47,17 +47,14 @@ def not_a_folder(root: str, path: str) -> Refusal:
 
 
 def survey(root: str, changes: Sequence[Change]) -> dict[str, int]:
-    """Refuses changes that may not or cannot be made. Gives the modes of the folders they are in.
-
-    A folder that does not exist yet is left out.
-    """
+    """Refuse changes that may not or cannot be made. Return their existing folders' modes."""
     modes: dict[str, int] = {}
     deleted: set[str] = set()  # So far: a later change may use the name for something else.
     written = {change.path for change in changes if change.after is not None}
 
     @cache
     def nearest(folder: str) -> str:
-        """The folder itself if it exists, else the closest above it that does."""
+        """Return the folder itself if it exists, else the closest above it that does."""
         if not folder:
             return folder
         if (above := nearest(paths.parent(folder))) != paths.parent(folder):

@@ -19,14 +19,14 @@ class Committed:
         self._git = Git(root, find_repository(root) is not None)
 
     def name(self, text: bytes) -> str:
-        """Gives the name that the text has, or would have, as a blob of this repository."""
+        """Return the name that the text has, or would have, as a blob of this repository."""
         digest = hashlib.new(self._algorithm, b"blob %d\0" % len(text), usedforsecurity=False)
         digest.update(text)
         return digest.hexdigest()
 
     @cached_property
     def on_this_branch(self) -> set[str]:
-        """The project's blobs in the last commit. None count while HEAD is detached."""
+        """Return the project's blobs in the last commit. None count while HEAD is detached."""
         if not self._git.in_repository:
             return set()
         if not self._git.run("symbolic-ref", "--quiet", "HEAD", fine=(0, 1)):
@@ -35,7 +35,7 @@ class Committed:
         return set(re.findall(r"(?:^|\0)\d+ blob (\w+)\t", os.fsdecode(listed)))
 
     def on_refs(self, files: Collection[str]) -> set[str]:
-        """Names the latest versions of the files on all branches and tags."""
+        """Name the latest versions of the files on all branches and tags."""
         if not self._git.in_repository:
             return set()
         # With `--missing`, git fetches nothing. It fails where a clone lacks trees as well.

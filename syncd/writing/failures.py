@@ -20,7 +20,7 @@ _FIXES = {
 
 
 def refusal(error: OSError, path: str, midway: bool = False) -> Refusal:
-    """`midway` says that a run has begun to change the project and is left unfinished."""
+    """Word the error as a refusal. `midway` says that the run is left unfinished."""
     cause = f"cannot write here: {(error.strerror or str(error)).lower()}"
     fix = _FIXES.get(error.errno or 0, "Remove the cause")
     if midway:

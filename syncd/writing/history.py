@@ -10,7 +10,7 @@ from syncd.writing.state import Run
 
 
 def versions(root: str, path: str) -> Iterator[bytes]:
-    """Each content that a recorded run found or left at a project path, once, newest first."""
+    """Yield each content that a run found or left at a project path, once, newest first."""
     seen = set()
     for run in state.runs(root):
         try:
@@ -24,7 +24,7 @@ def versions(root: str, path: str) -> Iterator[bytes]:
 
 
 def undoable(runs: Sequence[Run]) -> Run | None:
-    """The newest run that is not an undo and was not undone. It may prove to be unreadable."""
+    """Return the newest run that is no undo and was not undone. It may prove unreadable."""
     undone = set()
     for run in runs:
         with suppress(Unreadable):
@@ -37,7 +37,7 @@ def undoable(runs: Sequence[Run]) -> Run | None:
 
 
 def keep(root: str, file: str, name: str) -> str:
-    """Moves a file to where no bound applies. Gives its new project path."""
+    """Move a file to where no bound applies. Return its new project path."""
     state.make_ignored(root, state.kept(root), 0o700)
     kept = f"{state.kept(root)}/{name}"
     while not disk.move(file, paths.join(root, kept)):

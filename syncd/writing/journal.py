@@ -30,7 +30,7 @@ def pending(root: str) -> Run | None:
 
 
 def begin(run: Run, command: str, changes: Sequence[Change], undoes: Run | None) -> None:
-    """Stages every new file and marks the run as pending. If this fails, nothing is left of it."""
+    """Stage every new file and mark the run as pending. If this fails, nothing is left of it."""
     root = run.root
     modes = bounds.survey(root, changes)
     restored = undoes.record.modes if undoes else {}
@@ -65,7 +65,7 @@ def end(run: Run) -> None:
 def _stage(
     run: Run, changes: Sequence[Change], modes: dict[str, int], restored: dict[str, int]
 ) -> list[str]:
-    """Adds the old files' modes to `modes`. Gives the staged files that will replace one."""
+    """Add the old files' modes to `modes`. Return the staged files that will replace one."""
     replacing = []
     for step, change in enumerate(changes):
         staged, old = run.staged(step), None
@@ -96,7 +96,7 @@ def _stage(
 
 
 def _seal(run: Run) -> bytes:
-    """What the file system gave the record when it was written. A commit cannot carry that."""
+    """Return the record's inode and time of writing, which a commit cannot carry."""
     found = os.lstat(run.record_file)
     return f"{found.st_ino} {found.st_mtime_ns}\n".encode()
 

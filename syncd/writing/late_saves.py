@@ -29,7 +29,7 @@ class Save(NamedTuple):
 
 
 def rescue(run: Run, thorough: bool = True) -> list[Save]:
-    """Moves out of a run each displaced file that holds something its record does not.
+    """Move out of a run each displaced file that holds something its record does not.
 
     Unless `thorough`, only files modified since the run began are read.
     """
@@ -42,7 +42,7 @@ def rescue(run: Run, thorough: bool = True) -> list[Save]:
 
 
 def rescue_all(root: str) -> list[Save]:
-    """Rescues the saves in every run that has ended."""
+    """Rescue the saves in every run that has ended."""
     rescued = []
     for run in _suspects(root):
         with suppress(OSError, Unreadable):
@@ -51,7 +51,7 @@ def rescue_all(root: str) -> list[Save]:
 
 
 def reminders(root: str) -> Iterator[str]:
-    """Names each late save that its owner has not deleted yet, and writes nothing."""
+    """Name each late save that its owner has not deleted yet, and write nothing."""
     for run in _suspects(root):
         with suppress(OSError, Unreadable):
             yield from (save.notice for save in _find(run, _modified(run)))
@@ -73,7 +73,7 @@ def may_come(run: Run) -> bool:
 
 
 def _suspects(root: str) -> Iterator[Run]:
-    """Yields the ended runs with a modified file. Git is asked only if there is one."""
+    """Yield the ended runs with a modified file. Git is asked only if there is one."""
     for suffix in ("", state.HELD):
         modified = []
         for run in state.folders(root, suffix):
@@ -85,7 +85,7 @@ def _suspects(root: str) -> Iterator[Run]:
 
 
 def _files(run: Run) -> list[os.DirEntry[str]]:
-    """Lists the staged and displaced files, whose names start with the number of their step."""
+    """List the staged and displaced files, whose names start with the number of their step."""
     with os.scandir(run.folder) as entries:
         return [each for each in entries if each.name.partition("-")[0].isdecimal()]
 

@@ -20,7 +20,7 @@ MAX_AGE = 30 * 24 * 3600
 
 
 def prune(root: str, runs: Sequence[Run]) -> list[str]:
-    """Drops the runs that are past a bound, but never the newest. Gives notices."""
+    """Drop the runs that are past a bound, but never the newest. Return notices."""
     size, oldest = 0, time.time() - MAX_AGE
     for position, run in enumerate(runs):
         with suppress(Unreadable):
@@ -31,7 +31,7 @@ def prune(root: str, runs: Sequence[Run]) -> list[str]:
 
 
 def clear_if_unused(root: str, runs: Sequence[Run]) -> list[str]:
-    """Drops the whole history once there is no source and nothing left to undo."""
+    """Drop the whole history once there is no source and nothing left to undo."""
     if not runs or isinstance(root, WholeDisk):
         return []
     if os.listdir(paths.join(root, SOURCE)) != [paths.name(state.STATE)]:
@@ -42,7 +42,7 @@ def clear_if_unused(root: str, runs: Sequence[Run]) -> list[str]:
 
 
 def drop_closed(root: str) -> list[str]:
-    """Drops the runs that stayed only because a program had one of their files open."""
+    """Drop the runs that stayed only because a program had one of their files open."""
     notices = []
     for run in state.runs(root, state.HELD):
         with suppress(OSError, Unreadable):
@@ -80,7 +80,7 @@ def _drop(root: str, runs: Sequence[Run], start: int) -> list[str]:
 
 
 def _keep_only_copies(run: Run, undo: Run | None, committed: Committed) -> list[str]:
-    """Moves out the handwritten files that are neither in place nor in git. Gives their paths."""
+    """Move out the handwritten files that are neither in place nor in git. Return their paths."""
     put_back = {undo.record.changes[step].path for step in undo.made()} if undo else set()
     blobs = {
         (step, change.path): committed.name(change.before)

@@ -38,7 +38,7 @@ class Record(NamedTuple):
 
 
 def write(record: Record, file: BinaryIO) -> None:
-    """Writes the contents one by one, since they may be large."""
+    """Write the contents one by one, since they may be large."""
     contents: list[bytes] = []
 
     def describe(content: Content | None) -> int | str | None:
@@ -66,7 +66,7 @@ def read_summary(file: BinaryIO) -> Summary:
 
 
 def read(file: BinaryIO) -> Record:
-    """Reads the whole record. A content that several steps have is held once."""
+    """Read the whole record. A content that several steps have is held once."""
     summary = read_summary(file)
     held: dict[Content | None, Content | None] = {}
     with _decoding():
@@ -83,14 +83,14 @@ def read(file: BinaryIO) -> Record:
 
 
 def read_changes(file: BinaryIO, wanted: Wanted) -> Iterator[tuple[int, Change]]:
-    """Yields the wanted steps one at a time, and reads no other content."""
+    """Yield the wanted steps one at a time, and read no other content."""
     read_summary(file)
     with _decoding():
         yield from _changes(file, json.loads(file.readline()), wanted)
 
 
 def _changes(file: BinaryIO, body: Any, wanted: Wanted) -> Iterator[tuple[int, Change]]:
-    """`file` stands at the first content."""
+    """Yield the wanted steps. `file` stands at the first content."""
     at, end = file.tell(), os.fstat(file.fileno()).st_size
     steps, run_bits = body["steps"], _typed(body.get("run_bits", {}), dict)
     for step, (path, before, after, handwritten) in enumerate(steps):

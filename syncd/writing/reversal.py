@@ -16,7 +16,7 @@ from syncd.writing.state import Run
 
 
 def reverse(run: Run) -> list[Change]:
-    """Reads the disk and writes nothing. Refuses if a file was edited after the run."""
+    """Return the changes that take the run back. Refuse if a file was edited after it."""
     changes, edited = [], []
     with refusing(run.path):
         made = [run.record.changes[step] for step in reversed(run.made())]
@@ -57,7 +57,7 @@ def reverse(run: Run) -> list[Change]:
 
 
 def _plain(content: Content | None) -> Content | None:
-    """Line endings are not edits: a checkout may have changed them."""
+    """Normalise line endings, which are not edits: a checkout may have changed them."""
     return content.replace(b"\r\n", b"\n") if isinstance(content, bytes) else content
 
 

@@ -17,12 +17,12 @@ from syncd.writing.failures import refusing
 
 
 def write(file: Path, text: str, mode: int = 0o666) -> None:
-    """Replaces the file in one step. One that exists keeps its mode."""
+    """Replace the file in one step. One that exists keeps its mode."""
     put(file, text.encode(errors="surrogateescape"), mode)
 
 
 def put(file: Path, content: Content, mode: int) -> None:
-    """As `write`, for bytes or a link."""
+    """Replace the file with bytes or a link, as `write` does with text."""
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(f".{file.name}.{os.getpid()}.syncd")
     try:
@@ -72,7 +72,7 @@ def remove_folder(folder: Path) -> None:
 
 
 def program(private: bool) -> list[str]:
-    """How a hook starts syncd. Only a file that git never adds may name this machine's Python.
+    """Return the words that start syncd. Only a `private` file may name this machine's Python.
 
     With -P, no module of the project can stand in for one of ours.
     """
@@ -80,7 +80,7 @@ def program(private: bool) -> list[str]:
 
 
 def if_installed(words: list[str], then: str, otherwise: str = "") -> str:
-    """A line of shell that runs `words` where that program exists."""
+    """Return a line of shell that runs `words` where that program exists."""
     test = f"command -v {shlex.quote(words[0])} >/dev/null"
     if paths.is_rooted(words[0]):  # Python is still there after `pip uninstall`.
         test += f" && [ -f {shlex.quote(Path(syncd.__file__).as_posix())} ]"

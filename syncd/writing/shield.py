@@ -52,7 +52,7 @@ def _entry(path: str) -> str:
 
 
 def _verify(git: Git, changes: Sequence[Change]) -> None:
-    """Git has the last word: a `.gitignore` beats the exclude file, and the index beats both."""
+    """Refuse if git would add personal text: `.gitignore` and the index beat the exclude file."""
     written = {each.path for each in changes if holds_personal(each.path, each.after)}
     # An ignore file that is written with them will have the last word.
     bare = {p for p in written if written.isdisjoint([shelter_of(p), f"{_entry(p)}/.gitignore"])}

@@ -41,7 +41,7 @@ class SideRun(NamedTuple):
     new_folders: list[str]
 
     def changed_since(self, root: str) -> list[str]:
-        """Lists the files that are neither as the command left them nor as it found them."""
+        """List the files that are neither as the command left them nor as it found them."""
         now = ((edit, disk.read(str(Path(root, edit.path)))) for edit in self.edits)
         return [
             edit.path
@@ -54,7 +54,7 @@ class SideRun(NamedTuple):
         return [change for change in changes if change.alters]
 
     def take_back(self, root: str) -> None:
-        """Puts the old files back first, since one may have been moved to a new name."""
+        """Restore the old files, then remove the new: one may have been moved to a new name."""
         for edit in self.edits:
             if edit.before is not None:
                 settings_files.put(Path(root, edit.path), edit.before, edit.mode)
@@ -74,7 +74,7 @@ class SideRun(NamedTuple):
 
 @contextmanager
 def recorded(root: str, command: str, files: Sequence[Path], way_back: str) -> Iterator[None]:
-    """Records what the block does to the files, if it changes any."""
+    """Record what the block does to the files, if it changes any."""
     found = {}
     for file in files:
         with suppress(OSError):  # The command itself reports a file that it cannot read.
@@ -104,7 +104,7 @@ def note(start: str, command: str, inverse: str, roots: Collection[str] = ()) ->
 
 
 def last(root: str, undoable: state.Run | None) -> SideRun | None:
-    """Gives the newest record, if it is newer than the run that `undo` would otherwise reverse."""
+    """Return the newest record, if it is newer than the run that `undo` would otherwise reverse."""
     for file in _files(root):
         with suppress(OSError, ValueError, TypeError, KeyError):
             values = json.loads(file.read_bytes())
@@ -115,7 +115,7 @@ def last(root: str, undoable: state.Run | None) -> SideRun | None:
 
 
 def forget(root: str) -> None:
-    """Drops all records. If the history that starts now were deleted, they would seem the last."""
+    """Drop all records. If the history that starts now were deleted, they would seem the last."""
     with suppress(SyncdError):
         shutil.rmtree(_folder(root), ignore_errors=True)
 
@@ -123,7 +123,7 @@ def forget(root: str) -> None:
 def _append(
     root: str, command: str, way_back: str, edits: Sequence[object], made: list[str]
 ) -> None:
-    """The command has done its work, so a record that cannot be written does not fail it."""
+    """Store a record. A failure is ignored, since the command has done its work."""
     with suppress(OSError, SyncdError):
         follows = history.undoable(state.runs(root))
         values = {"command": command, "way_back": way_back, "edits": edits, "made": made}
@@ -147,12 +147,12 @@ def _folder(root: str) -> Path:
 
 
 def _files(root: str) -> list[Path]:
-    """Lists the records, newest first."""
+    """List the records, newest first."""
     return sorted(_folder(root).glob("*.json"), reverse=True)
 
 
 def _stored_path(root: str, file: Path) -> str:
-    """A path inside the repository stays right when that is moved."""
+    """Return the path to record: relative inside the repository, which may be moved."""
     path = file.as_posix()
     is_inside = paths.is_within(path, find_repository(root) or root)
     return paths.relative(path, root) if is_inside else path

@@ -22,7 +22,7 @@ _BLOCK = 4096
 
 
 def folder(root: str) -> str | None:
-    """All worktrees share it, since removing one deletes its ignored files too."""
+    """Return the folder of copies. Worktrees share it: removing one deletes its ignored files."""
     if isinstance(root, WholeDisk) or find_repository(root) is None:
         return None
     return paths.join(Git(root, True).place("--git-common-dir"), "syncd/kept")
@@ -33,9 +33,9 @@ def shown(root: str, place: str) -> str:
 
 
 def save(root: str, changes: Sequence[Change] = (), quietly: bool = False) -> list[str]:
-    """Copies the uncommitted handwritten text that `changes` replaced, and the kept files.
+    """Copy the uncommitted handwritten text that `changes` replaced, and the kept files.
 
-    Gives notices. `quietly` leaves out the one that says where the copies are.
+    Return notices. `quietly` leaves out the one that says where the copies are.
     """
     texts = [(c.path, c.before) for c in changes if c.handwritten and isinstance(c.before, bytes)]
     try:
@@ -70,7 +70,7 @@ def _kept_files(root: str) -> Iterator[tuple[str, bytes]]:
 
 
 def _copy(committed: Committed, texts: list[tuple[str, bytes]], place: str) -> list[str]:
-    """Copies each text that is neither committed nor there, shortest first. Gives their paths."""
+    """Copy each text that is neither committed nor there, shortest first. Return their paths."""
     known = {name[:12] for name in committed.on_this_branch}
     with suppress(FileNotFoundError):
         known.update(name.partition("-")[0] for name in os.listdir(place))
@@ -89,7 +89,7 @@ def _copy(committed: Committed, texts: list[tuple[str, bytes]], place: str) -> l
 
 
 def _trim(place: str) -> int:
-    """Deletes the oldest copies that are past the bound. Gives their number."""
+    """Delete the oldest copies that are past the bound. Return their number."""
     files = [(file.lstat(), file) for file in Path(place).glob("*.old")]
     size, dropped = 0, 0
     for found, file in sorted(files, key=lambda each: each[0].st_mtime_ns, reverse=True):

@@ -34,7 +34,7 @@ def kept(root: str) -> str:
 
 
 def old_name(path: str) -> str:
-    """Names a copy so that a person can tell the file, and no agent takes it for instructions."""
+    """Name a copy so that a person can tell the file, and no agent takes it for instructions."""
     return f"{re.sub(r'[^A-Za-z0-9.-]', '_', path[-80:])}.old"
 
 
@@ -80,11 +80,11 @@ class Run:
             return record.read(file)
 
     def remember(self, written: Record) -> None:
-        """Spares reading back the record that this process has just written."""
+        """Keep the record that this process has just written, to spare reading it back."""
         vars(self).update(record=written, summary=written.summary)
 
     def changes(self, wanted: Wanted) -> Iterator[tuple[int, Change]]:
-        """Yields some steps of the record, without holding the contents of the others."""
+        """Yield some steps of the record, without holding the contents of the others."""
         with self._opened() as file:
             yield from record.read_changes(file, wanted)
 
@@ -95,11 +95,11 @@ class Run:
         return f"{self.folder}/{step}-{old_name(path)}"
 
     def near(self, step: int, path: str) -> str:
-        """Where a step stages its file if the target is on another mount."""
+        """Return where a step stages its file if the target is on another mount."""
         return paths.join(paths.parent(f"{self.root}/{path}"), f".syncd-{self.name}-{step}")
 
     def made(self) -> list[int]:
-        """The steps that were carried out, as opposed to those skipped or not yet reached."""
+        """Return the steps that were carried out, not those skipped or still to come."""
         return [step for step in range(len(self.record.changes)) if self._is_made(step)]
 
     def delete(self) -> None:
@@ -130,7 +130,7 @@ class Run:
 
 
 def folders(root: str, suffix: str = "") -> list[Run]:
-    """Every folder that is named like a run, whoever made it, newest first."""
+    """Return every folder that is named like a run, whoever made it, newest first."""
     try:
         if bounds.obstacle(root, kept(root)):
             return []
@@ -143,7 +143,7 @@ def folders(root: str, suffix: str = "") -> list[Run]:
 
 
 def runs(root: str, suffix: str = "") -> list[Run]:
-    """The runs made in this checkout, newest first. One that git tracks is somebody else's."""
+    """Return this checkout's runs, newest first. One that git tracks is somebody else's."""
     found = folders(root, suffix)
     if not found or find_repository(root) is None:
         return found
@@ -158,7 +158,7 @@ def new_run(root: str, earlier: list[Run]) -> Run:
 
 
 def make_ignored(root: str, folder: str, mode: int = 0o777) -> None:
-    """Makes a folder that hides itself from git.
+    """Make a folder that hides itself from git.
 
     Each folder that holds text does so, since a pull can replace the ignore file above it.
     """
@@ -173,7 +173,7 @@ def make_ignored(root: str, folder: str, mode: int = 0o777) -> None:
 
 
 def sweep(root: str) -> None:
-    """Removes half-made and half-deleted runs, then the state itself if it holds nothing."""
+    """Remove half-made and half-deleted runs, then the state itself if it holds nothing."""
     for run in runs(root, SCRAP):
         shutil.rmtree(run.folder, ignore_errors=True)
     state = paths.join(root, folder(root))

@@ -14,7 +14,7 @@ from syncd.writing.state import Run
 
 
 def carry_out(run: Run, progress: Callable[[], None], resumed: bool) -> list[str]:
-    """Gives the paths that were left alone because they are no longer as the plan saw them."""
+    """Make the changes. Return the paths left alone, as they are not as the plan saw them."""
     changes, raced = run.record.changes, []
     filled = {paths.parent(change.path) for change in changes if change.after is not None}
     needed = {each for folder in filled for each in paths.lineage(folder)}
@@ -33,7 +33,7 @@ def carry_out(run: Run, progress: Callable[[], None], resumed: bool) -> list[str
 
 
 def abandon(run: Run) -> None:
-    """Removes what an unfinished run has left in the project apart from its finished steps."""
+    """Remove what an unfinished run has left in the project apart from its finished steps."""
     folders = _Folders(run, spared=run.record.modes)
     for step, change in enumerate(run.record.changes):
         if folders.enter(paths.parent(change.path)):
@@ -77,7 +77,7 @@ def _step(run: Run, step: int, change: Change, folders: "_Folders", resumed: boo
 
 
 def _put(change: Change, target: str, staged: str, displaced: str) -> bool:
-    """Changes one file, unless someone else has.
+    """Change one file, unless someone else has.
 
     A save can land between any look at the target and the next call. So nothing is overwritten
     or deleted: the old file is moved out, and only then is it known what was replaced.
@@ -111,7 +111,7 @@ def _put(change: Change, target: str, staged: str, displaced: str) -> bool:
 
 
 def _bring_home(run: Run, step: int, change: Change) -> None:
-    """Moves what a step left beside its target into the run's folder."""
+    """Move what a step left beside its target into the run's folder."""
     near = run.near(step, change.path)
     for leftover in (near, f"{near}.old"):
         if (content := disk.read(leftover)) is None:
@@ -156,7 +156,7 @@ class _Folders:
         return folder in self._real
 
     def leave(self, folder: str) -> None:
-        """Removes the folder, and those above it, as far as they are empty."""
+        """Remove the folder, and those above it, as far as they are empty."""
         with suppress(OSError):
             while folder not in self._spared:
                 if self.enter(folder):

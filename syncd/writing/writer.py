@@ -51,7 +51,7 @@ class Writer:
         progress: Callable[[], None] = lambda: None,
         undoes: Run | None = None,
     ) -> Outcome:
-        """Makes the changes in order, as one run that `undo` can reverse. A path may occur once."""
+        """Make the changes in order, as one run that `undo` can reverse. A path may occur once."""
         if isinstance(self.root, WholeDisk):
             return self._apply(command, changes, progress, undoes)
         notices = []
@@ -95,7 +95,7 @@ class Writer:
         return Outcome(raced, notices, run.path if replaced and not undoes else None)
 
     def recover(self) -> None:
-        """Finishes the run that was interrupted, and tidies up after earlier ones."""
+        """Finish the run that was interrupted, and tidy up after earlier ones."""
         if run := journal.pending(self.root):
             with readable(run):
                 raced, notices = _finish(run, lambda: None, resumed=True)
@@ -111,7 +111,7 @@ class Writer:
             self.recovered += pruning.clear_if_unused(self.root, state.runs(self.root))
 
     def rescue(self) -> None:
-        """Keeps and names what was saved into replaced files, however long ago they were."""
+        """Keep and name what was saved into replaced files, however long ago they were."""
         notices = [save.notice for save in late_saves.rescue_all(self.root)]
         if notices := notices + pruning.drop_closed(self.root):
             self.recovered += notices + spares.save(self.root, quietly=True)
@@ -119,7 +119,7 @@ class Writer:
 
 @contextmanager
 def writing(root: str, recover: bool = True) -> Iterator[Writer]:
-    """Locks the project and finishes any interrupted run. Make the plan inside the block."""
+    """Lock the project and finish any interrupted run. Make the plan inside the block."""
     with ExitStack() as stack:
         with refusing(folder := root.lock if isinstance(root, WholeDisk) else root):
             if isinstance(root, WholeDisk):
@@ -151,7 +151,7 @@ def readable(run: Run) -> Iterator[None]:
 
 
 def _finish(run: Run, progress: Callable[[], None], resumed: bool) -> tuple[list[str], list[str]]:
-    """Gives the raced paths, and notices."""
+    """Carry out the run and end it. Return the raced paths, and notices."""
     with refusing(run.path, midway=True):
         saves = []
         for undone in state.folders(run.root):
