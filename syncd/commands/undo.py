@@ -20,7 +20,7 @@ from syncd.writing.state import Run
 from syncd.writing.writer import Writer, readable, writing
 
 
-def run(start: str, dry_run: bool, user: bool) -> int:
+def run(start: str, dry_run: bool, user: bool = False) -> int:
     # A history marks a project too: it is all that `eject` leaves.
     root = writer_root() if user else find_root(start, (CONFIG, RULES, state.STATE))
     reader = reader_of(root, start)
