@@ -39,8 +39,8 @@ def _readable(version: int) -> int:
     return version
 
 
-def _choice(about: str, default: str, other: str) -> Any:
-    return key(core_schema.literal_schema([default, other]), about, default)
+def _choice(about: str, default: str, *others: str) -> Any:
+    return key(core_schema.literal_schema([default, *others]), about, default)
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,17 @@ class Config:
     overflow: Literal["pointer", "refuse"] = _choice(
         "Text past an agent's budget moves behind a pointer, or is refused.", "pointer", "refuse"
     )
-    twin: Literal["copy", "link"] = _choice(
-        "An agent's own name for AGENTS.md is a copy of it, or a symlink.", "copy", "link"
+    twin: Literal["copy", "link", "auto"] = _choice(
+        "An agent's own name for AGENTS.md: a copy, a symlink, or either where it is needed.",
+        "copy",
+        "link",
+        "auto",
+    )
+    homes: Sequence[str] = key(
+        core_schema.list_schema(TEXT), "Of a folder's equal files, those that people edit.", ()
+    )
+    own: Sequence[str] = key(
+        core_schema.list_schema(TEXT), "Handwritten files that are only for their own agent.", ()
     )
     on_edit: Literal["hold", "adopt"] = _choice(
         "The daemon leaves an edit to an output, or takes it into the source.", "hold", "adopt"
