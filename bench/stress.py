@@ -21,8 +21,8 @@ from pathlib import Path
 
 from syncd import cli
 from syncd.files.change import Change
+from syncd.storage.state import SCRAP, STATE
 from syncd.writing.journal import interrupted
-from syncd.writing.state import SCRAP, STATE
 from syncd.writing.writer import writing
 
 FOLDERS = 20

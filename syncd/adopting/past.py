@@ -6,15 +6,16 @@ from itertools import islice, pairwise, tee
 
 from syncd.errors import UsageError
 from syncd.files.project import SOURCE, Project
+from syncd.storage.earlier import Earlier
 from syncd.storage.marked import Document, Key, Marked, key, parse_stored
 from syncd.text import markers, sums
-from syncd.writing import history
 
 
 class Past:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._kept = cache(lambda path: list(history.versions(project.root, path)))
+        earlier = Earlier(project)
+        self._kept = cache(lambda path: [each.data for each in earlier.recorded(path)])
         self._commits: dict[str, Iterator[tuple[str, bytes]]] = {}
 
     def base(self, block: Marked, files: list[str]) -> str | None:

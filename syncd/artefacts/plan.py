@@ -45,7 +45,7 @@ class Plan:
         if any(change.path in self.layout.project.listing.sparse for change in changes):
             self.unresolved += (each._replace(fix=fixes.check_out(folder)) for each in mended)
             return False
-        self.changes += changes
+        self.changes += (each._replace(generated=each.after is not None) for each in changes)
         # That a clone lacks an ignored output is no drift.
         absent = {c.path for c in changes if c.before is None and c.path in self.ignored}
         self.mended += (each for each in mended if each.path not in absent)

@@ -5,7 +5,7 @@ from syncd.adopting.ejection import ejection
 from syncd.commands import applying
 from syncd.files.project import LOCAL
 from syncd.model.findings import graded
-from syncd.writing.state import STATE
+from syncd.storage.state import STATE
 
 
 def run(start: str, dry_run: bool, user: bool) -> int:

@@ -11,12 +11,13 @@ from syncd.files.change import Change
 from syncd.files.folders import reader_of, writer_root
 from syncd.files.project import CONFIG, RULES, find_root
 from syncd.fixes import Reader
+from syncd.storage import state
+from syncd.storage.state import Run
 from syncd.views import terminal
-from syncd.writing import history, journal, side_runs, spares, state
+from syncd.writing import history, journal, side_runs, spares
 from syncd.writing.failures import refusing
 from syncd.writing.reversal import reverse
 from syncd.writing.side_runs import SideRun
-from syncd.writing.state import Run
 from syncd.writing.writer import Writer, readable, writing
 
 

@@ -10,8 +10,8 @@ from syncd.daemon.checkout import Checkout
 from syncd.daemon.interest import could_matter, in_source
 from syncd.files import paths
 from syncd.files.project import SOURCE, Project, repository_prefix
-from syncd.writing import state
-from syncd.writing.record import Unreadable
+from syncd.storage import state
+from syncd.storage.run_record import Unreadable
 
 _NAMED = 50  # Up to so many paths, git is asked about them alone.
 

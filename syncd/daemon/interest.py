@@ -11,7 +11,7 @@ from syncd.files import paths
 from syncd.files.project import CONFIG, SOURCE
 from syncd.layers.inventory import classify
 from syncd.layers.skill_places import holder
-from syncd.writing.state import STATE
+from syncd.storage.state import STATE
 
 UNSURE = 0  # The stamp of a file that changed while it was being planned.
 _SETTINGS = (".gitignore", ".gitmodules", *(s for each in ADAPTERS.values() for s in each.signs))

@@ -5,7 +5,7 @@ from collections import deque
 
 from syncd.daemon.interest import Interest, could_matter, stamp
 from syncd.files import paths
-from syncd.writing.state import STATE
+from syncd.storage.state import STATE
 
 FOLDERS = 2000  # In one sweep. A larger project takes several.
 _MANY = 200  # So many new folders are likely a build's, and a plan learns that git ignores them.

@@ -14,8 +14,9 @@ from syncd.errors import Refusal, SyncdError, worded_for
 from syncd.files import paths
 from syncd.files.folders import reader_of, source_folder, writer_root
 from syncd.files.project import CONFIG, RULES, SOURCE, may_exist
-from syncd.writing import history, journal, state
-from syncd.writing.record import Unreadable
+from syncd.storage import state
+from syncd.storage.run_record import Unreadable
+from syncd.writing import history, journal
 from syncd.writing.writer import writing
 
 

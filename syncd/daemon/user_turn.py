@@ -14,8 +14,8 @@ from syncd.files.git import Git
 from syncd.files.project import CONFIG, RULES, find_repository
 from syncd.layers.home import Home, open_home
 from syncd.planning.decision import Decision, decide
-from syncd.writing import state
-from syncd.writing.record import Unreadable
+from syncd.storage import state
+from syncd.storage.run_record import Unreadable
 
 
 class UserTurn(Turn):

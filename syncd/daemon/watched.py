@@ -16,7 +16,7 @@ from syncd.daemon.sweep import Sweep
 from syncd.daemon.turn import Step
 from syncd.files import paths
 from syncd.files.project import SOURCE
-from syncd.writing.state import STATE
+from syncd.storage.state import STATE
 
 LONGEST_BURST = 2.0  # Seconds. Saves that never pause are planned this often.
 _RETRY = 0.05

@@ -15,6 +15,8 @@ class Change(NamedTuple):
     executable: bool = False  # For a new file. One that exists keeps its mode, unless `chmod`.
     private: bool = False  # Git must ignore the file, even if its content stays as it is.
     chmod: bool = False  # The file exists, and its run bit flips to `executable`.
+    generated: bool = False  # `after` is an output, made from the source.
+    held: tuple[str, ...] = ()  # The parts of that output that hold a person's text instead.
 
     @property
     def alters(self) -> bool:

@@ -7,6 +7,8 @@ import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from syncd.errors import UsageError
@@ -94,14 +96,44 @@ class Git:
         """
         if not self.in_repository:
             return
-        if not self.setting(r"^(remote\..*\.promisor|extensions\.partialclone)$"):
-            yield from self._in_commits(path, ["", *self._commits_of(path, COMMITS)])
+        if not self.is_partial:
+            yield from self._in_commits(path, [""])
+            commits = self._commits_of(path, COMMITS)
+            for start, end in pairwise((0, 4, 32, COMMITS)):  # Most searches end early.
+                yield from self._in_commits(path, commits[start:end])
             return
         with suppress(UsageError):
             yield from self._in_commits(path, [""])
             yield from self._in_commits(path, ["HEAD"])  # It is there even with no old trees.
             for commit in self._commits_of(path, PARTIAL_COMMITS):
                 yield from self._in_commits(path, [commit])
+
+    @cached_property
+    def is_partial(self) -> bool:
+        return bool(self.setting(r"^(remote\..*\.promisor|extensions\.partialclone)$"))
+
+    @cached_property
+    def is_shallow(self) -> bool:
+        return self.run("rev-parse", "--is-shallow-repository").strip() == b"true"
+
+    def log(self, folder: str) -> dict[str, list[tuple[str, str]]]:
+        """Return what `versions` would for each file in a folder, with blobs' names for blobs."""
+        staged = (each for each in self.index().items() if each[0].startswith(f"{folder}/"))
+        found = {path: [("", name)] for path, (_, name) in staged}
+        commits = "".join(f"{each}\n" for each in self._commits_of(folder, 10 * COMMITS))
+        options = ("--stdin", "-r", "-m", "-z", "--root", "--no-renames", "--relative", "--")
+        diffs = self.run(
+            "--literal-pathspecs", "diff-tree", *options, folder, stdin=commits.encode()
+        )
+        fields, commit = iter(_names(diffs)), ""
+        for field in fields:
+            if not field.startswith(":"):
+                commit = field
+                continue
+            path, (*_, name, status) = next(fields), field.split()
+            if status != "D":
+                found.setdefault(path, []).append((commit, name))
+        return found
 
     def _commits_of(self, path: str, most: int) -> list[str]:
         log = ("rev-list", f"--max-count={most}", "--full-history", "--ignore-missing", "HEAD")

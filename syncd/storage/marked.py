@@ -95,7 +95,8 @@ def wanted_blocks(output: Output) -> tuple[Block, ...]:
 def compose(document: Document) -> str:
     head: list[str] = []
     run: list[str] = []
-    sign = markers.sign_for(block.text for block in document.blocks)
+    above, below = foreign.joined(document.before), foreign.joined(document.after)
+    sign = markers.sign_for([above, *(block.text for block in document.blocks), below])
     for block in document.blocks:
         marker = markers.opening(block.kind, block.name, block.checksum, sign)
         if block.kind == "front":
@@ -104,7 +105,7 @@ def compose(document: Document) -> str:
             run += [marker, block.text]
     if document.blocks:
         run.append(markers.closing(document.records, sign))
-    parts = [*head, foreign.joined(document.before), *run, foreign.joined(document.after)]
+    parts = [*head, above, *run, below]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

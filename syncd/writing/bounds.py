@@ -1,42 +1,19 @@
-"""Where the writer may write: inside the project, outside .git, and through no link."""
+"""Refuses, before anything is written, the changes that may not or cannot be made."""
 
 import errno
 import os
-import re
 import stat
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 from syncd.errors import Refusal
 from syncd.files import disk, paths
+from syncd.files.bounds import is_allowed
 from syncd.files.change import Change
 from syncd.files.tree import Disk
 from syncd.writing.failures import refusal
 
 _LONGEST_NAME = 255
-# macOS skips these characters in a name. Windows skips a stream name, and final dots and spaces.
-_SKIPPED = re.compile("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]")
-_FORBIDDEN = re.compile(
-    r"\0|(^|/)(\.{0,2}|(\.git|git~1)[. ]*(:[^/]*)?)(/|\Z)|^\.syncd(/\.state(/|\Z)|\Z)",
-    re.IGNORECASE,
-)
-
-
-@lru_cache(maxsize=2**15)  # Asked when a run is staged, and again when its record is read.
-def is_allowed(path: str) -> bool:
-    """Whether the writer may touch the path, by its spelling alone."""
-    plain = _SKIPPED.sub("", path).replace("\\", "/")
-    return not (_FORBIDDEN.search(plain) or paths.has_drive(path))
-
-
-def obstacle(root: str, path: str) -> str | None:
-    """Return the link or file that stands where `path` needs a folder."""
-    for folder in paths.lineage(paths.parent(path))[1:]:
-        if not (found := disk.status(paths.join(root, folder))):
-            break
-        if not stat.S_ISDIR(found.st_mode):
-            return folder
-    return None
 
 
 def not_a_folder(root: str, path: str) -> Refusal:

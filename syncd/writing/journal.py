@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from syncd.files import disk, paths
+from syncd.files.bounds import obstacle
 from syncd.files.change import Change
-from syncd.writing import bounds, record, state
+from syncd.storage import run_record, state
+from syncd.storage.run_record import Record, Summary
+from syncd.storage.state import Run
+from syncd.writing import bounds, upkeep
 from syncd.writing.failures import refusal, refusing
-from syncd.writing.record import Record, Summary
-from syncd.writing.state import Run
 
 _BLOCK = 4096
 
@@ -37,21 +39,21 @@ def begin(run: Run, command: str, changes: Sequence[Change], undoes: Run | None)
     draft = Run(root, run.name + state.SCRAP)
     try:
         with refusing(state.folder(root)):
-            if blocked := bounds.obstacle(root, f"{state.kept(root)}/"):
+            if blocked := obstacle(root, f"{state.kept(root)}/"):
                 raise bounds.not_a_folder(root, blocked)
-            state.make_ignored(root, state.folder(root))
-            state.make_ignored(root, draft.path, 0o700)
+            upkeep.make_ignored(root, state.folder(root))
+            upkeep.make_ignored(root, draft.path, 0o700)
             replacing = _stage(draft, changes, modes, restored)
             undone = undoes.name if undoes else ""
             summary = Summary(command, int(time.time()), _size(changes), undone)
             run.remember(Record(summary, list(changes), modes, restored))
             with open(draft.record_file, "xb") as file:
-                record.write(run.record, file)
+                run_record.write(run.record, file)
             disk.create(draft.pending_file, _seal(draft))
             disk.flush(draft.folder, [*replacing, draft.record_file, draft.pending_file])
             os.rename(draft.folder, run.folder)
     except BaseException:
-        state.sweep(root)
+        upkeep.sweep(root)
         raise
     with refusing(state.folder(root), midway=True):
         disk.flush(paths.parent(run.folder), [])

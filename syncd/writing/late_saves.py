@@ -9,10 +9,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from syncd.files import disk, paths
+from syncd.files.bounds import obstacle
 from syncd.files.folders import reader_of
-from syncd.writing import bounds, history, state
-from syncd.writing.record import Unreadable
-from syncd.writing.state import Run
+from syncd.storage import state
+from syncd.storage.run_record import Unreadable
+from syncd.storage.state import Run
+from syncd.writing import history
 
 _LATE = "late-"  # Starts the name of such a save in the folder of kept text.
 
@@ -57,7 +59,7 @@ def reminders(root: str) -> Iterator[str]:
             yield from (save.notice for save in _find(run, _modified(run)))
     kept = state.kept(root)
     with suppress(OSError):
-        if bounds.obstacle(root, f"{kept}/"):
+        if obstacle(root, f"{kept}/"):
             return
         for name in sorted(os.listdir(paths.join(root, kept))):
             if name.startswith(_LATE):

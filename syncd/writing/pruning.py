@@ -1,6 +1,7 @@
 """The bounds on the history. The only copy of someone's text outlives them."""
 
 import os
+import shutil
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,10 +10,11 @@ from syncd import wording
 from syncd.files import disk, paths
 from syncd.files.folders import WholeDisk, reader_of
 from syncd.files.project import SOURCE
-from syncd.writing import history, late_saves, state
+from syncd.storage import run_record, state
+from syncd.storage.run_record import Unreadable
+from syncd.storage.state import Run
+from syncd.writing import history, late_saves, upkeep
 from syncd.writing.committed import Committed
-from syncd.writing.record import Unreadable
-from syncd.writing.state import Run
 
 MAX_RUNS = 200
 MAX_BYTES = 100 * 10**6
@@ -26,6 +28,8 @@ def prune(root: str, runs: Sequence[Run]) -> list[str]:
         with suppress(Unreadable):
             size += run.summary.size
             if position and (position >= MAX_RUNS or size > MAX_BYTES or run.summary.time < oldest):
+                with suppress(OSError):
+                    _keep_latest(root, runs, position)
                 return _drop(root, runs, position)
     return []
 
@@ -36,8 +40,11 @@ def clear_if_unused(root: str, runs: Sequence[Run]) -> list[str]:
         return []
     if os.listdir(paths.join(root, SOURCE)) != [paths.name(state.STATE)]:
         return []
-    notices = [] if history.undoable(runs) else _drop(root, runs, 0)
-    state.sweep(root)
+    notices = []
+    if not history.undoable(runs):
+        notices = _drop(root, runs, 0)
+        shutil.rmtree(Run(root, state.LATEST).folder, ignore_errors=True)
+    upkeep.sweep(root)
     return notices
 
 
@@ -48,8 +55,37 @@ def drop_closed(root: str) -> list[str]:
         with suppress(OSError, Unreadable):
             if not late_saves.may_come(run):
                 notices += [save.notice for save in late_saves.rescue(run)]
-                run.delete()
+                upkeep.delete(run)
     return notices
+
+
+def _keep_latest(root: str, runs: Sequence[Run], start: int) -> None:
+    """Keep the last version of each output that only the runs from `start` on have.
+
+    Without it, an output that git does not have could not be told from an edit.
+    """
+    latest, committed, changes = Run(root, state.LATEST), Committed(root), []
+    seen = {path for run in runs[:start] for path in _generated(run)}
+    for run in (*runs[start:], latest):
+        for path in _generated(run) - seen:
+            seen.add(path)
+            change = run.change_of(path)
+            if change and isinstance(change.after, bytes) and disk.status(paths.join(root, path)):
+                is_in_git = committed.name(change.after) in committed.on_this_branch
+                changes += [] if is_in_git else [change._replace(before=None)]
+    if changes or latest.places:
+        upkeep.make_ignored(root, latest.path, 0o700)
+        with suppress(FileNotFoundError):
+            os.unlink(latest.record_file + state.SCRAP)
+        with open(latest.record_file + state.SCRAP, "xb") as file:
+            run_record.write(
+                run_record.Record(run_record.Summary("render", 0, 0, ""), changes, {}, {}), file
+            )
+        os.replace(file.name, latest.record_file)
+
+
+def _generated(run: Run) -> set[str]:
+    return {path for path, place in run.places.items() if place.change.generated}
 
 
 def _drop(root: str, runs: Sequence[Run], start: int) -> list[str]:
@@ -68,7 +104,7 @@ def _drop(root: str, runs: Sequence[Run], start: int) -> list[str]:
                 if was_open:
                     os.rename(run.folder, run.folder + state.HELD)
                 else:
-                    run.delete()
+                    upkeep.delete(run)
     if kept:
         shown = reader_of(root).shown
         files = wording.listing(map(shown, kept))

@@ -6,13 +6,14 @@ from collections.abc import Collection
 from syncd import wording
 from syncd.errors import Refusal
 from syncd.files import disk, paths
+from syncd.files.bounds import obstacle
 from syncd.files.change import Change
 from syncd.files.folders import reader_of
 from syncd.files.project import SOURCE
 from syncd.files.tree import Content, Disk
-from syncd.writing import bounds, state
+from syncd.storage import state
+from syncd.storage.state import Run
 from syncd.writing.failures import refusing
-from syncd.writing.state import Run
 
 
 def reverse(run: Run) -> list[Change]:
@@ -25,7 +26,7 @@ def reverse(run: Run) -> list[Change]:
     for change in made:
         with refusing(change.path):
             target = paths.join(run.root, change.path)
-            reachable = not bounds.obstacle(run.root, change.path)
+            reachable = not obstacle(run.root, change.path)
             now = disk.read(target) if reachable else None
             if now == change.after:
                 now = change.after  # A large content is held once.

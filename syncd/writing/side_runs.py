@@ -22,7 +22,8 @@ from syncd.files.folders import USER_READER, WholeDisk, source_folder, state_fol
 from syncd.files.git import Git
 from syncd.files.project import CONFIG, RULES, find_repository, find_root, repository_prefix
 from syncd.files.tree import Content, Link
-from syncd.writing import history, settings_files, state
+from syncd.storage import state
+from syncd.writing import history, settings_files
 from syncd.writing.pruning import MAX_BYTES, MAX_RUNS
 
 

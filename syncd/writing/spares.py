@@ -9,11 +9,13 @@ from pathlib import Path
 from syncd import wording
 from syncd.errors import SyncdError
 from syncd.files import disk, paths
+from syncd.files.bounds import obstacle
 from syncd.files.change import Change
 from syncd.files.folders import WholeDisk
 from syncd.files.git import Git
 from syncd.files.project import find_repository
-from syncd.writing import bounds, settings_files, state
+from syncd.storage import state
+from syncd.writing import settings_files
 from syncd.writing.committed import Committed
 
 MAX_BYTES = 100 * 10**6
@@ -58,7 +60,7 @@ def save(root: str, changes: Sequence[Change] = (), quietly: bool = False) -> li
 
 def _kept_files(root: str) -> Iterator[tuple[str, bytes]]:
     kept = state.kept(root)
-    if bounds.obstacle(root, f"{kept}/") or not disk.is_folder(paths.join(root, kept)):
+    if obstacle(root, f"{kept}/") or not disk.is_folder(paths.join(root, kept)):
         return
     room = MAX_AT_ONCE
     for file in sorted(Path(root, kept).iterdir(), key=lambda file: file.lstat().st_size):

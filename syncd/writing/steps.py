@@ -9,8 +9,8 @@ from contextlib import suppress
 from syncd.files import disk, paths
 from syncd.files.change import Change
 from syncd.files.folders import WholeDisk
+from syncd.storage.state import Run
 from syncd.writing.failures import refusal
-from syncd.writing.state import Run
 
 
 def carry_out(run: Run, progress: Callable[[], None], resumed: bool) -> list[str]:

@@ -12,6 +12,9 @@ from syncd.files.change import Change
 from syncd.files.folders import WholeDisk, reader_of
 from syncd.files.lock import locked
 from syncd.files.project import LOCAL, SOURCE
+from syncd.storage import state
+from syncd.storage.run_record import Unreadable
+from syncd.storage.state import Run
 from syncd.writing import (
     history,
     journal,
@@ -20,13 +23,11 @@ from syncd.writing import (
     pruning,
     side_runs,
     spares,
-    state,
     steps,
+    upkeep,
 )
 from syncd.writing.failures import refusing
-from syncd.writing.record import Unreadable
 from syncd.writing.shield import shielded
-from syncd.writing.state import Run
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ class Writer:
                 self.recovered.append(f"It left what has changed since: {changed}.")
             self.recovered += notices
         self.rescue()
-        state.sweep(self.root)
+        upkeep.sweep(self.root)
         with suppress(OSError):
             self.recovered += pruning.clear_if_unused(self.root, state.runs(self.root))
 

@@ -8,8 +8,9 @@ import pytest
 
 from syncd.errors import Refusal
 from syncd.files.change import Change
+from syncd.files.project import Project
+from syncd.storage.earlier import Earlier
 from syncd.writing import pruning
-from syncd.writing.history import versions
 from syncd.writing.journal import interrupted
 from tests.writing.scene import INIT, STATE, apply, git, interrupt, recover, snapshot, undo
 
@@ -18,6 +19,10 @@ CONFIG = Change(".syncd/config.toml", None, b"version = 1\n")
 
 def rewrite(root, text, handwritten=False):
     return apply(root, Change("AGENTS.md", (root / "AGENTS.md").read_bytes(), text, handwritten))
+
+
+def versions(root, path):
+    return dict.fromkeys(each.data for each in Earlier(Project.open(root)).recorded(path))
 
 
 def test_versions_come_newest_first_and_once(root):

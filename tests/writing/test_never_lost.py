@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from syncd.writing import history
+from syncd.files.project import Project
+from syncd.storage.earlier import Earlier
 
 OUTPUTS = ("AGENTS.md", "CLAUDE.md", "api/AGENTS.md", "api/CLAUDE.md", "AGENTS.override.md")
 TYPED = re.compile(r"Typed line \d+\.")
@@ -90,9 +91,8 @@ class Team:
         return set(TYPED.findall(b"\n".join(files.values()).decode()))
 
     def in_history(self):
-        versions = (
-            v for path in self.paths for v in history.versions(str(self.project.root), path)
-        )
+        earlier = Earlier(Project.open(str(self.project.root)))
+        versions = (each.data for path in self.paths for each in earlier.recorded(path))
         return set(TYPED.findall(b"\n".join(versions).decode()))
 
 

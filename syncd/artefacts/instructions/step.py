@@ -107,7 +107,8 @@ class Step:
         if not judged.reformatted and (self.discard or not lost):
             self.plan.plain.add(self.path)
         if not isinstance(after, bytes) or found.flaw or not _is_same(found, judged.document):
-            self._write(after, mended, judged.restyled or (self.discard and bool(lost)))
+            is_handwritten = judged.restyled or (self.discard and bool(lost))
+            self._write(after, mended, is_handwritten, _held(judged.document))
 
     def _settle_plain(self, wanted: Output) -> bool:
         """Settle a file that is just as rendered, or absent, with no parsing. False otherwise."""
@@ -140,9 +141,13 @@ class Step:
         return found.foreign.keys() <= carried.blocks.keys() | carried.removed
 
     def _write(
-        self, after: Content | None, mended: list[Finding], handwritten: bool = False
+        self,
+        after: Content | None,
+        mended: list[Finding],
+        handwritten: bool = False,
+        held: tuple[str, ...] = (),
     ) -> None:
-        change = Change(self.path, self.now, after, handwritten=handwritten)
+        change = Change(self.path, self.now, after, handwritten=handwritten, held=held)
         if not self.plan.add([change], mended, paths.parent(self.path)):
             self.plan.plain.discard(self.path)
 
@@ -189,6 +194,12 @@ def _is_same(found: Document, planned: Document) -> bool:
         return parts, document.before, document.after, document.records
 
     return not found.fault and essence(found) == essence(planned)
+
+
+def _held(document: Document) -> tuple[str, ...]:
+    """Return the names of the parts with a person's text. "" stands for what is outside the run."""
+    edited = [f"{block.kind} {block.name}" for block in document.blocks if not block.intact]
+    return (*edited, "") if document.loose else tuple(edited)
 
 
 def _composed(document: Document) -> bytes | None:

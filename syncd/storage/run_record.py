@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
+from syncd.files.bounds import is_allowed
 from syncd.files.change import Change
 from syncd.files.tree import Content, Link
-from syncd.writing.bounds import is_allowed
 
 VERSION = 1
 
@@ -37,6 +37,15 @@ class Record(NamedTuple):
     restored: dict[str, int]  # For an undo: the `modes` of the run that it reverses.
 
 
+class Place(NamedTuple):
+    """Where one step's contents are in the file."""
+
+    change: Change  # Without them.
+    start: int
+    before: Any  # A length, a link's target, or None.
+    after: Any
+
+
 def write(record: Record, file: BinaryIO) -> None:
     """Write the contents one by one, since they may be large."""
     contents: list[bytes] = []
@@ -49,9 +58,11 @@ def write(record: Record, file: BinaryIO) -> None:
 
     steps = [(c.path, describe(c.before), describe(c.after), c.handwritten) for c in record.changes]
     head = {"version": VERSION, **record.summary._asdict()}
-    body = {"steps": steps, "modes": record.modes, "restored": record.restored}
+    body: dict[str, Any] = {"steps": steps, "modes": record.modes, "restored": record.restored}
     if run_bits := {each.path: each.executable for each in record.changes if each.chmod}:
         body["run_bits"] = run_bits
+    if generated := {each.path: each.held for each in record.changes if each.generated}:
+        body["generated"] = generated
     file.write(f"{json.dumps(head)}\n{json.dumps(body)}\n".encode())
     file.writelines(contents)
 
@@ -89,20 +100,39 @@ def read_changes(file: BinaryIO, wanted: Wanted) -> Iterator[tuple[int, Change]]
         yield from _changes(file, json.loads(file.readline()), wanted)
 
 
+def read_places(file: BinaryIO) -> dict[str, Place]:
+    read_summary(file)
+    with _decoding():
+        return {each.change.path: each for each in _places(file, json.loads(file.readline()))}
+
+
+def read_at(file: BinaryIO, place: Place) -> Change:
+    file.seek(place.start)
+    before, after = _content(file, place.before), _content(file, place.after)
+    return place.change._replace(before=before, after=after)
+
+
 def _changes(file: BinaryIO, body: Any, wanted: Wanted) -> Iterator[tuple[int, Change]]:
-    """Yield the wanted steps. `file` stands at the first content."""
+    for step, place in enumerate(_places(file, body)):
+        if wanted(step, place.change):
+            yield step, read_at(file, place)
+
+
+def _places(file: BinaryIO, body: Any) -> Iterator[Place]:
+    """Yield the place of each step. `file` stands at the first content."""
     at, end = file.tell(), os.fstat(file.fileno()).st_size
     steps, run_bits = body["steps"], _typed(body.get("run_bits", {}), dict)
-    for step, (path, before, after, handwritten) in enumerate(steps):
+    generated = _typed(body.get("generated", {}), dict)
+    for path, before, after, handwritten in steps:
         change = Change(_name(path), None, None, bool(handwritten))
         if path in run_bits:
             change = change._replace(executable=bool(run_bits[path]), chmod=True)
+        if path in generated:
+            change = change._replace(generated=True, held=tuple(generated[path]))
         start, at = at, at + _length(before) + _length(after)
         if at > end or not is_allowed(path):
             raise Unreadable
-        if wanted(step, change):
-            file.seek(start)
-            yield step, change._replace(before=_content(file, before), after=_content(file, after))
+        yield Place(change, start, before, after)
 
 
 def _length(description: Any) -> int:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,19 +9,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import BinaryIO
 
-from syncd.files import disk, paths
+from syncd.files import bounds, disk, paths
 from syncd.files.change import Change
 from syncd.files.folders import WholeDisk
 from syncd.files.git import Git
 from syncd.files.project import SOURCE, find_repository
-from syncd.writing import bounds, record
-from syncd.writing.record import Record, Summary, Unreadable, Wanted
+from syncd.storage import run_record
+from syncd.storage.run_record import Record, Summary, Unreadable, Wanted
 
 STATE = f"{SOURCE}/.state"
 SCRAP = ".tmp"  # Ends the name of a run that is being prepared or deleted.
 HELD = ".open"  # Ends that of one past the bounds, with a file that a program still has open.
+LATEST = "latest"  # The folder with the last version of outputs whose own run is gone.
 _RUN = re.compile(r"[0-9]{6,12}-[0-9a-f]{8}")
-_IGNORE_ALL = b"*\n"
 
 
 def folder(root: str) -> str:
@@ -72,12 +71,12 @@ class Run:
     @cached_property
     def summary(self) -> Summary:
         with self._opened() as file:
-            return record.read_summary(file)
+            return run_record.read_summary(file)
 
     @cached_property
     def record(self) -> Record:
         with self._opened() as file:
-            return record.read(file)
+            return run_record.read(file)
 
     def remember(self, written: Record) -> None:
         """Keep the record that this process has just written, to spare reading it back."""
@@ -86,7 +85,20 @@ class Run:
     def changes(self, wanted: Wanted) -> Iterator[tuple[int, Change]]:
         """Yield some steps of the record, without holding the contents of the others."""
         with self._opened() as file:
-            yield from record.read_changes(file, wanted)
+            yield from run_record.read_changes(file, wanted)
+
+    @cached_property
+    def places(self) -> dict[str, run_record.Place]:
+        """Where the record has each path's contents. Empty if it cannot be read."""
+        with suppress(Unreadable), self._opened() as file:
+            return run_record.read_places(file)
+        return {}
+
+    def change_of(self, path: str) -> Change | None:
+        if place := self.places.get(path):
+            with suppress(Unreadable), self._opened() as file:
+                return run_record.read_at(file, place)
+        return None
 
     def staged(self, step: int) -> str:
         return f"{self.folder}/{step}"
@@ -101,11 +113,6 @@ class Run:
     def made(self) -> list[int]:
         """Return the steps that were carried out, not those skipped or still to come."""
         return [step for step in range(len(self.record.changes)) if self._is_made(step)]
-
-    def delete(self) -> None:
-        scrap = self.folder.removesuffix(HELD) + SCRAP
-        os.rename(self.folder, scrap)
-        shutil.rmtree(scrap)
 
     def _is_made(self, step: int) -> bool:
         change = self.record.changes[step]
@@ -143,8 +150,18 @@ def folders(root: str, suffix: str = "") -> list[Run]:
 
 
 def runs(root: str, suffix: str = "") -> list[Run]:
-    """Return this checkout's runs, newest first. One that git tracks is somebody else's."""
-    found = folders(root, suffix)
+    """Return this checkout's runs, newest first."""
+    return _own(root, folders(root, suffix))
+
+
+def with_latest(root: str) -> list[Run]:
+    """Return the runs, and then what is kept of those that were dropped."""
+    found, latest = folders(root), Run(root, LATEST)
+    return _own(root, [*found, latest] if found and disk.is_folder(latest.folder) else found)
+
+
+def _own(root: str, found: list[Run]) -> list[Run]:
+    """Leave out each run that git tracks: it is somebody else's."""
     if not found or find_repository(root) is None:
         return found
     listed = Git(root, True).run("ls-files", "-z", "--", f":(icase){STATE}")
@@ -155,31 +172,3 @@ def runs(root: str, suffix: str = "") -> list[Run]:
 def new_run(root: str, earlier: list[Run]) -> Run:
     number = earlier[0].number % 10**11 + 1 if earlier else 1
     return Run(root, f"{number:06}-{os.urandom(4).hex()}")
-
-
-def make_ignored(root: str, folder: str, mode: int = 0o777) -> None:
-    """Make a folder that hides itself from git.
-
-    Each folder that holds text does so, since a pull can replace the ignore file above it.
-    """
-    if blocked := bounds.obstacle(root, f"{folder}/.gitignore"):
-        raise bounds.not_a_folder(root, blocked)
-    os.makedirs(paths.join(root, folder), mode, exist_ok=True)
-    ignore = paths.join(root, f"{folder}/.gitignore")
-    if disk.read(ignore) != _IGNORE_ALL:
-        with suppress(FileNotFoundError):
-            os.unlink(ignore)
-        disk.create(ignore, _IGNORE_ALL)
-
-
-def sweep(root: str) -> None:
-    """Remove half-made and half-deleted runs, then the state itself if it holds nothing."""
-    for run in runs(root, SCRAP):
-        shutil.rmtree(run.folder, ignore_errors=True)
-    state = paths.join(root, folder(root))
-    with suppress(OSError):
-        if bounds.obstacle(root, kept(root)):
-            return
-        if os.path.isdir(state) and os.listdir(state) in ([], [".gitignore"]):
-            shutil.rmtree(state)
-        os.rmdir(paths.parent(state))
