@@ -12,7 +12,8 @@ from syncd.model.output import Output
 from syncd.text.front_matter import compose
 from syncd.text.globs import split_commas
 
-from ..common.front_matter import as_text, fields
+from ..common.exclude_agent import hides_from_copilot, names_coding_agent
+from ..common.front_matter import as_text, fields, unread
 
 if TYPE_CHECKING:
     from syncd.model.hook import Hook
@@ -83,6 +84,13 @@ class Claude(Adapter):
 
         values, body = fields(text.lstrip())
         reading = Reading(body, description=as_text(values.get("description")))
+        known = ["description", "paths", "globs"]
+        if names_coding_agent(text):
+            known.append("excludeAgent")
+            reading = reading._replace(hidden_from=("copilot",))
+        if not hides_from_copilot(text):
+            reading = reading._replace(also_read_by=("copilot",))
+        reading = reading.remarking(*unread(text.lstrip(), *known))
         patterns = rule_paths(text.lstrip())
         intended_patterns = split_commas(as_text(values.get("paths") or values.get("globs")))
         if patterns is None and set(intended_patterns) - {"**"}:

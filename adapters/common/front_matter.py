@@ -31,6 +31,16 @@ def fields(text: str) -> tuple[Fields, str]:
     return {key: _value(first.strip(), rest) for key, first, rest in entries}, body
 
 
+def unread(text: str, *known: str) -> list[str]:
+    """Return a remark on the keys that are not `known`, and one on comments, if there are any."""
+    remarks = []
+    if others := [f"`{key}`" for key in fields(text)[0] if key not in known]:
+        remarks.append(f"the source has no key for its {', '.join(others)}")
+    if _COMMENT.search(re.sub(_QUOTED, "", split(text)[0] or "")):
+        remarks.append("its front matter has comments")
+    return remarks
+
+
 def as_text(value: str | list[str] | None) -> str:
     return ", ".join(value) if isinstance(value, list) else value or ""
 

@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 
 from syncd.text.glob_steps import CLASS
-from syncd.text.globs import expand_braces
 
 _PART = re.compile(rf"(?P<wild>\*+|\?|{CLASS})|\\?(?P<plain>.)", re.DOTALL)
 _PLAIN_CLASS = re.compile(r"\[[!^]?(?:[\w.]-[\w.]|[\w.])+-?\]", re.ASCII)
@@ -39,16 +38,3 @@ def parts(glob: str) -> list[Part]:
             text = "*" if len(text) > 2 or around.strip("/") else text
         found.append(Part(text, bool(match["wild"])))
     return found
-
-
-def at_any_depth(pattern: str) -> list[str]:
-    """Return source globs for a pattern that, without a slash, matches a name in any folder."""
-    if "/" not in pattern:
-        return [pattern if pattern == "**" else f"**/{pattern}"]
-    try:
-        choices = expand_braces(pattern)
-    except ValueError:  # The source's reader reports the limit.
-        return [pattern]
-    if all("/" in choice for choice in choices):
-        return [pattern]
-    return [choice if "/" in choice else f"**/{choice}" for choice in choices if choice]

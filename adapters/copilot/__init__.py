@@ -12,7 +12,8 @@ from syncd.model.output import SHARED, Output
 from syncd.text.front_matter import compose
 from syncd.text.globs import split_commas
 
-from ..common.front_matter import as_text, fields
+from ..common.exclude_agent import names_coding_agent
+from ..common.front_matter import as_text, fields, unread
 
 if TYPE_CHECKING:
     from syncd.model.layout import Layout, PersonalLayout, Rules
@@ -80,10 +81,20 @@ class Copilot(Adapter):
         if not patterns and values.get("globs"):
             patterns = split_commas(as_text(values["globs"]))
             fault = "always loads this rule: it does not read its `globs`; the key is `applyTo`"
-        remarks = ("`excludeAgent` is dropped",) if values.get("excludeAgent") else ()
         description = as_text(values.get("description"))
-        reading = Reading(body, description=description, remarks=remarks, fault=fault)
-        return reading if _EVERYTHING & set(patterns) else reading.scoped(patterns, to_source)
+        remarks = unread(text.lstrip(), "description", "applyTo", "paths", "globs")
+        reading = Reading(body, description=description, remarks=tuple(remarks), fault=fault)
+        if description and not patterns:
+            reading = Reading(body, when=description, remarks=reading.remarks)
+            reading = reading.remarking("Copilot's CLI loads it always, and its editor on demand")
+        elif not _EVERYTHING.issuperset(patterns):
+            reading = reading.scoped(patterns, to_source)
+            if names := [each for each in patterns if "/" not in each and each not in _EVERYTHING]:
+                differs = "in any folder for Copilot's CLI, and only at the root for its editor"
+                reading = reading.remarking(f"`{names[0][:60]}` matches {differs}")
+        if names_coding_agent(text):
+            return reading.limited("its `excludeAgent` keeps it from coding agents")
+        return reading
 
 
 class RuleFiles(Personal):

@@ -6,9 +6,9 @@ kept to the root, and comes out wider.
 
 import re
 
-from syncd.text.globs import is_usual
+from syncd.text.globs import expand_braces, is_usual
 
-from ..common.glob_parts import Part, at_any_depth, parts
+from ..common.glob_parts import Part, parts
 
 # Brackets, where they work, since the editor's Copilot knows no backslash.
 _ESCAPED = {"[": "[[]", "*": "[*]", "?": "[?]", "\\": "\\\\", "{": "\\{", "}": "\\}", ",": "\\,"}
@@ -42,4 +42,17 @@ def to_source(pattern: str) -> list[str]:
     pattern = re.sub(r"\\.|\[([\[*?])\]", lambda m: f"\\{m[1]}" if m[1] else m[0], pattern)
     if pattern in ("*", "**/*", "**/"):
         return ["**"]
-    return at_any_depth(re.sub(r"\A!", r"\\!", pattern)) if pattern else []
+    return _at_any_depth(re.sub(r"\A!", r"\\!", pattern)) if pattern else []
+
+
+def _at_any_depth(pattern: str) -> list[str]:
+    """Return source globs for a pattern that, without a slash, matches a name in any folder."""
+    if "/" not in pattern:
+        return [pattern if pattern == "**" else f"**/{pattern}"]
+    try:
+        choices = expand_braces(pattern)
+    except ValueError:  # The source's reader reports the limit.
+        return [pattern]
+    if all("/" in choice for choice in choices):
+        return [pattern]
+    return [choice if "/" in choice else f"**/{choice}" for choice in choices if choice]

@@ -11,6 +11,7 @@ from syncd.files.tree import MAX_DEPTH, Kind, Tree, per_tree
 from syncd.model.loading import Load, Piece, Reason, Role, Scope, Skip
 
 from ..common import yaml_head
+from ..common.exclude_agent import CODING_AGENT_NAMES
 from ..common.rule_index import RuleIndex
 from ..common.settings import strings
 from . import patterns
@@ -19,7 +20,6 @@ from .imports import file_text
 SUFFIX = ".instructions.md"
 FOLDERS = ((".github/instructions", SUFFIX), (".claude/rules", ".md"))
 EVERYTHING = frozenset(("*", "**", "**/*"))
-OWN_NAMES = frozenset(("cloud-agent", "coding-agent"))
 
 _HEAD = re.compile(r"---[ \t]*\r?\n(.*?)^---", re.DOTALL | re.MULTILINE)
 _PATTERN_LINE = re.compile(r"^[ \t]*(applyTo|paths):(.*)", re.MULTILINE)
@@ -142,7 +142,7 @@ def _read_rule(tree: Tree, path: str, place: Place) -> Rule | Skip:
     head = block[1].replace("\r\n", "\n") if (block := _HEAD.match(text)) else ""
     if (keys := yaml_head.parse(head)) is None:
         keys = _rescued_patterns(head)
-    if not OWN_NAMES.isdisjoint(strings(keys.get("excludeAgent"))):
+    if not CODING_AGENT_NAMES.isdisjoint(strings(keys.get("excludeAgent"))):
         return Skip(path, Reason.SETTING, "turned off by its `excludeAgent`", scope=scope)
     value = keys.get("applyTo", keys.get("paths"))
     listed_patterns = patterns.split(value) if isinstance(value, str) else strings(value)

@@ -11,7 +11,7 @@ from syncd.model.output import Output
 from syncd.text.front_matter import scalar
 from syncd.text.globs import split_commas
 
-from ..common.front_matter import as_text, fields, split
+from ..common.front_matter import as_text, fields, split, unread
 
 if TYPE_CHECKING:
     from syncd.model.layout import PersonalLayout, Rules
@@ -49,6 +49,7 @@ class Cursor(Adapter):
 
         values, body = fields(text.lstrip())
         reading = Reading(body, description=as_text(values.get("description")))
+        reading = reading.remarking(*unread(text.lstrip(), "description", "globs", "alwaysApply"))
         patterns = split_commas(as_text(values.get("globs")))
         if as_text(values.get("alwaysApply")).lower() == "true":
             return reading
@@ -58,7 +59,10 @@ class Cursor(Adapter):
                 fault = "is reported to match nothing with quoted or listed `globs`"
                 reading = reading._replace(fault=fault)
             return reading.scoped([each.strip("\"'") for each in patterns], to_source)
-        return Reading(body, when=reading.description or "the user asks for this rule")
+        if reading.description:
+            return reading._replace(when=reading.description, description="")
+        manual = reading._replace(when="the user asks for this rule")
+        return manual.limited("Cursor loads it only when the user mentions it")
 
 
 class PersonalFiles(Personal):

@@ -1,15 +1,14 @@
 """Between source globs and the patterns of a rule's `globs` line.
 
 The line has no quotes and is split at commas, and no way to escape a character is documented. So
-one that might mean something there becomes `?`. A pattern with no slash is taken to match a name
-in any folder.
+one that might mean something there becomes `?`. A pattern with no slash matches only at the root.
 """
 
 import re
 
 from syncd.text.globs import is_usual
 
-from ..common.glob_parts import at_any_depth, parts
+from ..common.glob_parts import parts
 
 _ESCAPED = {"[": "[[]", **dict.fromkeys("{}*?\\,\"'", "?")}
 # What would make the line look like a list, a comment, a negation or some other kind of value,
@@ -35,8 +34,6 @@ def to_source(pattern: str) -> list[str]:
     if pattern.startswith("!"):
         return []
     pattern = pattern.replace("[[]", "\\[")
-    if pattern in ("*", "**/*"):
-        return ["**"]
     if pattern.startswith(("./", "/")):
         return [rooted] if (rooted := pattern.partition("/")[2]) else []
-    return at_any_depth(pattern) if pattern else []
+    return [pattern] if pattern else []

@@ -137,7 +137,8 @@ class Adopter(ABC):
         }
         if new.paths != old.paths:
             keys["paths"] = [glob.removeprefix(root) for glob in new.paths]
-        fits = rule and keys and not new.fault and all(g.startswith(root) for g in new.paths)
+        is_sayable = not (new.fault or new.is_limited)
+        fits = rule and keys and is_sayable and all(g.startswith(root) for g in new.paths)
         if self.keep == "source" and (edit.source_changed or not fits):
             return
         if rule and fits and (self.keep or not edit.source_changed):

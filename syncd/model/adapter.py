@@ -1,5 +1,6 @@
 """What the core needs to know about an agent."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
@@ -9,6 +10,7 @@ from syncd.files.tree import Tree
 from syncd.model.findings import Finding
 from syncd.model.loading import Load, Session
 from syncd.model.output import Output
+from syncd.text import globs
 
 if TYPE_CHECKING:
     from syncd.model.hook import Hook
@@ -38,15 +40,37 @@ class Reading(NamedTuple):
     paths: tuple[str, ...] = ()
     when: str = ""
     description: str = ""
-    remarks: tuple[str, ...] = ()  # What the source cannot say the same way.
+    remarks: tuple[str, ...] = ()  # What the source cannot say the same way, each as a clause.
     fault: str = ""  # How the agent misreads the front matter, as in "always loads this rule".
+    is_limited: bool = False  # No other file could keep its limits, so none may get its text.
+    also_read_by: tuple[str, ...] = ()  # Other agents that load this very file.
+    hidden_from: tuple[str, ...] = ()  # Other agents that would, but that its keys turn away.
+
+    def remarking(self, *remarks: str) -> "Reading":
+        return self._replace(remarks=self.remarks + remarks)
+
+    def limited(self, reason: str) -> "Reading":
+        """Return it as a file whose text goes nowhere else. The reason is its first remark."""
+        return self._replace(is_limited=True, remarks=(reason, *self.remarks))
 
     def scoped(self, patterns: Sequence[str], to_source: Callable[[str], list[str]]) -> "Reading":
-        """Return it with the agent's patterns as its paths. Dropping a negation only widens it."""
-        negations = [each for each in patterns if each.startswith("!")]
-        globs = [glob for each in patterns if each not in negations for glob in to_source(each)]
-        remarks = tuple(f"the source has no negation, so `{n}` is dropped" for n in negations)
-        return self._replace(paths=tuple(dict.fromkeys(globs)), remarks=self.remarks + remarks)
+        """Return it with the agent's patterns as its paths, and limited if they say more."""
+        found = {pattern: to_source(pattern) for pattern in patterns}
+        scope = dict.fromkeys(glob for each in found.values() for glob in each)
+        reading = self._replace(paths=tuple(scope))
+        for pattern, translated in found.items():
+            if not translated or not all(map(_is_sayable, translated)):
+                return reading.limited(f"the source cannot say `{pattern[:60]}`")
+        return reading
+
+
+def _is_sayable(glob: str) -> bool:
+    """Whether a rule's `paths` take the glob, and mean the same by it."""
+    try:
+        globs.expand(glob)
+    except ValueError:
+        return False
+    return not re.search(r"[?*+@!]\(", glob)  # A group, such as `!(a|b)`.
 
 
 class Personal:

@@ -69,14 +69,20 @@ def test_importing_a_translation_loses_no_file(dialect):
 @pytest.mark.parametrize(
     ("pattern", "globs"),
     [
-        ("*.ts", ["**/*.ts"]),
-        ("*", ["**"]),
         ("./src/**", ["src/**"]),
         ("src/**/*.{ts,tsx}", ["src/**/*.{ts,tsx}"]),
-        ("{*.md,docs/**}", ["**/*.md", "docs/**"]),
         ("app/[[]id]/**", ["app/\\[id]/**"]),
         ("!**/*.ts", []),
     ],
 )
 def test_a_pattern_is_imported_with_its_reach(dialect, pattern, globs):
     assert dialect.to_source(pattern) == globs
+
+
+@pytest.mark.parametrize(
+    ("pattern", "anywhere"),
+    [("*.ts", ["**/*.ts"]), ("*", ["**"]), ("{*.md,docs/**}", ["**/*.md", "docs/**"])],
+)
+def test_a_bare_name_is_anywhere_for_copilot_and_at_the_root_for_cursor(pattern, anywhere):
+    assert copilot.to_source(pattern) == anywhere
+    assert cursor.to_source(pattern) == [pattern]

@@ -33,9 +33,9 @@ class Start(NamedTuple):
     peers: list[Peer]
 
 
-def start(project: Project, agents: Sequence[str] | None) -> Start:
+def start(project: Project, agents: Sequence[str] | None, exclude: Sequence[str] = ()) -> Start:
     existing = ProjectFiles(project, Config())
-    excluded = bystanders(existing)
+    excluded = bystanders(existing) | dict.fromkeys(exclude, "as you asked")
     existing = existing.under(Config(exclude=list(excluded)))
     peers = [peer for reader in (rulesync, ruler) if (peer := reader.read(project))]
     files = [*existing.files.values(), *_misnamed(existing)]
