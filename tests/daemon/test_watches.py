@@ -8,14 +8,14 @@ import pytest
 
 # File events come from inotify, and pass through the sieve of watchdog's emitter for macOS.
 AS_ON_MACOS = """
-import sys, types, unittest.mock, syncd.cli, syncd.daemon.watches as watches
+import sys, unittest.mock, syncd.cli, syncd.daemon.watches as watches
 sys.modules["_watchdog_fsevents"] = unittest.mock.Mock()
 from watchdog.observers.fsevents import FSEventsEmitter
 from watchdog.observers.inotify import InotifyEmitter
 InotifyEmitter.queue_event = FSEventsEmitter.queue_event
 InotifyEmitter._is_recursive_event = FSEventsEmitter._is_recursive_event
 InotifyEmitter._absolute_watch_path = property(lambda self: self.watch.path)
-watches.sys = types.SimpleNamespace(platform="darwin")
+watches.IS_MACOS = True
 syncd.cli.main()
 """
 FAILING = """
