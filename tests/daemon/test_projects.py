@@ -282,8 +282,7 @@ def test_the_log_has_times_unless_it_is_the_journal(project, daemon, is_the_log)
 
 def test_a_worker_that_is_spawned_as_on_macos_works(project, daemon):
     as_on_macos = (
-        "import types, syncd.cli, syncd.daemon.worker as worker;"
-        "worker.sys = types.SimpleNamespace(platform='darwin'); syncd.cli.main()"
+        "import syncd.cli, syncd.daemon.worker as worker;worker.IS_LINUX = False; syncd.cli.main()"
     )
     daemon.start(program=("-c", as_on_macos))
 
