@@ -84,17 +84,21 @@ runs:
           return 1
         }
 
+        # Adds a command's patch to the summary, under a lead-in. Fails if there is none.
         offer_patch() {
-          "${syncd[@]}" render --dry-run > "$work/patch" 2> /dev/null || true
-          [ -s "$work/patch" ] || return 0
+          lead_in=$1
+          shift
+          "${syncd[@]}" "$@" --dry-run > "$work/patch" 2> /dev/null || true
+          [ -s "$work/patch" ] || return 1
           # The fence is longer than any run of backticks in the patch.
           fence=$({ echo '``'; LC_ALL=C tr -cs '`' '\n' < "$work/patch"; } | LC_ALL=C sort | tail -n 1)'`'
           {
-            printf '%s\n' "Without syncd, give this patch to \`git apply\`:" "" "${fence}diff"
+            printf '%s\n' "$lead_in, give this patch to \`git apply\`:" "" "${fence}diff"
             cat "$work/patch"
             printf '%s\n' "$fence"
           } > "$work/summary"
-          if [ "$(wc -c < "$work/summary")" -gt 1048576 ]; then # The runner would drop it whole.
+          # The runner would drop a larger summary whole.
+          if [ "$(cat "$work/summary" "$GITHUB_STEP_SUMMARY" 2> /dev/null | wc -c)" -gt 1048000 ]; then
             obstacle="is too large for this job's summary"
           elif grep -qF '[redacted]' "$work/patch"; then
             obstacle="hides a secret, so it cannot be applied"
@@ -103,11 +107,30 @@ runs:
             echo "The patch is in this job's summary."
             return
           fi
-          echo "The patch $obstacle. Run \`syncd render\` in the project's folder." |
+          echo "The patch $obstacle. Run \`syncd $*\` in the project's folder." |
             tee -a "$GITHUB_STEP_SUMMARY"
         }
 
+        # An edit goes into the source. Where only a person can choose, each side gets a patch.
+        offer_patches() {
+          if ! grep -qaE '^::error title=syncd edited' "$work/out"; then
+            offer_patch "Without syncd" render || true
+          elif grep -qa 'git fetch --unshallow' "$work/out" || ! offer_patch "Without syncd" adopt; then
+            offer_patch "To keep what the outputs say" adopt --keep output || true
+            offer_patch "To keep what the source says" render --force || true
+          fi
+        }
+
+        # A shallow checkout cannot tell an edited output from a stale one. Fetch more only for that.
+        deepen() {
+          [ "$(git -C "$FOLDER" rev-parse --is-shallow-repository 2> /dev/null)" = true ] || return 0
+          "${syncd[@]}" check --format json > "$work/out" 2> /dev/null && return
+          grep -qa 'git fetch --unshallow' "$work/out" || return 0
+          GIT_TERMINAL_PROMPT=0 git -C "$FOLDER" fetch --quiet --unshallow 2>&1 | show || true
+        }
+
         syncd=("$SYNCD" -C "$FOLDER")
+        deepen
         arguments=("$COMMAND")
         status=0
         case "$COMMAND" in
@@ -122,13 +145,14 @@ runs:
 
         [ "$STRICT" != true ] || arguments+=(--strict)
         [ -z "$AGENTS" ] || arguments+=(--agents "$AGENTS")
-        "${syncd[@]}" "${arguments[@]}" --format github > "$work/out" 2> "$work/err" || status=$?
+        # With CI set, the log would get the patch that goes into the summary.
+        CI='' "${syncd[@]}" "${arguments[@]}" --format github > "$work/out" 2> "$work/err" || status=$?
         annotation='^::(error|warning|notice) title=syncd'
         if ! grep -aE "$annotation" "$work/out" && [ "$status" != 0 ]; then
           annotate "$(tail -c 4000 "$work/err")"
         fi
         { cat "$work/err"; grep -avE "$annotation" "$work/out" || true; } | show
-        [ "$status" != 1 ] || offer_patch
+        [ "$status" != 1 ] || offer_patches
         if [ -n "$SARIF" ] && ! write_sarif 2> "$work/err"; then
           annotate "No SARIF was written to '$SARIF'. $(cat "$work/err")"
           exit 2

@@ -63,7 +63,7 @@ def write_source(root: Path, edition: int) -> None:
     """From one edition to the other, outputs are replaced, created and deleted."""
     rules = root / ".syncd/rules"
     rules.mkdir(parents=True, exist_ok=True)
-    (root / ".syncd/config.toml").write_text('version = 1\nagents = ["claude", "codex"]\n')
+    (root / ".syncd/config.toml").write_text('version = 2\nagents = ["claude", "codex"]\n')
     for number in range(FOLDERS):
         (root / f"p{number}").mkdir(exist_ok=True)
         (root / f"p{number}/main.py").touch()

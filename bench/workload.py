@@ -33,7 +33,7 @@ CONFIGS = {
     },
     "ruler": {".ruler/ruler.toml": 'default_agents = ["claude", "codex", "cursor", "copilot"]\n'},
     "syncd": {
-        ".syncd/config.toml": 'version = 1\nagents = ["claude", "codex", "cursor", "copilot"]\n'
+        ".syncd/config.toml": 'version = 2\nagents = ["claude", "codex", "cursor", "copilot"]\n'
     },
 }
 

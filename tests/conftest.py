@@ -117,7 +117,7 @@ class Project:
         return os.path.lexists(self.root / path)
 
     def config(self, *lines, agents=("claude", "codex")):
-        text = "\n".join(["version = 1", f"agents = {json.dumps(list(agents))}", *lines])
+        text = "\n".join(["version = 2", f"agents = {json.dumps(list(agents))}", *lines])
         self.write(f"{self.source}/config.toml", text + "\n")
 
     def rule(self, name, body, **keys):
@@ -155,6 +155,8 @@ def home(tmp_path_factory, monkeypatch):
     own = ("XDG_", "GIT_", "CLAUDE_", "CODEX_", "COPILOT_", "GEMINI_", "OPENCODE_", "PI_")
     for name in [name for name in os.environ if name.startswith(own)]:
         monkeypatch.delenv(name)
+    for name in ("CI", "GITHUB_ACTIONS"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     for role in ("AUTHOR", "COMMITTER"):

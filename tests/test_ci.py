@@ -249,3 +249,24 @@ def test_the_recipe_renders_commits_and_pushes_once(project):
 
     project.ok("check")
     assert project.git("rev-list", "--count", "HEAD") == "2\n"
+
+
+@pytest.mark.parametrize("path", ["AGENTS.md", ".syncd/rules/style.md"])
+@pytest.mark.parametrize("can_fetch", [True, False])
+def test_a_shallow_checkout_gets_the_patch_for_either_side(project, path, can_fetch):
+    project.rule("style", "Use tabs.")
+    project.ok("render")
+    project.commit()
+    project.replace(path, "tabs", "spaces")
+    project.commit()
+    clone = project.clone("--no-local", "--depth=1")
+    if not can_fetch:
+        clone.git("remote", "set-url", "origin", str(project.root / "gone"))
+
+    assert action(clone).returncode == 1
+
+    patches = re.findall(r"(?ms)^(`{3,})diff\n(.*?)^\1$", summary(clone).read_text())
+    assert len(patches) == (1 if can_fetch else 2)
+    patch = next(text for _, text in patches if "+Use spaces." in text)
+    subprocess.run(["git", "apply"], cwd=clone.root, input=patch.encode(), check=True)
+    clone.ok("check")

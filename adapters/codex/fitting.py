@@ -13,6 +13,7 @@ from syncd.model.findings import Finding
 from syncd.model.generated import part, prose
 from syncd.model.layout import Layout
 from syncd.model.output import INDEX_FOLDER, Block, Output
+from syncd.storage.marked import Marked
 from syncd.text import markdown, markers
 
 from .chains import Link
@@ -77,8 +78,9 @@ class Fitting:
         return self._budget - self.link.longest
 
     def _cost(self, block: Block) -> int:
-        marker = markers.opening(block.kind, block.name, "0" * 12, self._sign)
-        return cost(f"{marker}\n\n{block.text}\n\n")
+        stored = Marked.of(block, self._layout.is_format_1)
+        marker = markers.opening(block.kind, block.name, stored.checksum, self._sign)
+        return cost(f"{marker}\n\n{stored.text}\n\n")
 
     def _add_block(self, number: int, block: Block) -> None:
         if self._cost(block) <= self._room:

@@ -8,7 +8,7 @@ from syncd import fixes, wording
 from syncd.adapters import ADAPTERS
 from syncd.adopting import merging
 from syncd.adopting.adoption import KEEP, KEEP_SOURCE, Adoption
-from syncd.adopting.edits import Finder, NewText, RuleEdit, ScopeEdit
+from syncd.adopting.edits import Finder, NewText, RuleEdit, ScopeEdit, Unfit
 from syncd.adopting.importing import originals, sections
 from syncd.adopting.importing.draft import Draft, name_all, slug
 from syncd.adopting.importing.handwritten import Intake, relink
@@ -56,8 +56,11 @@ class Adopter(ABC):
         edits = [edit for file in outputs for edit in finder.edits(file.path)]
         by_rule: dict[str, list[RuleEdit]] = {}
         for edit in edits:
-            if isinstance(edit, RuleEdit):
+            if isinstance(edit, RuleEdit) and self._is_meant(edit):
                 by_rule.setdefault(edit.name, []).append(edit)
+            elif isinstance(edit, Unfit):
+                is_chosen = self.keep == "source" or (self.keep and edit.can_be_forced)
+                self.result.conflicts += [] if is_chosen else [edit.finding]
             elif isinstance(edit, ScopeEdit):
                 self._rescope(edit)
         for group in by_rule.values():
@@ -76,6 +79,21 @@ class Adopter(ABC):
         else:
             hint = Fix("Mend it by hand, or discard the file's edits with {}.", KEEP_SOURCE)
             self.result.conflicts.append(Finding(fault.code, path, fault.cause, hint, fault.line))
+
+    def _is_meant(self, edit: RuleEdit) -> bool:
+        """Whether to take the edit. Ask before deleting a rule that may never have been seen."""
+        if not edit.may_be_unseen or not edit.rule:
+            return True
+        if self.keep:
+            return self.keep == "output"
+        output, home = map(self.project.shown, (edit.path, edit.rule.path))
+        doubt = f"whoever edited it may never have seen the rule `{edit.name}`, which it lacks"
+        if self.result.ask:
+            return self.result.ask(f"{output}: {doubt}. Delete {home}?")
+        keeps, deletes = (fixes.adopt(edit.path, keep=side) for side in ("source", "output"))
+        hint = Fix("Run {} to keep the rule and take the rest, or {} to delete it.", keeps, deletes)
+        self.result.conflicts.append(Finding("edited", edit.path, doubt, hint))
+        return False
 
     def _merge(self, group: Sequence[RuleEdit]) -> None:
         rule = group[0].rule

@@ -24,6 +24,7 @@ KEEP_SOURCE = fixes.adopt(keep="source")
 class Adoption:
     only: Collection[str] = ()  # The files that it is limited to, if any.
     keep: str | None = None  # The side that wins a conflict.
+    ask: Callable[[str], bool] | None = None  # Puts a question, where someone is there to answer.
     edits: list[Change] = field(default_factory=list)
     settled: set[str] = field(default_factory=set)  # Outputs whose edits are dealt with.
     declined: set[str] = field(default_factory=set)

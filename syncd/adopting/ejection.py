@@ -9,7 +9,6 @@ from syncd.planning import personal
 from syncd.planning.decision import Decision, decide, weigh
 from syncd.planning.planner import plan_layer
 from syncd.storage.marked import key
-from syncd.text import markers
 
 
 def ejection(project: Project) -> Decision:
@@ -39,8 +38,12 @@ def _would_lose_text(decision: Decision, finding: Finding) -> bool:
     if finding.code != "edited":
         return finding.code in ("missing", "conflict-markers")
     plan = decision.plan
-    found, output = plan.layout.existing.document(finding.path), plan.outputs.get(finding.path)
-    wanted = {key(block): block.text for block in (output.blocks if output else ()) if block.rule}
-    edited = (block for block in found.blocks if not block.intact and key(block) in wanted)
-    is_current = all(markers.is_sum_of(block.checksum, wanted[key(block)]) for block in edited)
-    return found.fault is not None or not is_current
+    trail, output = plan.layout.trail(finding.path), plan.outputs.get(finding.path)
+    found = {key(block): block for block in trail.document.blocks}
+    for wanted in (block for block in (output.blocks if output else ()) if block.rule):
+        if not (block := found.get(key(wanted))):
+            if trail.absence(wanted).is_held:
+                return True
+        elif trail.state(block, wanted).is_held and trail.base(block) != wanted.text:
+            return True
+    return trail.document.fault is not None

@@ -43,7 +43,7 @@ class PersonalAdopter(Adopter):
     def files(self) -> tuple[list[InstructionFile], list[InstructionFile]]:
         outputs, handwritten, only = [], [], self.result.only
         for path, file in self.candidates.items():
-            document = self.existing.document(path)
+            document = self.plan.layout.document(path)
             in_use = file.agent in self.existing.config.agents
             # Instructions in a borrowed file may be meant for the team, unless ours must go there.
             in_use &= path not in BORROWED or path in self.plan.outputs
@@ -112,7 +112,9 @@ class PersonalAdopter(Adopter):
     def _take(self, file: InstructionFile, known: Known) -> None:
         """Take in what the file adds. In a copy of an output, the untouched blocks add nothing."""
         path, document = file.path, self.existing.document(file.path)
-        written = [*document.loose, *(b.text for b in document.blocks if not b.intact)]
+        trails = [plan.layout.trail(path) for plan in (self.team, self.plan)]
+        edited = (b for b in document.blocks if not any(trail.had(b) for trail in trails))
+        written = [*document.loose, *(block.text for block in edited)]
         text = originals.moved(self.existing, "\n\n".join(written), paths.parent(path), file.folder)
         text = imports.without_bridges(text, file.folder)
         if rest := known.rest(text) if known.share_of(text) else text:

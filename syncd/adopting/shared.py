@@ -11,7 +11,7 @@ class SharedAdopter(Adopter):
         misnamed = misnamed_files(self.project)
         misnamed = [file for file in misnamed if not self.existing.is_elsewhere(file.path)]
         for file in (*self.existing.files.values(), *misnamed):
-            path, document = file.path, self.existing.document(file.path)
+            path, document = file.path, self.plan.layout.document(file.path)
             is_output = document.marked or path in self.plan.plain
             enabled = file.agent in (None, *self.existing.config.agents)
             if (only and path not in only) or not (only or enabled or is_output):

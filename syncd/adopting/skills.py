@@ -1,13 +1,11 @@
 """Takes edits to a copy back into the source, and takes in a skill that the user names."""
 
 from collections.abc import Collection, Iterator
-from itertools import chain
 
 from syncd import fixes, wording
 from syncd.adapters import read_json
 from syncd.adopting import merging
-from syncd.adopting.adoption import KEEP, Adoption, choose_a_side
-from syncd.adopting.past import Past
+from syncd.adopting.adoption import Adoption, choose_a_side
 from syncd.artefacts import letter_case
 from syncd.artefacts.plan import Plan
 from syncd.artefacts.skills.copy import Copy
@@ -21,6 +19,7 @@ from syncd.layers import skill_places
 from syncd.layers.skill_places import FOLDERS, RECORD, SKILL_FILE
 from syncd.model.findings import Finding
 from syncd.storage import record
+from syncd.storage.drift import State
 from syncd.text import sums
 
 INSTALLERS_LOCK = "skills-lock.json"  # Of `npx skills`.
@@ -55,7 +54,7 @@ class SkillAdopter:
         only = self.result.only
         for copy in (copy for copy in self.plan.noted(Copy) if copy.is_recorded):
             whole = not only or copy.folder in only or copy.source in only
-            for name in (*copy.edited, *self._deleted(copy)):
+            for name in (*copy.edited, *copy.deleted):
                 if whole or copy.path(name) in only:
                     self._take_edit(copy, name)
         folders = {skill_places.holder(path) or path for path in only}
@@ -63,14 +62,6 @@ class SkillAdopter:
         for name in sorted(names):
             self._take_skill(name, folders)
         self.result.edits += self._changes()
-
-    def _deleted(self, copy: Copy) -> Iterator[str]:
-        """Yield the deleted files. A copy without its main file is no edit: `render` mends it."""
-        if SKILL_FILE not in copy.found:
-            return
-        for name in copy.record.keys() & copy.wanted.keys():
-            if name not in copy.found and copy.path(name) not in self.plan.ignored:
-                yield name
 
     def _take_edit(self, copy: Copy, name: str) -> None:
         path, home = copy.path(name), f"{copy.source}/{name}"
@@ -83,14 +74,22 @@ class SkillAdopter:
         theirs = read_file(self.project, path) if name in copy.found else None
         if not copy.skill or _same(ours, theirs):
             return None
-        recorded = copy.record.get(name, ())
-        untouched = record.checksum(ours.data) in recorded if ours else name not in copy.record
+        base = copy.base(name)
+        if ours:
+            untouched = base is not None and sums.with_lf(base) == sums.with_lf(ours.data)
+        else:
+            is_added = (
+                name in copy.found and copy.state(name, copy.found[name], None) is State.EDITED
+            )
+            untouched = is_added and base is None and name not in copy.record
         if not untouched:
-            merged = self._merged(copy, name, ours, theirs) if ours and theirs else None
+            merged = self._merged(base, ours, theirs) if ours and theirs else None
             if not merged and not self.keep:
                 cause = f"this file was changed one way here, and another in {home}"
                 cause += " or a second copy"
-                return self.result.conflicts.append(Finding("edited", path, cause, KEEP))
+                return self.result.conflicts.append(
+                    Finding("edited", path, cause, choose_a_side(path))
+                )
             theirs = merged or merging.side(self.keep, ours, theirs)
         if theirs is None:
             self.new.pop(home, None)
@@ -106,14 +105,10 @@ class SkillAdopter:
             return
         cause = "this file was edited here, and its skill is gone from the source"
         restore = f"Bring back {copy.source}, or delete this file."
-        hint = KEEP if SKILL_FILE in copy.found else restore
+        hint = choose_a_side(copy.folder) if SKILL_FILE in copy.found else restore
         self.result.conflicts.append(Finding("edited", path, cause, hint))
 
-    def _merged(self, copy: Copy, name: str, ours: File, theirs: File) -> File | None:
-        home, recorded = f"{copy.source}/{name}", copy.record.get(name, ())
-        past = Past(self.project).versions([copy.path(name), home])
-        versions = chain([self.project.read(home) or b""], past)
-        base = next((each for each in versions if record.checksum(each) in recorded), None)
+    def _merged(self, base: bytes | None, ours: File, theirs: File) -> File | None:
         if base is None or any(map(sums.is_binary, sides := (base, ours.data, theirs.data))):
             return None
         try:

@@ -2,16 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
+from syncd.adapters import ADAPTERS
 from syncd.artefacts import index
+from syncd.artefacts.origins import Origins
+from syncd.artefacts.trail import Trail
 from syncd.files import paths
 from syncd.layers.existing import Existing
 from syncd.model.findings import Finding
 from syncd.model.output import Block, Output
 from syncd.model.rule import Rule
 from syncd.storage.carrying import Carried
+from syncd.storage.marked import Document
 from syncd.text import markdown, references
 
 _NOTHING = Carried()
@@ -21,15 +26,44 @@ class Layout(ABC):
     """One layer's rules, laid out in files."""
 
     header_name = "header"  # Of the block that opens an output.
+    is_format_1 = False  # It gives the sizes that outputs have in that format.
 
     def __init__(self, existing: Existing, rules: Sequence[Rule]) -> None:
         self.existing, self.project, self.config = existing, existing.project, existing.config
         self.rules = rules
         self.moved: Mapping[str, str] = {}  # By a rule's path, the plain file that takes its place.
+        self._trails: dict[str, Trail] = {}
 
     @abstractmethod
     def outputs(self) -> Iterator[Output | Finding]:
         """Yield the files that should exist, and what they cannot give."""
+
+    def over(self, existing: Existing, rules: Sequence[Rule]) -> Self:
+        """Return this layer's layout for other files or rules."""
+        return type(self)(existing, rules)
+
+    def in_format_1(self) -> Self:
+        layout = self.over(self.existing, self.rules)
+        layout.is_format_1 = True
+        return layout
+
+    def trail(self, path: str) -> Trail:
+        """Return what tells a person's changes to a file from the source's."""
+        if path not in self._trails:
+            self._trails[path] = Trail(self._origins, path, self.is_format_1)
+        return self._trails[path]
+
+    def document(self, path: str) -> Document:
+        return self.trail(path).document
+
+    @cached_property
+    def _origins(self) -> Origins:
+        return Origins(self.existing, self.rules, self.block, self._outputs_of)
+
+    def _outputs_of(self, rule: Rule) -> list[Output]:
+        """Return what every agent would get for one rule, in a project with no other file."""
+        bare = type(self.existing)(self.project, replace(self.config, agents=list(ADAPTERS)), [])
+        return [each for each in self.over(bare, [rule]).outputs() if isinstance(each, Output)]
 
     def without_source(self) -> Self:
         """Return the layout that `eject` leaves, in which no output points to the source."""

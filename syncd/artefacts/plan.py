@@ -24,6 +24,7 @@ class Plan:
     layout: Layout
     discard: Discard = keep_edits
     keep_format: bool = True  # A formatter's work on an output stays while the source does.
+    migrates: bool = True  # Outputs of format 1 are rewritten even if they are right.
     outputs: dict[str, Output] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
     mended: list[Finding] = field(default_factory=list)  # Drift that the changes put right.
@@ -54,5 +55,6 @@ class Plan:
     def add_edits(self, edits: Sequence[Finding], discarded: bool, is_ignored: bool) -> None:
         """Take in the findings about what a person wrote in an output."""
         if is_ignored:
-            edits = [f._replace(fix=drift.IGNORED) if f.fix == drift.ADOPT else f for f in edits]
+            adopted = (drift.ADOPT, drift.DELETED, drift.UNTOLD)
+            edits = [f._replace(fix=drift.IGNORED) if f.fix in adopted else f for f in edits]
         (self.discarded if discarded else self.unresolved).extend(edits)

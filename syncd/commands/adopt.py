@@ -3,6 +3,8 @@
 import os
 from collections.abc import Sequence
 
+from syncd import wording
+from syncd.adopting.packs.fetching import is_attended
 from syncd.adopting.skills import named
 from syncd.adopting.taking import adopt
 from syncd.commands import applying
@@ -13,6 +15,7 @@ from syncd.fixes import Command, Fix
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import misnamed_files
 from syncd.layers.privacy import BORROWED
+from syncd.layers.skill_places import entries
 from syncd.model.findings import without_private_diffs
 from syncd.planning.decision import decide
 from syncd.views import terminal
@@ -25,7 +28,9 @@ def run(start: str, files: Sequence[str], keep: str | None, dry_run: bool, user:
             return job.refuse(now.refusals)
         named_file = _named_at_home if user else _named
         only = {named_file(now.plan.layout.existing, start, typed) for typed in files}
-        taken, decision = adopt(now, only, keep)
+        taken, decision = adopt(
+            now, only, keep, _confirm if is_attended() and not dry_run else None
+        )
         if refusals := taken.conflicts or decision.refusals:
             return job.refuse(without_private_diffs(refusals, job.project.is_private))
         job.apply(decision.changes)
@@ -38,6 +43,12 @@ def run(start: str, files: Sequence[str], keep: str | None, dry_run: bool, user:
     sources -= decision.plan.outputs.keys()
     job.list_changes([change for change in decision.changes if change.path not in sources])
     return job.conclude(decision.findings) or int(bool(only & taken.declined))
+
+
+def _confirm(question: str) -> bool:
+    import typer
+
+    return typer.confirm(terminal.one_line(question))
 
 
 def _named_at_home(existing: Existing, start: str, typed: str) -> str:
@@ -69,6 +80,9 @@ def _named(existing: Existing, start: str, typed: str) -> str:
     if existing.is_elsewhere(path):
         hint = "Take it out of `exclude`, or run syncd in the project that holds it."
         raise UsageError("this file is excluded, or belongs to another project", hint, typed)
+    if skills := [paths.name(f) for f in entries(existing.project) if paths.parent(f) == path]:
+        hint = f"Name a skill: {wording.listing(sorted(set(skills)), 6)}. Plain `adopt` takes none."
+        raise UsageError("this is a folder of skills", hint, typed)
     if existing.project.kind(path) is Kind.FOLDER:
         raise UsageError("this is a folder", "Name a file in it, or none to adopt all.", typed)
     hint = f'To give it to the agents, make a rule with include: "{path}".'

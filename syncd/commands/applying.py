@@ -34,7 +34,7 @@ class Job:
     def apply(self, changes: Sequence[Change]) -> None:
         on_disk = self.project.on_disk(changes)
         if not self._writer:
-            return preview(self.project.root, on_disk)
+            return preview(self.project.root, [each for each in on_disk if not each.confirms])
         self.project.require_checked_out(changes)
         with terminal.progress(f"Writing {len(changes):,} files", len(changes)) as advance:
             self.outcome = self._writer.apply(self.command, on_disk, advance)

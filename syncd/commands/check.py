@@ -12,7 +12,7 @@ from syncd.files import paths
 from syncd.files.folders import WholeDisk, reader_of, writer_root
 from syncd.files.project import SOURCE, Project, find_repository, find_root, repository_prefix
 from syncd.hooks import bypass
-from syncd.model.findings import for_reader
+from syncd.model.findings import Finding, for_reader
 from syncd.views import terminal
 from syncd.views.formats import github, json, text
 
@@ -65,7 +65,9 @@ def run(
         else:
             text.show(findings, everything)
         if not user:
-            for line in remedy(failing, project.root, judged.rules, staged):
+            is_for_a_log = failing and os.environ.get("CI") and not staged
+            has_patch = bool(is_for_a_log) and _show_patches(project, failing)
+            for line in remedy(failing, project.root, judged.rules, staged, has_patch):
                 terminal.say(line, "bold")
     return int(bool(failing))
 
@@ -89,6 +91,28 @@ def failing_in(format: str, root: str) -> Iterator[None]:
         elif format == "github":
             print(github.failure(error, prefix))
         raise
+
+
+def _show_patches(project: Project, failing: Sequence[Finding]) -> bool:
+    """Print the patch that mends the check, for a teammate without syncd. False if none does."""
+    from syncd.adopting.taking import adopt
+    from syncd.planning.decision import Decision, decide
+    from syncd.views.formats import patch, remedy
+
+    def adopted(keep: str | None) -> Decision | None:
+        taken, decision = adopt(decide(project), (), keep)
+        return None if taken.conflicts else decision
+
+    command, offers = remedy.mending_command(failing), dict[str, Decision | None]()
+    if remedy.is_untold(failing):
+        offers["To keep what the outputs say"] = adopted("output")
+        offers["To keep what the source says"] = decide(project, discard=lambda path: True)
+    elif command in ("render", "adopt"):
+        offers["Without syncd"] = adopted(None) if command == "adopt" else decide(project)
+    usable = ((lead_in, each) for lead_in, each in offers.items() if each and not each.refusals)
+    text = "".join(patch.for_a_log(project, each.changes, lead_in) for lead_in, each in usable)
+    terminal.raw(text)
+    return bool(text)
 
 
 def _open(start: str, root: str, staged: bool) -> Project:

@@ -38,7 +38,7 @@ class ProjectTurn(Turn):
             step.condition = waiting("a merge", "Resolve the conflicts, and `git add` the files.")
             return
         try:
-            decision = decide(project)
+            decision = decide(project, migrates=False)
         except SyncdError as error:
             self._note({*source, *step.interest.stamps, *filter(None, [error.path])})
             raise

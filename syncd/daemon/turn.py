@@ -74,7 +74,9 @@ class Turn(ABC):
         on_disk = decision.before.on_disk(decision.changes)
         outcome = self.writer.apply(command, on_disk)
         self.step.notices += outcome.notices
-        if made := [change for change in on_disk if change.path not in outcome.raced]:
+        if made := [
+            each for each in on_disk if each.path not in outcome.raced and not each.confirms
+        ]:
             self.step.done += [*done, *self._log_lines(made)]
         return decision
 

@@ -21,9 +21,9 @@ from syncd.storage.run_record import Unreadable
 class UserTurn(Turn):
     def run(self) -> None:
         # A second pass takes the stamps of what the first one wrote.
-        if self.settle(decide(self._stamped())):
+        if self.settle(decide(self._stamped(), migrates=False)):
             self.writer.recover()
-            self.settle(decide(self._stamped()))
+            self.settle(decide(self._stamped(), migrates=False))
 
     def _stamped(self) -> Home:
         """Read the files, after stamping them so that no save is missed."""

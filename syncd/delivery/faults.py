@@ -83,7 +83,8 @@ class _Reader:
         hidden, other = (parse(self._project.text(each)) for each in (path, by))
         if hidden.fault or other.fault or not (hidden.marked and other.marked):
             return frozenset()
-        return lines(hidden.text) - lines(hidden.handwritten)
+        generated = self._outputs[path].blocks if path in self._outputs else hidden.blocks
+        return lines(hidden.text) - lines(hidden.handwritten(generated))
 
     def _is_meant(self, skip: Skip, adapter: Adapter) -> bool:
         """Whether whoever wrote the file would expect this agent to get it."""

@@ -17,6 +17,7 @@ class Change(NamedTuple):
     chmod: bool = False  # The file exists, and its run bit flips to `executable`.
     generated: bool = False  # `after` is an output, made from the source.
     held: tuple[str, ...] = ()  # The parts of that output that hold a person's text instead.
+    confirms: bool = False  # It alters nothing, but the history must have the file as it is.
 
     @property
     def alters(self) -> bool:

@@ -98,14 +98,14 @@ class Git:
             return
         if not self.is_partial:
             yield from self._in_commits(path, [""])
-            commits = self._commits_of(path, COMMITS)
+            commits = self.commits_of([path], COMMITS)
             for start, end in pairwise((0, 4, 32, COMMITS)):  # Most searches end early.
                 yield from self._in_commits(path, commits[start:end])
             return
         with suppress(UsageError):
             yield from self._in_commits(path, [""])
             yield from self._in_commits(path, ["HEAD"])  # It is there even with no old trees.
-            for commit in self._commits_of(path, PARTIAL_COMMITS):
+            for commit in self.commits_of([path], PARTIAL_COMMITS):
                 yield from self._in_commits(path, [commit])
 
     @cached_property
@@ -120,7 +120,7 @@ class Git:
         """Return what `versions` would for each file in a folder, with blobs' names for blobs."""
         staged = (each for each in self.index().items() if each[0].startswith(f"{folder}/"))
         found = {path: [("", name)] for path, (_, name) in staged}
-        commits = "".join(f"{each}\n" for each in self._commits_of(folder, 10 * COMMITS))
+        commits = "".join(f"{each}\n" for each in self.commits_of([folder], 10 * COMMITS))
         options = ("--stdin", "-r", "-m", "-z", "--root", "--no-renames", "--relative", "--")
         diffs = self.run(
             "--literal-pathspecs", "diff-tree", *options, folder, stdin=commits.encode()
@@ -135,9 +135,12 @@ class Git:
                 found.setdefault(path, []).append((commit, name))
         return found
 
-    def _commits_of(self, path: str, most: int) -> list[str]:
+    def commits_of(self, files: Sequence[str], most: int) -> list[str]:
+        """Return the latest commits that changed any of the files."""
+        if not self.in_repository:
+            return []
         log = ("rev-list", f"--max-count={most}", "--full-history", "--ignore-missing", "HEAD")
-        return self.run("--literal-pathspecs", *log, "--", path).decode().split()
+        return self.run("--literal-pathspecs", *log, "--", *files).decode().split()
 
     def _in_commits(self, path: str, commits: Sequence[str]) -> list[tuple[str, bytes]]:
         blobs = self.blobs([f"{commit}:./{path}" for commit in commits])

@@ -183,6 +183,10 @@ class Project:
         """Return the changes by the paths that the writer takes."""
         return changes
 
+    def in_history(self, path: str) -> list[str]:
+        """Return the paths under which the writer may have recorded the file."""
+        return [path]
+
     def lists(self, path: str) -> bool:
         """Whether git tracks or would add the file, by any spelling that the disk takes for it."""
         return path in self.files or self.is_same(path, self._spellings.get(paths.folded(path), ""))

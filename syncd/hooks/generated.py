@@ -1,10 +1,12 @@
 """Sends an agent that would edit an output to the rule that it is made from."""
 
+from collections.abc import Callable
+
 from syncd import wording
 from syncd.artefacts.plan import Plan
 from syncd.files.project import LOCAL, RULES
 from syncd.layers.privacy import holds_personal
-from syncd.storage.marked import Document, key, parse
+from syncd.storage.marked import Document, Marked, key, parse, without_guests
 
 
 def redirection(plan: Plan, path: str, text: str) -> str:
@@ -18,11 +20,13 @@ def redirection(plan: Plan, path: str, text: str) -> str:
             return ""
         home = existing.project.absolute(source)
         return f"syncd generates {path}. Edit {home} instead, then run `syncd render`."
-    old = existing.document(path)
+    old = plan.layout.document(path)
     if not old.marked or old.fault or existing.is_elsewhere(path):
         return ""
     new = parse(text.removeprefix("\ufeff").replace("\r\n", "\n"))
-    touched = _touched(old, new)
+    had = plan.layout.trail(path).had
+    new = without_guests(new, had)
+    touched = _touched(old, new, had)
     if not touched and set(new.loose) <= set(old.loose):
         return ""
     output, project = plan.outputs.get(path), existing.project
@@ -44,8 +48,11 @@ def redirection(plan: Plan, path: str, text: str) -> str:
     return f"syncd generates {path}. {instead}, then run `syncd render` to update every agent."
 
 
-def _touched(old: Document, new: Document) -> set[tuple[str, str]]:
+def _touched(old: Document, new: Document, had: Callable[[Marked], bool]) -> set[tuple[str, str]]:
     """Return the blocks that are gone, or that now say what syncd did not write."""
     texts = {key(block): block.text for block in old.blocks}
-    edited = (b for b in new.blocks if not b.intact and b.text != texts.get(key(b)))
-    return {*(texts.keys() - map(key, new.blocks)), *map(key, edited)}
+    edited = (b for b in new.blocks if b.text != texts.get(key(b)) and not had(b))
+    order = [name for name in map(key, new.blocks) if name in texts]
+    moved = (now for now, was in zip(order, texts, strict=False) if now != was)
+    gone = texts.keys() - map(key, new.blocks)
+    return {*(gone or moved), *map(key, edited)}

@@ -72,7 +72,7 @@ def _project(cwd: str, path: str) -> Project | None:
 def _plan(project: Project) -> Plan:
     if not project.has_source:
         return Plan(layout_of(audited(project), []))
-    return make_plan(read_and_lay_out(project)[1])
+    return make_plan(read_and_lay_out(project)[1], migrates=False)
 
 
 def _losses(before: Project, plan: Plan, change: Change, writer: Adapter) -> Iterator[Loss]:

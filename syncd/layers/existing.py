@@ -11,9 +11,9 @@ from syncd.fixes import Hint
 from syncd.layers.inventory import InstructionFile
 from syncd.model.loading import Session
 from syncd.source.config import Config
+from syncd.storage.earlier import Earlier
 from syncd.storage.marked import Document, Fault, parse
-from syncd.storage.merged import settle
-from syncd.text import conflicts, markers
+from syncd.text import markers
 from syncd.text.decoding import MAX_FILE, decode
 
 _BARE_END = f"\n{markers.closing({})}\n".encode()
@@ -66,6 +66,10 @@ class Existing(ABC):
         return type(self)(project, self.config)
 
     @cached_property
+    def earlier(self) -> Earlier:
+        return Earlier(self.project)
+
+    @cached_property
     def all_files(self) -> list[InstructionFile]:
         return self.find() if self._given is None else self._given
 
@@ -116,12 +120,6 @@ class Existing(ABC):
         except InputError as error:
             return Document(marked=markers.occur_in(data), fault=Fault(error.message, error.line))
         document = parse(text)
-        untouched = not document.fault and all(block.intact for block in document.blocks)
-        if document.marked and not (untouched and not document.loose and not document.foreign):
-            # An output's fences prove nothing: git may have put a conflict inside one.
-            line = conflicts.first_marker(text, path in self.project.listing.unmerged)
-            if line or conflicts.sides(text)[0] != text:
-                document = settle(self.project, path, text, line) or document
         if document.marked and b"\0" in data:
             return document._replace(flaw="it is saved as UTF-16, which agents cannot read")
         return document

@@ -80,6 +80,19 @@ class Home(Project):
     def on_disk(self, changes: Sequence[Change]) -> Sequence[Change]:
         return [each._replace(path=self.absolute(each.path)[1:]) for each in changes]
 
+    def in_history(self, path: str) -> list[str]:
+        """Return its real path, and those that it had before it was moved behind a link."""
+        real = self.absolute(path)
+        ways = (on_whole_disk(path), *self._ways_to.get(real, ()))
+        return [each[1:] for each in dict.fromkeys([real, *ways])]
+
+    @cached_property
+    def _ways_to(self) -> dict[str, list[str]]:
+        ways: dict[str, list[str]] = {}
+        for place in self.places:
+            ways.setdefault(self.tree.real(place.spelled), []).append(place.spelled)
+        return ways
+
     def place(self, agent: str, name: str) -> Place:
         return Place(agent, name, paths.join(self.agents[agent].folder, name))
 

@@ -11,7 +11,7 @@ from syncd.files.project import CONFIG, RULES, SKILLS, SOURCE, Project
 from syncd.fixes import Fix
 from syncd.layers.home import Home
 from syncd.model.findings import Finding
-from syncd.source.config import KEYS, VERSION, Config, parse_config
+from syncd.source.config import KEYS, READABLE, VERSION, Config, parse_config
 from syncd.source.reader import EDITOR_LITTER, Source, read_rules
 from syncd.source.validation import Unknown
 from syncd.text import front_matter, toml
@@ -51,7 +51,7 @@ def _config(home: Home) -> Config:
         message = f"there are no user-level rules in {home.shown(SOURCE)}/"
         raise UsageError(message, Fix("Run {}.", fixes.INIT))
     if (data := home.read(CONFIG)) is None:
-        hint = Fix("Run {}, or create it with the line: version = 1", fixes.INIT)
+        hint = Fix("Run {}, or create it with the line: version = 2", fixes.INIT)
         raise InputError("the config is missing, or cannot be read", hint, CONFIG)
     text = decode(data, CONFIG)
     try:
@@ -59,7 +59,7 @@ def _config(home: Home) -> Config:
     except ValueError:
         values = {}  # `parse_config` says what is wrong.
     stray = next((key for key in values if key not in _SETTINGS), None)
-    if stray is not None and values.get("version", VERSION) == VERSION:
+    if stray is not None and values.get("version", VERSION) in READABLE:
         found = re.search(rf"(?m)^[ \t\[\"']*{re.escape(stray)}", text)
         line = text.count("\n", 0, found.start()) + 1 if found else None
         unknown = Unknown("key", stray, _SETTINGS)

@@ -4,13 +4,18 @@ Outputs are committed, so a change to those words is a change of format.
 """
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
 from syncd.model.output import Block
+from syncd.text import formatting, markdown
 
 if TYPE_CHECKING:
     from jinja2 import Environment
+
+CODE_SPAN = re.compile(r"(?<![`\\])(`++)(.+?)(?<!`)\1(?!`)")
+_SECTIONS = re.compile(r'\): ((?:the rest of )?".*"(?: and \d+ more)?|[\d,]+ sections?)\.$')
 
 
 def code(text: str) -> str:
@@ -54,3 +59,32 @@ def text(template: str, /, **values: object) -> str:
 
 def part(name: str, template: str = "", /, **values: object) -> Block:
     return Block("part", name, text(template or name, **values))
+
+
+def is_own_wording(name: str, found: str) -> bool:
+    """Whether a part has syncd's words and no others, whatever files and rules it names."""
+    return any(formatting.same(found, each) for each in _filled_in(name, found))
+
+
+def _filled_in(name: str, found: str) -> Iterator[str]:
+    """Yield the texts that a part of this name would have, with the values that `found` shows."""
+    line = " ".join(found.split())
+    spans = [span.strip() for _, span in CODE_SPAN.findall(line)]
+    first = spans[0] if spans else ""
+    if name.endswith("header"):
+        yield from (text("header", folder=folder) for folder in ("", first.rstrip("/")))
+        yield from (text("personal_header"), text("user_header", rules=first))
+    elif name.endswith("index"):
+        lines = [each.text.strip() for each in markdown.chunks(found) if each.tag == "Item"]
+        if all(map(CODE_SPAN.search, lines)):
+            yield from (text(template, lines=lines) for template in ("index", "user_index"))
+        yield text("index_elsewhere", path=first)
+    elif name == "pointer":
+        yield text("also_read", path=first)
+    elif name == "moved" and (listed := _SECTIONS.search(line)):
+        files = [span.strip() for _, span in CODE_SPAN.findall(line[: listed.start()])]
+        yield text("moved", files=files, sections=listed[1])
+    elif name.startswith(("only:", "for:")):
+        yield text("only", condition=line.partition(" only ")[2].removesuffix("."))
+    elif name in ("imports", "removed") and all(word[0] == "@" for word in line.split()):
+        yield found

@@ -39,6 +39,8 @@ class Rules(Protocol):
 class Layout(Rules, Protocol):
     """The team's rules, with the shared files laid out already."""
 
+    is_format_1: bool  # Sizes are as in that format, whose markers have checksums.
+
     @property
     def folders(self) -> list[str]:
         """The folders that get a shared file, from the top down."""

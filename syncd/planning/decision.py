@@ -50,21 +50,26 @@ class Decision:
 
 
 def decide(
-    project: Project, edits: Sequence[Change] = (), discard: Discard = keep_edits
+    project: Project,
+    edits: Sequence[Change] = (),
+    discard: Discard = keep_edits,
+    migrates: bool = True,
 ) -> Decision:
     """Plan every output and run the guard, without writing.
 
     The plan assumes that `edits` have been made to the source, as `init` and `adopt` make them.
+    Unless it `migrates`, it leaves right outputs of format 1 as they are.
     """
     edits = project.keeping_links(edits)
     source, layout = read_and_lay_out(project.after(edits))
     if source.conflicts:
         refusals = [each._replace(blocks=True) for each in source.conflicts]
         return Decision(project, source, Plan(layout), [], Survey(layout.existing), refusals)
-    decision = weigh(project, edits, source, make_plan(layout, discard))
+    decision = weigh(project, edits, source, make_plan(layout, discard, migrates=migrates))
     if decision.plan.reformatted and any(each.code == "truncated" for each in decision.unresolved):
         # A formatter's padding can take a fitted chain over the budget.
-        return weigh(project, edits, source, make_plan(layout, discard, keep_format=False))
+        plan = make_plan(layout, discard, keep_format=False, migrates=migrates)
+        return weigh(project, edits, source, plan)
     return decision
 
 

@@ -13,7 +13,7 @@ from syncd.layers.inventory import classify
 from syncd.model.adapter import Adapter
 from syncd.model.findings import Finding
 from syncd.model.loading import Load, Piece, Reason, Role
-from syncd.storage.marked import parse
+from syncd.storage.marked import parse, wanted_blocks
 
 
 class Loss(NamedTuple):
@@ -76,12 +76,12 @@ class Guard:
         kept: frozenset[str] = frozenset()
         if target := self._former_target(piece):
             text = self._after.text(target)
-            kept = lines(text if parse(text).fault else parse(text).handwritten)
+            kept = lines(text if parse(text).fault else self._handwritten(target, text))
         elif top == piece.path or not self._changed(top):
             text = self._after.text(path := self._after.relative(piece.path))
             # A formatter may have respelled our blocks. Their rules are judged by the source.
             document = parse(text) if path in self._plan.outputs else None
-            kept = lines(document.handwritten if document and document.blocks else text)
+            kept = lines(self._handwritten(path, text) if document and document.blocks else text)
             if self._changed(piece.path) and self._scope_may_differ(piece.path):
                 kept = frozenset()
         ruled = (self._rule_lines(adapter).get(each, ()) for each in paths.lineage(start))
@@ -90,6 +90,10 @@ class Guard:
         blocks = output.blocks if output and self._survey.existing.is_user_wide else ()
         others = (b.text for b in blocks if not (b.rule and b.rule.is_for(adapter.name)))
         return (lost & kept.union(*ruled)).difference(*map(lines, others))
+
+    def _handwritten(self, path: str, text: str) -> str:
+        output = self._plan.outputs.get(path)
+        return parse(text).handwritten(wanted_blocks(output) if output else ())
 
     def _former_target(self, piece: Piece) -> str | None:
         """Return the instruction file that the piece came from by a link that is replaced."""

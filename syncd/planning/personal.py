@@ -44,7 +44,7 @@ def extended(team: Plan) -> Plan:
     unresolved = [*team.unresolved, *exposure.tracked(existing)]
     if existing.project.team_only:
         return replace(team, unresolved=unresolved)
-    personal = Planner(existing, team.discard).run()
+    personal = Planner(existing, team.discard, team.migrates).run()
     return replace(
         team,
         outputs=team.outputs | personal.outputs,
@@ -64,7 +64,10 @@ def _described(path: str) -> InstructionFile | None:
 
 
 class Planner:
-    def __init__(self, team: Existing, discard: Discard = keep_edits) -> None:
+    def __init__(
+        self, team: Existing, discard: Discard = keep_edits, migrates: bool = True
+    ) -> None:
+        self.migrates = migrates
         self.team, self.real, self.discard = team, team.project, discard
         self.local = read_local(self.real)
         self.closed: dict[str, tuple[str, Hint]] = {}  # Where no text may go: cause and cure.
@@ -84,7 +87,7 @@ class Planner:
         view = self._view(candidates, wanted)
         found = (_described(path) for path in candidates if view.kind(path))
         files = ProjectFiles(view, self.team.config, [f for f in found if f and f.slot.personal])
-        plan = Plan(PersonalLayout(files, local), self.discard)
+        plan = Plan(PersonalLayout(files, local), self.discard, migrates=self.migrates)
         plan.outputs = {path: each for path, each in wanted.items() if path not in self.closed}
         secrets = leak.refusals(local.project, bare.existing, local.rules, [])
         clashes = letter_case.collisions(wanted)

@@ -9,11 +9,23 @@ from syncd.artefacts.plan import Discard, Plan, keep_edits
 from syncd.files.tree import MAX_READ
 from syncd.layers import privacy
 from syncd.model.findings import Finding
+from syncd.planning import migration
 
 
-def make_plan(layout: Layout, discard: Discard = keep_edits, keep_format: bool = True) -> Plan:
-    """Plan all that the source gives: the layout's own outputs, then the personal ones."""
-    plan = plan_layer(layout, discard, keep_format)
+def make_plan(
+    layout: Layout, discard: Discard = keep_edits, keep_format: bool = True, migrates: bool = True
+) -> Plan:
+    """Plan all that the source gives: the layout's own outputs, then the personal ones.
+
+    Unless it `migrates`, format 1 stays for as long as the outputs are right.
+    """
+    plan = None
+    if not migrates and migration.is_due(layout.existing):
+        plan = plan_layer(layout.in_format_1(), discard, keep_format, migrates=False)
+    if not plan or plan.mended:
+        plan = plan_layer(layout, discard, keep_format, migrates or plan is not None)
+        if plan.outputs and (plan.migrates or plan.mended):
+            plan.changes[:0] = migration.raised_version(layout.existing)
     if layout.existing.is_user_wide or not privacy.is_in_use(layout.existing):
         return plan
     from syncd.planning import personal
@@ -21,9 +33,11 @@ def make_plan(layout: Layout, discard: Discard = keep_edits, keep_format: bool =
     return personal.extended(plan)
 
 
-def plan_layer(layout: Layout, discard: Discard = keep_edits, keep_format: bool = True) -> Plan:
+def plan_layer(
+    layout: Layout, discard: Discard = keep_edits, keep_format: bool = True, migrates: bool = True
+) -> Plan:
     """Plan the outputs of one layer. They depend on no other."""
-    plan = Plan(layout, discard, keep_format)
+    plan = Plan(layout, discard, keep_format, migrates)
     for kind in kinds.in_use(layout.existing):
         kind.add_to(plan)
     plan.changes = list(layout.project.keeping_links(plan.changes))

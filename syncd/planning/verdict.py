@@ -33,7 +33,7 @@ def verdict(project: Project, agents: Sequence[str] | None = None) -> Verdict:
         found = causes.findings(survey, existing, {})
         found += private_sending.findings(project, survey, {})
         return _concluded(found, existing, survey, None)
-    decision = decide(project)
+    decision = decide(project, migrates=False)
     plan, survey, found = decision.plan, decision.survey, decision.unresolved
     existing = plan.layout.existing
     if agents:

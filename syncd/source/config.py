@@ -19,7 +19,8 @@ from syncd.source.tables import AGENTS, TEXT, Key, checked, key, keys_of, not_em
 from syncd.source.validation import Unknown, readable_glob, validate
 from syncd.text import globs, toml
 
-VERSION = 1
+VERSION = 2
+READABLE = (1, VERSION)
 
 
 def _known_code(code: str) -> str:
@@ -33,9 +34,9 @@ def _glob(glob: str) -> str:
 
 
 def _readable(version: int) -> int:
-    if version != VERSION:
+    if version not in READABLE:
         hint = "Upgrade syncd." if version > VERSION else f"Set it to {VERSION}."
-        raise ValueError(f"is {version}, and this syncd reads version {VERSION}", hint)
+        raise ValueError(f"is {version}, and this syncd reads versions 1 and {VERSION}", hint)
     return version
 
 
@@ -46,9 +47,9 @@ def _choice(about: str, default: str, *others: str) -> Any:
 @dataclass(frozen=True)
 class Config:
     version: int = key(
-        checked(core_schema.int_schema(strict=True), _readable, const=VERSION),
-        "The version of the source's format.",
-        VERSION,
+        checked(core_schema.int_schema(strict=True), _readable, enum=list(READABLE)),
+        "The version of the format. `syncd render` raises it.",
+        1,
     )
     agents: Sequence[str] = key(
         not_empty(AGENTS, "Name at least one agent."),

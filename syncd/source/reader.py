@@ -122,8 +122,11 @@ def _rule(project: Project, path: str, pack: str) -> Rule | Finding:
             return conflict
         parts = front_matter.split(text)
     body = markdown.trim(parts.body)
+    return with_keys(project, path, keys, body, text.rstrip().count("\n") - body.count("\n") + 1)
+
+
+def with_keys(project: Project, path: str, keys: Keys, body: str, line: int = 1) -> Rule:
     base = paths.parent(project.real(keys.include)) if keys.include else keys.folder
-    line = text.rstrip().count("\n") - body.count("\n") + 1
     scope = tuple(_as_meant(project, keys.folder, glob) for glob in keys.paths)
     given: dict[str, Any] = vars(keys) | {"paths": scope, "agents": tuple(keys.agents)}
     return Rule(path, body, base, line, **given)

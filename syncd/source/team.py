@@ -15,7 +15,7 @@ def read_config(project: Project) -> Config:
         link = SOURCE if project.kind(SOURCE) is Kind.LINK else RULES
         raise InputError("the source folder is a symlink", "Make it a real folder.", link)
     if project.kind(CONFIG) is None:
-        raise InputError("the config is missing", "Create it with the line: version = 1", CONFIG)
+        raise InputError("the config is missing", "Create it with the line: version = 2", CONFIG)
     return parse_config(published_text(project, CONFIG))
 
 

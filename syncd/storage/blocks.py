@@ -1,41 +1,46 @@
 """Marked blocks as parts: what drift there is in one instruction file, and what it becomes."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from syncd import fixes
+from syncd.fixes import Fix
 from syncd.model.findings import Finding
 from syncd.model.output import Block, Output
 from syncd.storage.drift import ADOPT, State, Storage
 from syncd.storage.foreign import Foreign
-from syncd.storage.marked import Document, Key, Marked, key, wanted_blocks
-from syncd.text import diffs, markers
+from syncd.storage.marked import Document, Key, Marked, key, label, wanted_blocks
+from syncd.text import diffs
+
+ORDER = "order"  # What the history calls the order of a file's blocks, when that is held.
 
 
-def state(found: Marked, wanted: Block | None) -> State:
-    if wanted and found.text == wanted.text:
-        return State.FINE
-    now = markers.checksum(found.text)
-    if wanted and now != found.checksum:
-        target = markers.checksum(wanted.text)
-        if markers.same_gist(now, target):
-            return State.REFORMATTED if found.checksum == target else State.FINE
-    return State.STALE if markers.same_gist(now, found.checksum) else State.EDITED
+class Past(Protocol):
+    """What the source has given one file before."""
+
+    def state(self, found: Marked, wanted: Block | None) -> State: ...
+
+    def absence(self, wanted: Block) -> State: ...
+
+    def is_exact(self, found: Marked) -> bool:
+        """Whether the source has given this very text."""
+
+    def has_had_order(self, order: Sequence[Key], wanted: Output) -> bool: ...
 
 
 class Blocks(Storage[Key, Marked, Block]):
     missing = "missing", "{} is not in this file"
     unwanted = "stale", "{} no longer belongs here"
 
-    def __init__(self, path: str) -> None:
-        self._path = path
+    def __init__(self, path: str, past: Past) -> None:
+        self._path, self._past = path, past
 
     def state(self, key: Key, found: Marked, wanted: Block | None) -> State:
-        verdict = state(found, wanted)
-        # Formatters go by the suffix, so they reformat a rule and not its copy in an `.mdc` file.
-        if verdict is State.STALE and wanted and not self._path.endswith(".md"):
-            is_same = found.kind == "rule" and markers.is_sum_of(found.checksum, wanted.text)
-            return State.FINE if is_same else verdict
-        return verdict
+        return self._past.state(found, wanted)
+
+    def absence(self, key: Key, wanted: Block) -> State:
+        return self._past.absence(wanted)
 
     def place(self, key: Key, found: Marked | None) -> tuple[str, int | None, str]:
         kind, name = key
@@ -54,51 +59,81 @@ class Drift:
     document: Document  # As it will be.
     mended: list[Finding] = field(default_factory=list)  # What the write puts right.
     edits: list[Finding] = field(default_factory=list)  # What is held, or discarded.
+    held: list[str] = field(default_factory=list)  # The labels of what keeps a person's change.
     reformatted: bool = False
     # It replaces a block that differed from what syncd wrote, if only in form.
     restyled: bool = False
 
 
 def judge(
-    path: str, found: Document, wanted: Output | None, discard: bool, keep_format: bool
+    path: str, found: Document, wanted: Output | None, past: Past, discard: bool, keep_format: bool
 ) -> Drift:
     """Judge a file's blocks. Edits stay in the resulting document, unless `discard`."""
-    drift, storage = Drift(found), Blocks(path)
+    drift, storage = Drift(found), Blocks(path, past)
     targets = {key(block): block for block in wanted_blocks(wanted)} if wanted else {}
     blocks = {name: [Marked.of(block)] for name, block in targets.items()}
     leading: list[Marked] = []
     place = leading  # An edited block that the source no longer has stays after its neighbour.
-    for verdict in storage.judge(((key(each), each) for each in found.blocks), targets):
-        if (block := verdict.found) is None:
-            if found.marked:
-                drift.mended.append(storage.finding(verdict))
-            continue
+    parts = ((key(each), each) for each in found.blocks)
+    for verdict in storage.judge(parts, targets) if found.marked else ():
+        block, state = verdict.found, verdict.state
         place = blocks[verdict.key] if verdict.wanted else place
-        if verdict.state is State.REFORMATTED and keep_format:
-            place[0], drift.reformatted = block, True
-        elif verdict.state is State.EDITED:
+        if state.is_held:
             drift.edits.append(storage.finding(verdict))
-            if not discard and verdict.wanted:
-                place[-1] = block
-            elif not discard:
-                place.append(block)
-        elif verdict.state is not State.FINE and wanted:
+            if not discard:
+                drift.held.append(label(verdict.key))
+                place[:] = [*([] if verdict.wanted else place), *([block] if block else [])]
+        elif block and state is State.REFORMATTED and keep_format:
+            place[0], drift.reformatted = block._replace(checksum=""), True
+        elif state is not State.FINE and wanted:
             drift.mended.append(storage.finding(verdict))
-        if verdict.state is State.STALE and markers.checksum(block.text) != block.checksum:
+        if block and block.kind == "rule" and state is State.STALE and not past.is_exact(block):
             drift.restyled = True
+    if wanted and (reordering := reordered(path, found, wanted, past)):
+        drift.edits.append(reordering)
+        if not discard:
+            drift.held.append(ORDER)
+            blocks = _in_order_of(found, blocks)
     if found.marked:
         drift.edits += [_loose(path, text, found) for text in found.loose]
     if found.flaw and wanted:
         drift.mended.append(Finding("stale", path, found.flaw, fixes.RUN_RENDER))
     run = [*leading, *(block for group in blocks.values() for block in group)]
-    if not wanted and drift.edits and not discard:
+    if drift.edits and not discard and not (wanted and run):
         run = _with_front(run, found)
     if discard:
         before = tuple(part for part in found.before if isinstance(part, Foreign))
         after = tuple(part for part in found.after if isinstance(part, Foreign))
         found = found._replace(before=before, after=after)
-    drift.document = found._replace(blocks=tuple(run))
+    drift.document = found._replace(blocks=tuple(run), records={})
     return drift
+
+
+def reordered(path: str, found: Document, wanted: Output, past: Past) -> Finding | None:
+    """Return the finding, if a person has moved blocks."""
+    targets = {key(block): block for block in wanted.blocks}
+    there = {key(block): block for block in found.blocks if key(block) in targets}
+    order, expected = list(there), [name for name in targets if name in there]
+    if order == expected or past.has_had_order(order, wanted):
+        return None
+    early, late = next(pair for pair in zip(order, expected, strict=True) if pair[0] != pair[1])
+    if early[0] == late[0] == "rule":
+        message = f"the rule `{early[1]}` was moved above `{late[1]}` here"
+        how = "Rules stand in the order of their files' names. To keep this order, rename the "
+        how += "files to sort that way"
+    else:
+        message, how = "a generated part was moved here", "Its place is fixed, so move it back"
+    hint = Fix(how + ". To discard it, run {}.", fixes.adopt(path, keep="source"))
+    return Finding("edited", path, message, hint, there[early].line)
+
+
+def _in_order_of(found: Document, blocks: Mapping[Key, list[Marked]]) -> dict[Key, list[Marked]]:
+    """Return the blocks in the file's own order. A new one follows the one that it should."""
+    places = {key(block): place for place, block in enumerate(found.blocks)}
+    ranks, rank = {}, -1
+    for name in blocks:
+        ranks[name] = rank = places.get(name, rank)
+    return {name: blocks[name] for name in sorted(blocks, key=ranks.__getitem__)}
 
 
 def _with_front(run: list[Marked], found: Document) -> list[Marked]:

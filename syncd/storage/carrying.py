@@ -1,15 +1,16 @@
 """Keeps other tools' blocks the same in a shared file and its twins.
 
-A tool updates or removes its block in one of them. The checksum that the end marker recorded
-tells which copy is the news.
+A tool updates or removes its block in one of them. The version that the copies last had in
+common tells which of them is the news.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from syncd.storage.earlier import Earlier
 from syncd.storage.foreign import Foreign, Segment
-from syncd.storage.marked import Document
-from syncd.text import markers
+from syncd.storage.marked import CARRIED, Document, Key, key, parse_stored
+from syncd.text import checksums, formatting
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Carried:
 
     def into(self, document: Document) -> Document:
         """Return `document` with every carried block. Handwritten text keeps its place."""
-        if not (self.before or self.after or self.removed or document.records):
+        if not (self.before or self.after or self.removed):
             return document
         blocks, present = self.blocks, document.foreign if document.loose else {}
 
@@ -44,21 +45,22 @@ class Carried:
         return document._replace(
             before=side(document.before, self.before),
             after=side(document.after, self.after),
-            records={name: markers.checksum(block.text) for name, block in blocks.items()},
         )
 
 
-def carry(documents: Mapping[str, Document]) -> Carried:
-    carried = Carried()
+def carry(documents: Mapping[str, Document], earlier: Earlier) -> Carried:
+    """Decide each block's text. The first of the `documents` is the shared file."""
+    carried, shared = Carried(), _keys(next(iter(documents.values())))
     for name in dict.fromkeys(name for each in documents.values() for name in each.foreign):
         holders = {path: each for path, each in documents.items() if name in each.foreign}
-        recorded = [each.records[name] for each in documents.values() if name in each.records]
+        mirrors = {p: d for p, d in documents.items() if p in holders or _keys(d) == shared}
+        unchanged, had_it = _last_agreement(name, mirrors, earlier)
         news = {
-            markers.checksum(each.foreign[name].text)[4:]: each
-            for each in reversed(holders.values())
-            if not any(markers.is_sum_of(record, each.foreign[name].text) for record in recorded)
+            formatting.essence(each.foreign[name].text): each
+            for path, each in reversed(holders.items())
+            if path not in unchanged
         }
-        dropped = any(name in d.records and name not in d.foreign for d in documents.values())
+        dropped = any(documents[path].marked for path in had_it - holders.keys())
         if len(news) > 1:
             carried.diverged[name] = list(holders)
         elif dropped and not news:
@@ -69,3 +71,47 @@ def carry(documents: Mapping[str, Document]) -> Carried:
             on_top = origin.marked and block in origin.before
             (carried.before if on_top else carried.after)[name] = block
     return carried
+
+
+def _last_agreement(
+    name: str, documents: Mapping[str, Document], earlier: Earlier
+) -> tuple[set[str], set[str]]:
+    """Return the files whose block is still as all last had it, and those that had it then."""
+    texts = {path: _text(each, name) for path, each in documents.items() if each.text}
+    if records := {path: d.records[name] for path, d in documents.items() if name in d.records}:
+        pairs = ((path, record) for path in texts for record in records.values())
+        return {p for p, record in pairs if checksums.is_sum_of(record, texts[p])}, set(records)
+    if len(set(texts.values())) > 1:
+        for agreed, files in _agreements(name, documents, earlier):
+            if unchanged := {path for path in texts if formatting.same(texts[path], agreed)}:
+                return unchanged, files if agreed else set()
+    return set(), set()
+
+
+def _agreements(
+    name: str, documents: Mapping[str, Document], earlier: Earlier
+) -> Iterator[tuple[str, set[str]]]:
+    """Yield the block, and the files that had it: after the last run, then as last committed."""
+    change = earlier.last_change(*documents)
+    if change and change.generated and isinstance(change.after, bytes):
+        agreed = _text(parse_stored(change.after), name)
+        differing = (p for p, each in documents.items() if _text(each, name) != agreed)
+        # A file that git has restored is no news.
+        is_restored = any(earlier.is_as_staged(path) for path in differing)
+        if CARRIED + name not in change.held and not is_restored:
+            yield agreed, set(documents)
+    for files in earlier.together(list(documents)):
+        parsed = {path: parse_stored(data) for path, data in files.items()}
+        texts = {path: _text(d, name) for path, d in parsed.items() if d.marked or d.foreign}
+        if len(set(map(formatting.essence, texts.values()))) == 1:
+            yield next(iter(texts.values())), set(texts)
+            return
+
+
+def _keys(document: Document) -> set[Key]:
+    return set(map(key, document.blocks))
+
+
+def _text(document: Document, name: str) -> str:
+    block = document.foreign.get(name)
+    return block.text if block else ""

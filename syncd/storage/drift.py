@@ -10,7 +10,7 @@ from enum import Enum, auto
 from typing import ClassVar, Generic, TypeVar
 
 from syncd import fixes
-from syncd.fixes import Fix
+from syncd.fixes import Command, Fix
 from syncd.model.findings import Finding
 from syncd.text import diffs
 
@@ -18,6 +18,14 @@ ADOPT = Fix("Run {} to keep it for every agent, or {} to discard it.", fixes.ado
 IGNORED = Fix(
     "Git ignores this file, so it cannot be adopted. Make the change in the source, then run {}.",
     fixes.FORCE,
+)
+
+DELETED = Fix("Deleted on purpose? Run {}. Otherwise {}.", fixes.adopt(), fixes.FORCE)
+UNTOLD = Fix(
+    "Run {} to keep this side, or {} to keep the source's. In a shallow clone, {} lets syncd tell.",
+    fixes.adopt(keep="output"),
+    fixes.FORCE,
+    Command("git fetch --unshallow"),
 )
 
 Key = TypeVar("Key", bound=Hashable)
@@ -28,9 +36,16 @@ Wanted = TypeVar("Wanted")
 class State(Enum):
     FINE = auto()
     REFORMATTED = auto()  # A formatter has been over it, and the source has not changed since.
-    STALE = auto()  # It is as syncd wrote it, so a write loses nothing.
+    STALE = auto()  # The source has had it before, so a write loses nothing.
     EDITED = auto()
     MISSING = auto()
+    DELETED = auto()  # A person has taken it out.
+    UNTOLD = auto()  # The earlier versions that would tell whose change it is are not here.
+
+    @property
+    def is_held(self) -> bool:
+        """Whether a write might undo a person's work."""
+        return self in (State.EDITED, State.DELETED, State.UNTOLD)
 
 
 @dataclass(slots=True)
@@ -52,6 +67,10 @@ class Storage(ABC, Generic[Key, Found, Wanted]):
     def state(self, key: Key, found: Found, wanted: Wanted | None) -> State: ...
 
     @abstractmethod
+    def absence(self, key: Key, wanted: Wanted) -> State:
+        """Judge a part that is not there."""
+
+    @abstractmethod
     def place(self, key: Key, found: Found | None) -> tuple[str, int | None, str]:
         """Return the part's path, its line, and what messages call it."""
 
@@ -71,13 +90,23 @@ class Storage(ABC, Generic[Key, Found, Wanted]):
         for key, part in found:
             target = unseen.pop(key, None)
             yield Verdict(key, part, target, self.state(key, part, target))
-        yield from (Verdict(key, None, target, State.MISSING) for key, target in unseen.items())
+        for key, target in unseen.items():
+            yield Verdict(key, None, target, self.absence(key, target))
 
     def finding(self, verdict: Verdict[Key, Found, Wanted]) -> Finding:
         """Put into words a verdict that is not fine."""
         found, wanted, is_edit = verdict.found, verdict.wanted, verdict.state is State.EDITED
         path, line, name = self.place(verdict.key, found)
         diff = ""
+        if verdict.state is State.DELETED:
+            return Finding("edited", path, f"{name} was deleted here", DELETED)
+        if verdict.state is State.UNTOLD:
+            if found is not None and wanted is not None:
+                now, source = self.texts(found, wanted)
+                diff = diffs.short(source, now)
+            message = f"{name} differs from the source, and whether it was edited or is out of "
+            message += "date cannot be told: the clone is shallow, or there is no history"
+            return Finding("edited", path, message, UNTOLD, line, diff)
         if found is None:
             code, words = self.missing
         elif wanted is None:

@@ -1,16 +1,18 @@
 """An instruction file as a run of blocks, with whatever stands before and after the run."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 from urllib.parse import unquote
 
+from syncd.model.generated import is_own_wording
 from syncd.model.output import Block, BlockKind, Output
 from syncd.storage import foreign
 from syncd.storage.foreign import Foreign, Segment
-from syncd.text import front_matter, markdown, markers
+from syncd.text import checksums, formatting, front_matter, markdown, markers
 
 Key = tuple[Literal["rule", "part", "front"], str]
+CARRIED = "carried:"  # Starts the name of a part that repeats another tool's block.
 
 
 def key(block: "Block | Marked") -> Key:
@@ -18,23 +20,40 @@ def key(block: "Block | Marked") -> Key:
     return "rule" if block.kind == "excerpt" else block.kind, block.name
 
 
+def label(name: Key) -> str:
+    """Return what the history calls a block."""
+    return " ".join(name)
+
+
 class Marked(NamedTuple):
-    """A block with the checksum that its marker states."""
+    """A block as a file holds it."""
 
     kind: BlockKind
     name: str
     text: str
-    checksum: str
+    checksum: str = ""  # That its marker states, in format 1.
     line: int = 1  # Of the marker.
+    is_merged: bool = False  # Git has put it together from generated lines.
 
     @classmethod
-    def of(cls, block: Block) -> "Marked":
-        return cls(block.kind, block.name, block.text, markers.checksum(block.text))
+    def of(cls, block: Block, format_1: bool = False) -> "Marked":
+        if not format_1:
+            return cls(block.kind, block.name, block.text)
+        text = block.text
+        if block.kind == "part" and block.name.endswith("index"):  # Its list had no blank lines.
+            head, bullet, lines = text.partition("\n\n- ")
+            text = head + bullet + lines.replace("\n\n- ", "\n- ")
+        return cls(block.kind, block.name, text, checksums.checksum(text))
 
     @property
-    def intact(self) -> bool:
-        """Whether it still says what syncd wrote."""
-        return markers.is_sum_of(self.checksum, self.text)
+    def is_as_summed(self) -> bool:
+        """Whether its checksum proves that it is just what syncd wrote."""
+        return bool(self.checksum) and self.checksum == checksums.checksum(self.text)
+
+    @property
+    def is_boilerplate(self) -> bool:
+        """Whether it needs no source to tell that no person wrote it."""
+        return self.is_as_summed or (self.kind == "part" and is_own_wording(self.name, self.text))
 
 
 class Fault(NamedTuple):
@@ -47,16 +66,16 @@ class Document(NamedTuple):
     blocks: tuple[Marked, ...] = ()  # Generated front matter, if any, is the first.
     before: tuple[Segment, ...] = ()  # All the text of a file without markers.
     after: tuple[Segment, ...] = ()
-    records: Mapping[str, str] = {}
+    records: Mapping[str, str] = {}  # In format 1, the checksums of other tools' blocks.
     marked: bool = False
     fault: Fault | None = None  # Why the blocks cannot be told apart.
     flaw: str = ""  # Why it must be written anew even if every block is right.
     text: str = ""  # That it was read from.
 
     @classmethod
-    def of(cls, output: Output) -> "Document":
+    def of(cls, output: Output, format_1: bool = False) -> "Document":
         """Return a document with nothing but what the source gives."""
-        return cls(tuple(map(Marked.of, wanted_blocks(output))))
+        return cls(tuple(Marked.of(block, format_1) for block in wanted_blocks(output)))
 
     def line_of(self, loose: str) -> int:
         at = self.text.find(loose) if loose in self.before else self.text.rfind(loose)
@@ -78,9 +97,13 @@ class Document(NamedTuple):
         return f"{text}\n".encode() if text else None
 
     @property
-    def handwritten(self) -> str:
-        """All that did not come from the source: edits, loose text and other tools' blocks."""
-        edited = (block.text for block in self.blocks if not block.intact)
+    def is_format_1(self) -> bool:
+        return any(block.checksum for block in self.blocks)
+
+    def handwritten(self, generated: Iterable["Block | Marked"]) -> str:
+        """Return all but the `generated` blocks: edits, loose text and other tools' blocks."""
+        texts = {key(block): block.text for block in generated}
+        edited = (b.text for b in self.blocks if not formatting.same(b.text, texts.get(key(b), "")))
         return "\n\n".join([*edited, foreign.joined(self.before + self.after)])
 
     @property
@@ -111,7 +134,7 @@ def compose(document: Document) -> str:
 
 def without_markers(document: Document, header: str) -> bytes:
     """Return the file as plain text, less the block `header`, which says where to edit."""
-    blocks = [b for b in document.blocks if not (key(b) == ("part", header) and b.intact)]
+    blocks = [b for b in document.blocks if not (key(b) == ("part", header) and b.is_boilerplate)]
     front = [block.text for block in blocks if block.kind == "front"]
     body = [block.text for block in blocks if block.kind != "front"]
     parts = [*front, foreign.joined(document.before), *body, foreign.joined(document.after)]
@@ -138,20 +161,19 @@ def parse(text: str) -> Document:
             parts = front_matter.split(before)
             head = parts.head.strip()
             flaw = "its front matter is not on line 1" if not before.startswith(head) else ""
-            blocks.append(Marked("front", "", head, form["sum"], number))
+            blocks.append(Marked("front", "", head, form["sum"] or "", number))
             before = parts.body + below
         elif form["kind"]:
             kind, body = cast(BlockKind, form["kind"]), markdown.trim(below)
-            if line[1] == markers.OPENING:
+            if line[1] == markers.OPENING and form["sum"]:
                 body = markers.unescape(body)
-            blocks.append(Marked(kind, unquote(form["name"] or ""), body, form["sum"], number))
+            blocks.append(Marked(kind, unquote(form["name"]), body, form["sum"] or "", number))
         elif following:
             return _broken("more markers follow this end marker", number)
         else:
             records = dict(record.split("=", 1) for record in form["records"].split())
             outside = foreign.segments(before), foreign.segments(below)
-            document = Document(tuple(blocks), *outside, records, True, None, flaw, text)
-            return _without_guests(document)
+            return Document(tuple(blocks), *outside, records, True, None, flaw, text)
     end = markers.closing({}, lines[0][1])
     return _broken(f"the `{end}` line after this block is gone", number)
 
@@ -165,14 +187,17 @@ def _broken(cause: str, line: int) -> Document:
     return Document(marked=True, fault=Fault(cause, line))
 
 
-def _without_guests(document: Document) -> Document:
+def without_guests(document: Document, is_generated: Callable[[Marked], bool]) -> Document:
     """Move each block that another tool put inside one of ours to after the run."""
-    blocks, guests = list(document.blocks), []
+    blocks, guests = list(document.blocks), list[Foreign]()
     for place, block in enumerate(blocks):
-        if "<" in block.text and not block.intact:
-            parts = foreign.segments(block.text)
+        parts = foreign.segments(block.text) if "<" in block.text else ()
+        inside = [part for part in parts if isinstance(part, Foreign)]
+        if inside and not block.name.startswith(CARRIED) and not is_generated(block):
             own = block._replace(text=foreign.joined(tuple(p for p in parts if isinstance(p, str))))
-            if own.intact:
+            if is_generated(own):
                 blocks[place] = own
-                guests += [part for part in parts if isinstance(part, Foreign)]
+                guests += inside
+    if not guests:
+        return document
     return document._replace(blocks=tuple(blocks), after=(*guests, *document.after))

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from syncd.files.change import Change
 from syncd.files.tree import Content, Link
@@ -113,3 +114,15 @@ def _lines(content: Content | None) -> list[str]:
 def _quoted(path: str) -> str:
     escaped = re.sub(r'["\\\0-\x1f]', lambda match: f"\\{ord(match[0]):03o}", path)
     return f'"{escaped}"' if escaped != path or " " in path else path
+
+
+def closest(text: str, versions: Sequence[str]) -> str | None:
+    """Return the first version that `text` differs least from: in lines, then in words."""
+    lines, words = Counter(text.split("\n")), Counter(text.split())
+
+    def distance(version: str) -> tuple[int, int]:
+        pairs = (lines, Counter(version.split("\n"))), (words, Counter(version.split()))
+        by_line, by_word = ((one - other).total() + (other - one).total() for one, other in pairs)
+        return by_line, by_word
+
+    return min(versions, key=distance, default=None)

@@ -1,116 +1,107 @@
-"""What a text says, apart from how a formatter such as Prettier or markdownlint lays it out.
-
-Checksums in committed outputs are computed from this, so a change here is a change of format.
-"""
+"""Whether two texts differ only in how a formatter, such as Prettier, lays them out."""
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from functools import lru_cache
 
-from syncd.text import markdown
+from syncd.text import checksums, markdown
+from syncd.text.markdown import Event
 
-MAX_NESTING = 500  # Of Markdown in fences. What lies deeper is taken for plain code.
-_MARKDOWN = ("md", "markdown", "mdx")
+MAX_NESTING = 8  # Of Markdown in fences. What lies deeper is taken for plain code.
 
 # Prettier reformats code in these languages inside fences too.
-_REFORMATTED = re.compile(
+_FREE_FORM = re.compile(
     r"(?:[cm]?[jt]sx?|javascript|typescript|json[c5]?|s?css|less|graphql|gql|html|vue)\b"
 )
-# A formatter may add or drop quotes, separators, brackets and a lone bar.
-_TOKEN = re.compile(r"""\w+|[^\s"';,()\\|]|\|(?:(?=\|)|(?<=\|\|))""")
-_RULER = " \t>|:*_=-"  # Also under a heading or a table's head.
-_AFTER_A_TITLE = " \t#.,;:!\u3002\uff0c\uff1b\uff1a\uff01"
-_LINE_START = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)*")
-_CODE_SPAN = re.compile(r"(?<!`)`++([^`]++)`++")
-_AUTOLINK = re.compile(r"<([^\s<>]+)>")
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_TOKEN = re.compile(rf"{_STRING}|\w+|[-+&|=]+|\S")
+# A semicolon that ends a line, a separator before a closing bracket, and brackets in `(x) =>`.
+_OPTIONAL = re.compile(rf"({_STRING})|;(?=[ \t]*+(?:$|//))|[;,](?=\s*+[\]}}]|\s*+\)(?<!;\)))", re.M)
+_ONE_PARAMETER = re.compile(r"\( (\w+) \)(?= = >)")
+_QUOTED_KEY = re.compile(r'"(\w+)"(?= :)')
+_QUOTED_VALUE = re.compile(r"'([^'\"\n]*)'")
+_WORD = re.compile(r"[^\W\d_]+")
+_AFTER_A_TITLE = ".,;:!\u3002\uff0c\uff1b\uff1a\uff01"
 
 
-def gist(text: str) -> str:
+def same(one: str, other: str) -> bool:
+    """Whether both parse to the same structure and text."""
+    return one == other or (_words(one) == _words(other) and essence(one) == essence(other))
+
+
+@lru_cache(maxsize=2**12)
+def essence(text: str) -> tuple[object, ...]:
+    """Return a value that is equal for just those texts that are the `same`."""
     if text.startswith("---\n") and text.endswith("\n---"):
-        return _tokens(text)
-    if "```" not in text and "~~~" not in text:
-        return _prose(text)
-    parts = []
-    waiting: list[tuple[str, int | None]] = [(text, 0)]
-    while waiting:
-        part, depth = waiting.pop()
-        if depth is None:
-            parts.append(part)
-        else:
-            waiting += reversed(list(_parts(part.split("\n"), depth)))
-    return "\n".join(parts)
+        return ("front matter", _yaml(text))
+    return (_words(text), *_structure(text, 0))
 
 
-def _parts(lines: list[str], depth: int) -> Iterator[tuple[str, int | None]]:
-    """Yield each part's gist with None, or a fence's Markdown, still to be read, with its depth."""
-    at = 0
-    for start, end, language in markdown.fences(lines):
-        yield _prose("\n".join(lines[at:start])), None
-        yield f"```{language}", None
-        inside = lines[start + 1 : end]
-        if language.lower() in _MARKDOWN and not _is_too_deep(inside, depth):
-            yield "\n".join(inside).strip("-\n"), depth + 1
-        else:
-            indent = len(lines[start]) - len(lines[start].lstrip("> \t-*+.)0123456789"))
-            yield _code(inside, language.lower(), indent), None
-        at = end + 1
-    yield _prose("\n".join(lines[at:])), None
+def _words(text: str) -> str:
+    """Return the letters, which also show what a parser skips, such as a second definition."""
+    return "".join(_WORD.findall(text)).lower()
 
 
-def _is_too_deep(lines: list[str], depth: int) -> bool:
-    """Whether these lines lie at the limit, or open enough fences in a row to pass it."""
-    room = MAX_NESTING - depth
-    fence_lines = (line for line in lines if "```" in line or "~~~" in line)
-    fences = map(markdown.FENCE.match, islice(fence_lines, room))
-    return sum(bool(fence and fence[2].lower() in _MARKDOWN) for fence in fences) == room
+def _structure(text: str, depth: int) -> Iterator[object]:
+    """Yield each element's start and end, and between them their text."""
+    data, run, lists = text.encode(errors="replace"), list[str](), list[int | None]()
+    language, is_autolink = None, False
+    for event in markdown.events(data.decode() + "\n"):
+        if event.action in ("Text", "Html", "InlineHtml"):
+            run.append(event.value)
+            continue
+        if event.action in ("SoftBreak", "HardBreak"):
+            run.append(" ")
+            continue
+        if event.tag == "Link" and event.action == "Start":
+            is_autolink = event.value["link_type"] in ("Autolink", "Email")
+        if event.tag == "Link" and is_autolink:  # It is the same as a bare address.
+            continue
+        if language is not None:
+            yield language, _code("".join(run), language, depth)
+        elif words := " ".join("".join(run).split()):
+            yield words.rstrip(_AFTER_A_TITLE) if event.tag == "Heading" else words
+        run, language = [], None
+        if event.tag == "CodeBlock" and event.action == "Start":
+            language = markdown.variant(event.value)[1] or ""
+        elif event.tag == "List":  # Another bullet starts another list, which means nothing.
+            lists = [*lists, event.value] if event.action == "Start" else lists[:-1]
+        elif event.tag == "Item":
+            yield event.action, "Item", lists[-1]
+        elif event.tag == "TableRow":  # The parser drops the cells past the last column.
+            yield event.action, tuple(re.findall(rb"\d+", data[event.start : event.end]))
+        elif event.tag not in ("Paragraph", "CodeBlock"):  # A tight list has no paragraphs.
+            yield event.action, event.tag, _detail(event)
+    yield tuple(sorted(destination for destination, _, _ in markdown.definitions(text)))
 
 
-def _prose(text: str) -> str:
-    text = "\n".join(map(_words, text.split("\n"))).replace("_", "*")
-    text = _AUTOLINK.sub(r"\1", text) if "<" in text else text
-    parts = _CODE_SPAN.split(text) if "`" in text else [text]
-    parts[::2] = [_inline(part) for part in parts[::2]]
-    parts[1::2] = [f"`{span.strip()}`".replace("\\|", "|") for span in parts[1::2]]
-    return " ".join(" ".join(parts).split())
+def _detail(event: Event) -> object:
+    if event.action == "Code":
+        return event.value.strip()
+    if event.action == "Start" and event.tag == "Heading":
+        return event.value["level"]
+    if event.action == "Start" and event.tag in ("Link", "Image"):
+        return event.value["dest_url"], event.value["title"]
+    return None
 
 
-def _words(line: str) -> str:
-    """Return the line without what makes it a heading, a quote, a list item or a ruler."""
-    if (item := line.removeprefix("- "))[:1].isalpha():  # Most lines.
-        return item
-    if not line.strip(_RULER):
-        return ""
-    if (title := line.lstrip(" \t")).startswith("#"):
-        line = title.lstrip("#").rstrip(_AFTER_A_TITLE)
-    start = _LINE_START.match(line)
-    return line[start.end() :] if start else line
+def _code(code: str, language: str, depth: int) -> object:
+    name = language.lower().partition(" ")[0]
+    if name in ("md", "markdown", "mdx") and depth < MAX_NESTING:
+        return tuple(_structure(code, depth + 1))
+    if name in ("yaml", "yml"):
+        return _yaml(code)
+    if _FREE_FORM.match(name):
+        tokens = _tokens(_OPTIONAL.sub(lambda found: found[1] or "", code))
+        return _QUOTED_KEY.sub(r"\1", _ONE_PARAMETER.sub(r"\1", tokens))
+    return "\n".join(line.rstrip() for line in code.split("\n")).strip("\n")
 
 
-def _inline(text: str) -> str:
-    return text.replace("|", " ").replace("\\", "").replace("'", '"')
-
-
-def _code(lines: list[str], language: str, indent: int) -> str:
-    lines = [line[:indent].lstrip("> \t") + line[indent:] for line in lines if line.strip("> \t")]
-    if language in ("yaml", "yml"):
-        return _outline(lines)
-    if _REFORMATTED.match(language):
-        return _tokens("\n".join(lines))
-    return "\n".join(line.replace("\t", " ").rstrip().removeprefix("$ ") for line in lines)
+def _yaml(code: str) -> str:
+    return checksums.outline(_QUOTED_VALUE.sub(r'"\1"', code).split("\n"), _tokens)
 
 
 def _tokens(code: str) -> str:
-    return " ".join(_TOKEN.findall(code))
-
-
-def _outline(lines: list[str]) -> str:
-    """Return YAML with each key's depth in place of its indent. A list may be indented or not."""
-    indents: list[int] = []
-    words = []
-    for line in lines:
-        if key := re.match(r"( *)(- +)?[\w\"'.-]+:", line):
-            indent = len(key[1]) + len(key[2] or "")
-            indents = [*(each for each in indents if each < indent), indent]
-            words.append(str(len(indents)))
-        words.append(_tokens(line))
-    return " ".join(filter(None, words))
+    """Return the code with one space between its tokens, and one kind of quotes."""
+    tokens = _TOKEN.findall(code)
+    return " ".join(f'"{each[1:-1]}"' if each[1:] and each[0] == "'" else each for each in tokens)

@@ -3,53 +3,33 @@
 Outputs are committed, so a change to what this module writes is a change of format.
 """
 
-import hashlib
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from urllib.parse import quote
 
-from syncd.text import formatting, markdown
+from syncd.text import markdown
 
 OPENING = "<!-- syncd:"
 LINE = re.compile(rf"^({OPENING}+).*", re.MULTILINE)
 _SHOWN = re.compile(rf"^ *+({OPENING}+)", re.MULTILINE)
 FORM = re.compile(
-    OPENING + r":*(?:(?P<kind>rule|excerpt|part|front)(?: (?P<name>\S+))? (?P<sum>[0-9a-f]{12})"
+    OPENING + r":*(?:(?P<kind>(?:rule|excerpt|part)(?= (?!-->))|front(?= [0-9a-f]{12} | -->))"
+    r"(?:(?<!front) (?P<name>\S+))?(?: (?P<sum>[0-9a-f]{12}))?"
     r"|end(?P<records>(?: \S+=[0-9a-f]{12})*)) -->\s*"
 )
 _TO_QUOTE = re.compile(r"[^\w./:+-]")
 
 
 @lru_cache(maxsize=2**15)
-def checksum(text: str) -> str:
-    """Return four digits for the exact text, then eight for what it says however formatted."""
-    return _digest(text)[:4] + _digest(formatting.gist(text))[:8]
-
-
-def same_gist(one: str, other: str) -> bool:
-    """Whether two checksums are of texts that differ at most in formatting."""
-    return one[4:] == other[4:]
-
-
-def is_sum_of(stated: str, text: str) -> bool:
-    """Whether a stated checksum is that of `text`, formatting aside."""
-    return same_gist(stated, checksum(text))
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
-
-
-@lru_cache(maxsize=2**15)
-def opening(kind: str, name: str, checksum: str, sign: str = OPENING) -> str:
+def opening(kind: str, name: str, checksum: str = "", sign: str = OPENING) -> str:
+    """Return a block's marker. Only one of format 1 has a checksum."""
     spelled = _TO_QUOTE.sub(lambda match: quote(match[0], safe=""), name)
-    label = f"{kind} {spelled}" if spelled else kind
-    return f"{sign}{label} {checksum} -->"
+    return f"{sign}{' '.join(filter(None, [kind, spelled, checksum]))} -->"
 
 
 def closing(records: Mapping[str, str], sign: str = OPENING) -> str:
-    """Return the end marker. `records` has the checksum of each guest block, as last carried."""
+    """Return the end marker. In format 1, `records` has the checksum of each guest block."""
     listed = "".join(f" {name}={records[name]}" for name in sorted(records))
     return f"{sign}end{listed} -->"
 

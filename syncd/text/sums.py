@@ -14,3 +14,9 @@ def with_lf(data: bytes) -> bytes:
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(with_lf(data)).hexdigest()
+
+
+def with_endings_of(old: bytes, new: bytes) -> bytes:
+    """Return `new` with CRLF, if most lines of the text that it replaces end so."""
+    is_crlf = 2 * old.count(b"\r\n") > old.count(b"\n") and not is_binary(old + new)
+    return with_lf(new).replace(b"\n", b"\r\n") if is_crlf else new

@@ -76,7 +76,7 @@ class Writer:
         progress: Callable[[], None],
         undoes: Run | None,
     ) -> Outcome:
-        changes = [change for change in changes if change.alters]
+        changes = [change for change in changes if change.alters or change.confirms]
         if not changes and not undoes:
             return Outcome()
         if undoes and undoes.is_unfinished:

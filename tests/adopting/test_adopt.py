@@ -139,7 +139,8 @@ def test_a_short_line_under_another_heading_is_new_text(project):
         ("```yaml\njobs:\n  a: 1\n  b: 2\n```", "  b: 2", "b: 2", True),
         ("```js\nx = a || b\n```", "||", "|", True),
         ('```js\nrun("rm a b")\n```', "a b", "ab", True),
-        ("- outer\n- inner", "- inner", "  - inner", False),
+        ("- outer\n- inner", "- inner", "  - inner", True),
+        ("- outer", "- outer", "* outer", False),
     ],
 )
 def test_a_change_that_looks_like_formatting_is_adopted_too(project, text, old, new, is_edit):

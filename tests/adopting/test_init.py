@@ -27,7 +27,7 @@ def test_an_empty_repository_gets_a_starter_rule(project):
     out = init(project, {})
 
     assert list(project.rules()) == ["10-overview.md"]
-    assert config(project) == {"version": 1, "agents": ["claude", "codex"]}
+    assert config(project) == {"version": 2, "agents": ["claude", "codex"]}
     assert "starter rule" in out
 
 

@@ -68,7 +68,7 @@ def test_a_crlf_clone_passes_without_the_packs_repository(added, acme):
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_the_config_keeps_its_comments_and_order(project, acme, ending):
-    text = '# Ours.\nagents = [ "codex" ]  # One.\nversion = 1\n\n[codex]\nbudget = 30_000\n'
+    text = '# Ours.\nagents = [ "codex" ]  # One.\nversion = 2\n\n[codex]\nbudget = 30_000\n'
     project.write(CONFIG, text.replace("\n", ending))
     project.ok("pack", "add", "../acme")
     assert project.read(CONFIG).startswith(text.replace("\n", ending))
@@ -239,7 +239,7 @@ def test_adopting_a_deletion_switches_the_rule_off(added, replaced):
     text = added.read("AGENTS.md")
     start, end = (text.index(f"<!-- syncd:rule {name}") for name in ("packs/acme/style", "team"))
     added.write("AGENTS.md", text[:start] + text[end:])
-    added.ok("adopt")
+    added.ok("adopt", "--keep", "output")
     assert "Use t" not in added.read("CLAUDE.md")
     assert added.codes() == set()
 

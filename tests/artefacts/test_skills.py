@@ -9,6 +9,7 @@ import pytest
 
 from conformance import real
 from syncd.adapters import ADAPTERS
+from syncd.storage import record
 
 SOURCE, AGENTS, CLAUDE = (f"{top}/skills/deploy" for top in (".syncd", ".agents", ".claude"))
 RECORD = ".syncd-checksums"
@@ -142,6 +143,7 @@ def test_the_patch_of_a_dry_run_gives_what_render_would(bare):
         subprocess.run(["git", "apply"], cwd=bare.root, input=patch.encode(), check=True)
         assert held(bare, AGENTS) == held(bare, SOURCE)
         assert bare.codes() == set()
+        bare.commit()
 
     lay(bare, SOURCE)
     bare.write(f"{SOURCE}/__init__.py", "")
@@ -179,10 +181,8 @@ def test_branches_that_change_one_skill_merge(rendered):
         rendered.replace(f"{SOURCE}/SKILL.md", f"{word}.", f"{word} twice.")
         rendered.ok("render")
         rendered.commit()
-    rendered.git("merge", "other", check=False)
-    assert "<<<<<<<" in rendered.read(f"{CLAUDE}/{RECORD}")
-    rendered.ok("render")
-    assert "<<<<<<<" not in rendered.read(f"{CLAUDE}/{RECORD}")
+    rendered.git("merge", "other")
+    rendered.ok("check")
     assert rendered.read(f"{CLAUDE}/SKILL.md").count("twice") == 2
 
 
@@ -321,7 +321,7 @@ def test_nothing_private_is_published(rendered, tmp_path):
 
 
 def test_no_record_or_link_steers_a_write_elsewhere(rendered, tmp_path):
-    line = next(x for x in rendered.read(f"{CLAUDE}/{RECORD}").split("\n") if "SKILL.md" in x)
+    line = f"{record.checksum(TEXT.encode())} SKILL.md"
     rendered.write("page.md", TEXT)
     rendered.append(f"{CLAUDE}/{RECORD}", line.replace("SKILL.md", "../../../page.md") + "\n")
     rendered.ok("render", "--force")

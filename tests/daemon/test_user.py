@@ -104,7 +104,7 @@ def test_edits_are_adopted_if_asked_and_an_undo_stays(daemon, me):
 
 def test_a_dotfiles_checkout_is_followed_through_links_and_left_clean(daemon, home, tmp_path):
     me, dotfiles = User(home.resolve()), Project.create(tmp_path / "dotfiles")
-    dotfiles.write("syncd/config.toml", "version = 1\n")
+    dotfiles.write("syncd/config.toml", "version = 2\n")
     dotfiles.write("syncd/rules/tone.md", "Answer in few words.\n")
     me.link(SOURCE, dotfiles.root / "syncd")
     me.link(CODEX, dotfiles.root / "AGENTS.md")

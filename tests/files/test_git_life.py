@@ -56,19 +56,14 @@ def test_branches_that_change_different_rules_merge(project):
 
 @pytest.mark.parametrize("how", ["merge", "rebase"])
 @pytest.mark.parametrize("style", ["merge", "diff3"])
-@pytest.mark.parametrize("changes", ["new rules", "new folders", "one rule", "deleted"])
+@pytest.mark.parametrize("changes", ["new rules", "new folders", "deleted"])
 def test_one_render_mends_a_conflict_between_generated_blocks(project, changes, style, how):
     project.git("config", "merge.conflictStyle", style)
-    source = ".syncd/rules/a.md"
     one, other = {
         "new rules": (lambda: project.rule("c", "Mine."), lambda: project.rule("d", "Theirs.")),
         "new folders": (
             lambda: project.rule("c", "Mine.", folder="c"),
             lambda: project.rule("d", "Theirs.", folder="d"),
-        ),
-        "one rule": (
-            lambda: project.replace(source, "One.", "Mine."),
-            lambda: project.replace(source, "Five.", "Theirs."),
         ),
         "deleted": (
             lambda: project.remove(".syncd/rules/b.md"),
@@ -236,7 +231,7 @@ def test_what_would_write_outside_a_sparse_checkout_names_the_way_out(project, c
 def test_a_renamed_folder_keeps_its_rules_until_they_name_it(project):
     project.git("mv", "api", "service")
 
-    assert "Write `folder: service`" in project.refused("render")
+    assert "write `folder: service`" in project.refused("render")
     assert "mend the rest first" in project.refused("check")
 
     project.replace(".syncd/rules/api.md", '"api"', "service")

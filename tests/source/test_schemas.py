@@ -41,7 +41,7 @@ def test_every_key_is_described():
         ("", True),
         ('version = 1\nagents = ["pi"]\n[codex]\nbudget = 9000\n[findings]\nmoved = "off"', True),
         ('agents = "claude,codex"', True),
-        ("version = 2", False),
+        ("version = 3", False),
         ("agents = []", False),
         ('agents = ["clod"]', False),
         ('twim = "link"', False),

@@ -88,7 +88,7 @@ def test_a_bad_rule_is_named_and_the_last_outputs_stay(project, text, place, wor
     ("text", "place", "words"),
     [
         ('version = 1\nagent = ["claude"]', ":2", "Did you mean `agents`?"),
-        ("version = 2\nnew_key = 1", ":1", "Upgrade syncd"),
+        ("version = 3\nnew_key = 1", ":1", "Upgrade syncd"),
         ('twin = "hard"', ":1", "'copy' or 'link'"),
         ("[codex]\nbudget = 0", ":2", "greater than 0"),
         ("[codex]\nbuget = 1", ":2", "Did you mean `budget`?"),

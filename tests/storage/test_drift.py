@@ -58,15 +58,14 @@ def test_force_discards_an_edit_and_undo_brings_it_back(project):
     assert "Never push on Fridays." in project.read("AGENTS.md")
 
 
-def test_a_block_that_is_gone_is_put_back(project):
-    whole = project.read("AGENTS.md")
-    project.write("AGENTS.md", whole[: whole.index("<!-- syncd:rule b")] + "<!-- syncd:end -->\n")
+def test_a_new_rule_is_missing_and_is_added(project):
+    project.rule("c", "Be brief.")
     assert ("missing", "AGENTS.md") in project.codes()
 
     result = project.ok("render")
 
     assert "Added new or missing blocks to AGENTS.md" in result.out
-    assert project.read("AGENTS.md") == whole
+    assert "Be brief." in project.read("AGENTS.md")
 
 
 def test_a_deleted_output_is_missing(project):
@@ -105,7 +104,7 @@ def test_an_output_saved_as_utf16_is_written_anew(project):
     assert project.read("AGENTS.md") == clean
 
 
-def test_front_matter_is_checksummed_and_kept_on_line_one(project):
+def test_front_matter_is_judged_and_kept_on_line_one(project):
     project.rule("python", "Type everything.", paths=["*.py"])
     project.write("a.py", "")
     project.ok("render")

@@ -92,6 +92,10 @@ def tree(folder):
     return found
 
 
+def words(data):
+    return re.sub(rb"<!-- syncd:.*", b"", data).split()
+
+
 def holders(project, text):
     files = project.snapshot().items()
     return [path for path, data in files if isinstance(data, bytes) and text.encode() in data]
@@ -117,13 +121,37 @@ def test_a_clean_project_stays_clean(stored, name):
     for checkout in (project.clone(), project):
         checkout.ok("check")
         checkout.ok("check", "--staged")
-        checkout.ok("render")
         assert checkout.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("name", CLEAN)
+def test_render_migrates_once_and_undo_goes_back(stored, name):
+    project = stored(name)
+    before = project.snapshot()
+
+    project.ok("render")
+
+    after = project.snapshot()
+    config = ".syncd/config.toml"
+    assert after[config] == before[config].replace(b"version = 1", b"version = 2")
+    assert after.keys() == before.keys()
+    for path in (path for path in after if after[path] != before[path] and path != config):
+        if name != "fence":
+            assert not re.search(rb"[0-9a-f]{12}", after[path])
+        if path.endswith((".md", ".mdc")) and "override" not in path:
+            assert words(after[path]) == words(before[path])
+    project.ok("check")
+    project.ok("render")
+    assert project.snapshot() == after
+    project.ok("undo")
+    assert project.snapshot() == before
 
 
 @pytest.mark.parametrize("name", [name for name in CLEAN if name not in ("other-tool", "fence")])
 def test_the_source_gives_the_same_bytes(stored, name):
     project = stored(name)
+    project.ok("render")
+    project.commit()
     outputs = project.git("grep", "-l", "<!-- syncd:", "--", ":!.syncd").split()
     project.git("rm", "-r", "--quiet", "--ignore-unmatch", *outputs, ".claude", ".agents")
     assert project.run("check").code == 1
@@ -239,8 +267,11 @@ def test_user_rules_stay_clean_and_arrive(stored):
     home = project.root.with_name("home")
     before = tree(home)
     project.ok("check", "--user")
-    project.ok("render", "--user")
     assert tree(home) == before
+    project.ok("render", "--user")
+    project.ok("check", "--user")
+    assert tree(home).keys() == before.keys()
+    assert "version = 2" in (home / ".config/syncd/config.toml").read_text()
     for agent in set(AGENTS) - {"cursor"}:
         assert "Answer in few words." in project.loaded(agent)
     assert "The user likes tea." in project.loaded("gemini")
@@ -290,7 +321,9 @@ def test_an_interrupted_run_is_finished(interrupted):
     assert interrupted.run("check").code == 1
     interrupted.ok("render")
     interrupted.ok("check")
-    interrupted.ok("undo")  # One run, so one undo: `render` did not start another.
+    interrupted.ok("undo")  # The migration, which `render` went on to.
+    interrupted.ok("check")
+    interrupted.ok("undo")
     assert tree(interrupted.root) == tree(interrupted.root.with_name("before"))
 
 

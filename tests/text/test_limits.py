@@ -14,7 +14,7 @@ from syncd.adapters.claude.imports import Walk
 from syncd.adapters import ADAPTERS
 from syncd.adopting import merging
 from syncd.files.change import Change
-from syncd.text import conflicts, diffs, formatting, globs, markdown, references
+from syncd.text import checksums, conflicts, diffs, globs, markdown, references
 
 STARS = "*a" * 25 + "*b*.py"
 NEAR_MISS = "a" * 200 + ".py"
@@ -208,8 +208,7 @@ def test_fences_of_markdown_may_nest_to_any_depth(project):
 
 def test_the_gist_of_nested_fences_is_what_outputs_have_stored():
     assert (
-        formatting.gist("```md\n- a_b\n" * 480)
-        == "\n```md\na*b" + "\n```md\na*b" * 479 + "\n" * 480
+        checksums.gist("```md\n- a_b\n" * 480) == "\n```md\na*b" + "\n```md\na*b" * 479 + "\n" * 480
     )
 
 

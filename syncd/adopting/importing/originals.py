@@ -80,7 +80,7 @@ def _has_own_heading(block: str) -> bool:
 def _own_text(document: Document) -> str:
     """Return the person's text. An output whose source is gone has its rules, and any edits."""
     front = [block.text for block in document.blocks if block.kind == "front"]
-    blocks = [b.text for b in document.blocks if b.kind == "rule" or not b.intact]
+    blocks = [b.text for b in document.blocks if b.kind == "rule" or not b.is_boilerplate]
     before = [part for part in document.before if isinstance(part, str)]
     after = [part for part in document.after if isinstance(part, str)]
     return "\n\n".join([*front, *before, *(b for b in blocks if b not in front), *after])

@@ -7,6 +7,7 @@ from syncd.artefacts.layout import Layout
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.files.tree import Kind
+from syncd.fixes import Fix, adopt
 from syncd.layers.inventory import classify, slots
 from syncd.model.findings import Finding
 from syncd.model.output import SHARED
@@ -16,12 +17,13 @@ _OURS = {path.split("/")[0] for path in slots()}
 
 
 def findings(layout: Layout) -> Iterator[Finding]:
-    project, moved = layout.project, dict(_moved(layout))
+    project, moved = layout.project, dict(moved_folders(layout))
     for rule in layout.rules:
         if now := moved.get(rule.folder):  # A write would take the rule out of its folder.
             message = f"`folder` is {rule.folder}, which has moved to {now}"
-            hint = f"Write `folder: {now}`. If the rule is not for it, delete {now}/{SHARED}."
-            yield Finding("dead-path", rule.path, message, hint, blocks=True)
+            follow = "Run {} to write `folder: {}`. If the rule is not for it, delete {}."
+            fix = Fix(follow, adopt(), now, f"{now}/{SHARED}")
+            yield Finding("dead-path", rule.path, message, fix, blocks=True)
     firsts = {rule.folder: rule for rule in reversed(layout.rules) if rule.folder}
     empty = [folder for folder in firsts if folder not in moved and not _has_work(project, folder)]
     for folder in empty:
@@ -44,7 +46,7 @@ def _has_work(project: Project, folder: str) -> bool:
     return any(not classify(path) for path in project.walk(folder))
 
 
-def _moved(layout: Layout) -> Iterator[tuple[str, str]]:
+def moved_folders(layout: Layout) -> Iterator[tuple[str, str]]:
     """Yield old and new folders, going by each shared file whose header names another folder."""
     project = layout.project
     headers = {output.blocks[0].text: folder for folder, output in layout.shared.items() if folder}

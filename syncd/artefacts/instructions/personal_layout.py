@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Self
 
 from syncd.artefacts import index
 from syncd.artefacts.layout import Layout
@@ -26,6 +28,9 @@ class PersonalLayout(Layout):
         self.local, self.machine = local, Disk()
         home = paths.from_typed("~", self.project.root)
         self.session = Session(self.project.root, home, os.environ)
+
+    def over(self, existing: Existing, rules: Sequence[Rule]) -> Self:
+        return type(self)(existing, replace(self.local, rules=list(rules)))
 
     def outputs(self) -> Iterator[Output | Finding]:
         for adapter in self.config.adapters:

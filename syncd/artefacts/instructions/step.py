@@ -11,7 +11,8 @@ from syncd.layers.existing import cure_before_adopting
 from syncd.model.findings import Finding
 from syncd.model.output import SHARED, Output
 from syncd.storage import blocks, drift
-from syncd.storage.marked import Document, compose
+from syncd.storage.marked import CARRIED, Document, compose
+from syncd.text import sums
 
 
 class Step:
@@ -70,20 +71,24 @@ class Step:
         elif self.wanted.link:
             self.plan.plain.add(self.path)
         else:
-            stale = Finding("stale", self.path, "this is a link, and should be a file", RUN_RENDER)
+            stale = Finding(
+                "stale", self.path, "this is a link, and should be a file", fixes.UNLINK
+            )
             self._write(_composed(self._drift(Document()).document), [stale])
             self.plan.plain.add(self.path)
 
     def _shared_stays(self) -> bool:
-        found = self.layout.existing.document(self.shared)
+        found = self.layout.document(self.shared)
         if self.shared in self.plan.outputs or found.fault or found.foreign:
             return True
-        return not self.discard and bool(blocks.judge(self.shared, found, None, False, True).edits)
+        trail = self.layout.trail(self.shared)
+        judged = blocks.judge(self.shared, found, None, trail, discard=False, keep_format=True)
+        return not self.discard and bool(judged.edits)
 
     def _settle_document(self) -> None:
         if self.wanted and self._settle_plain(self.wanted):
             return None
-        found = self.layout.existing.document(self.path)
+        found = self.layout.document(self.path)
         if not found.marked and not self.wanted:
             return self._unmanaged()
         obstructs = found.fault or found.unmanaged
@@ -106,15 +111,24 @@ class Step:
         self.plan.reformatted |= judged.reformatted
         if not judged.reformatted and (self.discard or not lost):
             self.plan.plain.add(self.path)
-        if not isinstance(after, bytes) or found.flaw or not _is_same(found, judged.document):
+        if found.is_format_1 and not (mended or self.plan.migrates or self.discard):
+            return None
+        as_stored = self.layout.existing.document(self.path)
+        if not isinstance(after, bytes) or found.flaw or not _is_same(as_stored, judged.document):
             is_handwritten = judged.restyled or (self.discard and bool(lost))
-            self._write(after, mended, is_handwritten, _held(judged.document))
+            self._write(after, mended, is_handwritten, self._held(judged))
+
+    def _held(self, judged: blocks.Drift) -> tuple[str, ...]:
+        """Return the labels of all that the source does not decide. "" is text outside the run."""
+        diverged = self.layout.carried_in(paths.parent(self.shared)).diverged
+        outside = [""] if judged.document.loose else []
+        return (*judged.held, *outside, *(CARRIED + name for name in diverged))
 
     def _settle_plain(self, wanted: Output) -> bool:
         """Settle a file that is just as rendered, or absent, with no parsing. False otherwise."""
         if wanted.link or (self._mirrors and self.layout.carried_in(paths.parent(self.shared))):
             return False
-        data = compose(Document.of(wanted)).encode()
+        data = compose(Document.of(wanted, self.layout.is_format_1 and bool(self.now))).encode()
         if self.now not in (data, None):
             return False
         self.plan.plain.add(self.path)
@@ -127,13 +141,14 @@ class Step:
         return self.path == self.shared or bool(self.wanted and self.wanted.twin_of)
 
     def _drift(self, found: Document) -> blocks.Drift:
-        judged = blocks.judge(self.path, found, self.wanted, self.discard, self.plan.keep_format)
+        trail, keep_format = self.layout.trail(self.path), self.plan.keep_format
+        judged = blocks.judge(self.path, found, self.wanted, trail, self.discard, keep_format)
         if self._mirrors and self.wanted:
             folder = paths.parent(self.shared)
             judged.document = self.layout.carried_in(folder).into(judged.document)
         elif not self.wanted and self.file and self.file.slot.twin and self._all_carried(found):
             loose = tuple(judged.document.loose)
-            judged.document = judged.document._replace(before=(), after=loose, records={})
+            judged.document = judged.document._replace(before=(), after=loose)
         return judged
 
     def _all_carried(self, found: Document) -> bool:
@@ -147,6 +162,8 @@ class Step:
         handwritten: bool = False,
         held: tuple[str, ...] = (),
     ) -> None:
+        if isinstance(after, bytes) and isinstance(self.now, bytes):
+            after = sums.with_endings_of(self.now, after)
         change = Change(self.path, self.now, after, handwritten=handwritten, held=held)
         if not self.plan.add([change], mended, paths.parent(self.path)):
             self.plan.plain.discard(self.path)
@@ -194,12 +211,6 @@ def _is_same(found: Document, planned: Document) -> bool:
         return parts, document.before, document.after, document.records
 
     return not found.fault and essence(found) == essence(planned)
-
-
-def _held(document: Document) -> tuple[str, ...]:
-    """Return the names of the parts with a person's text. "" stands for what is outside the run."""
-    edited = [f"{block.kind} {block.name}" for block in document.blocks if not block.intact]
-    return (*edited, "") if document.loose else tuple(edited)
 
 
 def _composed(document: Document) -> bytes | None:

@@ -19,7 +19,7 @@ from syncd.model.output import SHARED, Block, Output
 from syncd.model.rule import Rule
 from syncd.source.pack_ejection import ejected_files
 from syncd.storage.carrying import Carried, carry
-from syncd.storage.marked import Document, Marked, compose
+from syncd.storage.marked import Document, compose
 
 EJECTED_RULES = ".agents/instructions"
 RULE_FILE = re.compile(re.escape(RULES) + r"/[^`()\n]{1,4096}?\.md")
@@ -71,20 +71,24 @@ class TeamLayout(Layout):
         for file in sorted(files, key=lambda file: file.agent is not None):
             mirrors = file.slot.path == SHARED or (file.slot.twin and file.agent)
             if mirrors and file.path in self.project.files and file.folder in with_guests:
-                document = self.existing.document(file.path)
+                document = self.document(file.path)
                 enabled = file.agent is None or file.agent in self.config.agents
                 if document.marked or (enabled and not document.unmanaged):
                     groups[file.folder][file.path] = document
-        return {folder: carry(documents) for folder, documents in groups.items()}
+        return {
+            folder: carry(documents, self.existing.earlier) for folder, documents in groups.items()
+        }
 
     def text_of(self, output: Output) -> str:
         folder = paths.parent(output.path)
         carried = self.carried_in(folder) if output is self.shared.get(folder) else None
         bare = self.existing.is_bare_run(output.path)
-        now = Document() if bare else self.existing.document(output.path)
+        now = Document() if bare else self.document(output.path)
         known = output.path in self.project.files and not now.unmanaged
         guests = tuple(now.foreign.values()) if known else ()
-        document = Document(tuple(map(Marked.of, output.blocks)), after=guests)
+        document = Document.of(output, self.is_format_1)._replace(after=guests)
+        if carried and self.is_format_1:
+            document = document._replace(records=dict.fromkeys(carried.blocks, "0" * 12))
         return compose(carried.into(document) if carried else document)
 
     @property
@@ -94,10 +98,10 @@ class TeamLayout(Layout):
     def guests(self, folder: str, lacking_in: str) -> dict[str, str]:
         if not (carried := self.carried_in(folder)):
             return {}
-        kept = self.existing.document(paths.join(folder, SHARED)).foreign
+        kept = self.document(paths.join(folder, SHARED)).foreign
         blocks = carried.blocks | {name: kept[name] for name in carried.diverged if name in kept}
         is_shared = lacking_in in self.project.files
-        there = self.existing.document(lacking_in).foreign if is_shared else {}
+        there = self.document(lacking_in).foreign if is_shared else {}
         return {name: block.text for name, block in blocks.items() if name not in there}
 
     def handwritten(self, name: str) -> dict[str, bytes]:

@@ -38,9 +38,10 @@ def add_to(plan: Plan) -> None:
     folders = needed.union(letter_case.without_other_spellings(project, recorded, needed))
     for each in folders:
         project.require_all_readable(each)
+    earlier = plan.layout.existing.earlier
     copies = [
-        Copy(project, each, by_name.get(paths.name(each)), each in needed, visible.get(each, []))
-        for each in sorted(folders)
+        Copy(project, f, by_name.get(paths.name(f)), f in needed, visible.get(f, []), earlier)
+        for f in sorted(folders)
     ]
     plan.notes += copies
     ours = [copy for copy in copies if not copy.is_someone_elses]
@@ -106,7 +107,8 @@ class _Step:
 
     def __init__(self, plan: Plan, copy: Copy) -> None:
         self.plan, self.copy, self.project = plan, copy, copy.project
-        self.held = {name for name in copy.edited if not plan.discard(copy.path(name))}
+        edits = (*copy.edited, *copy.deleted)
+        self.held = {name for name in edits if not plan.discard(copy.path(name))}
         self.written: list[Change] = []
         self.mended: list[Finding] = []
 
@@ -130,11 +132,11 @@ class _Step:
     def _settle_file(self, verdict: Verdict[str, Content, File]) -> None:
         name, now, file = verdict.key, verdict.found, verdict.wanted
         path = self.copy.path(name)
-        if verdict.state is State.EDITED:
-            is_ignored = path not in self.project.files
+        if verdict.state.is_held:
+            is_ignored = now is not None and path not in self.project.files
             self.plan.add_edits([self.copy.finding(verdict)], name not in self.held, is_ignored)
             if name not in self.held:
-                self._write(path, now, file, handwritten=True)
+                self._write(path, now, file, handwritten=now is not None)
         elif now is None and (obstacle := self._obstacle(name)):
             self.plan.unresolved.append(obstacle)
         elif verdict.state is not State.FINE:
@@ -166,20 +168,19 @@ class _Step:
         return None
 
     def _settle_record(self) -> None:
-        """Update the record. A held edit keeps the checksum of the version that was edited."""
+        """Update the record. An edit that is held since format 1 keeps its checksum."""
         copy, path = self.copy, self.copy.path(RECORD)
-        entries = {name: {record.checksum(file.data)} for name, file in copy.wanted.items()}
-        entries |= {name: copy.record.get(name, set()) for name in self.held}
+        entries = {name: copy.record.get(name, set()) for name in self.held}
         data, now = record.compose(copy.source, entries), self.project.content(path)
         if copy.is_needed:
             self.plan.outputs[path] = Output(path, fixed=data)
         if not copy.is_needed and not self.held:
             self._write(path, now, None)
-        elif not isinstance(now, bytes) or sums.with_lf(now) != data:
-            code = "missing" if now is None else "stale"
-            message = "the checksums are not up to date"
-            finding = None if self.mended or self.held else Finding(code, path, message, RUN_RENDER)
-            self._write(path, now, File(data, False), finding)
+        elif not isinstance(now, bytes):
+            finding = Finding("missing", path, "this copy is not marked as syncd's", RUN_RENDER)
+            self._write(path, now, File(data, False), None if self.mended else finding)
+        elif sums.with_lf(now) != data and (self.plan.migrates or self.written):
+            self._write(path, now, File(data, False))
 
     def _flips(self, path: str, now: Content | None, file: File) -> bool:
         runs = self.project.tree.is_executable(self.project.absolute(path))
@@ -197,6 +198,9 @@ class _Step:
         if file:
             flips = self._flips(path, now, file)
             change = change._replace(after=file.data, executable=file.executable, chmod=flips)
+            # Line endings can matter to any file but a page.
+            if isinstance(now, bytes) and path.endswith((".md", RECORD)):
+                change = change._replace(after=sums.with_endings_of(now, file.data))
         self.written.append(change)
         if mended and (now is not None or path not in self.plan.ignored):
             self.mended.append(mended)

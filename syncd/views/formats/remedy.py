@@ -7,30 +7,38 @@ from collections.abc import Iterator, Sequence
 from syncd.files import paths
 from syncd.files.folders import reader_of
 from syncd.files.project import SOURCE, find_root
-from syncd.fixes import RUN_RENDER, Command, Fix, Reader
+from syncd.fixes import RUN_RENDER, UNLINK, Command, Fix, Reader
 from syncd.model.findings import Finding
 from syncd.model.rule import Rule
+from syncd.storage.drift import UNTOLD
 
 MOST_PATHS = 12
 
 
 def remedy(
-    failing: Sequence[Finding], root: str, rules: Sequence[Rule] | None, staged: bool
+    failing: Sequence[Finding],
+    root: str,
+    rules: Sequence[Rule] | None,
+    staged: bool,
+    has_patch: bool = False,
 ) -> Iterator[str]:
     """Yield the closing lines. The last is the command, unless only a person can mend it all."""
     if staged and failing:
         yield from _ways_past(failing, audit=rules is None)
     cures = {finding: cure for finding in failing if (cure := _cure(finding))}
-    # `init` and `adopt` render too.
-    name = next((each for each in ("init", "adopt", "render") if each in cures.values()), None)
+    name = mending_command(failing)
     # Git runs a hook at the top, and says in GIT_PREFIX where its user is.
     here = paths.from_system(os.environ.get("GIT_PREFIX") or ".")
+    if is_untold(failing):
+        yield "In a shallow clone, run `git fetch --unshallow`, and check again. Or choose:"
+        yield "`syncd adopt --keep output` keeps the outputs, `syncd render --force` the source."
+        return
     if not name:
         yield from _modes(failing, reader_of(root, here))
         return
     elsewhere = [] if find_root(here) == root else ["-C", _way(root, here)]
     command, verb = shlex.join(["syncd", *elsewhere, name]), "run"
-    if name != "init":
+    if name != "init" and not has_patch:
         yield f"For a teammate without syncd, `{command} --dry-run` prints a patch for `git apply`."
     if staged:
         included = (rule.include for rule in rules or () if rule.include)
@@ -47,6 +55,17 @@ def remedy(
     yield f"To mend {what}, {verb}: {command}"
 
 
+def is_untold(failing: Sequence[Finding]) -> bool:
+    """Whether only a person can say which side of some difference is right."""
+    return any(each.fix == UNTOLD for each in failing)
+
+
+def mending_command(failing: Sequence[Finding]) -> str | None:
+    """Return the name of the command that mends the most. `init` and `adopt` render too."""
+    cures = set(map(_cure, failing))
+    return next((each for each in ("init", "adopt", "render") if each in cures), None)
+
+
 def _ways_past(failing: Sequence[Finding], audit: bool) -> Iterator[str]:
     """Yield the ways to commit anyway: the fault may be older than the commit, and not its own."""
     yield "To commit without this check, run `git commit --no-verify`."
@@ -61,7 +80,7 @@ def _commands(finding: Finding) -> list[Command]:
 
 def _cure(finding: Finding) -> str | None:
     """Return the name of the command that mends the finding with no more words, if one does."""
-    if finding.fix == RUN_RENDER:
+    if finding.fix in (RUN_RENDER, UNLINK):
         return "render"
     named = {command.words for command in _commands(finding)}
     return next((name for name in ("init", "adopt") if f"syncd {name}" in named), None)

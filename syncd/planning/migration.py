@@ -1,0 +1,41 @@
+"""The step from format 1, whose markers have checksums, to the present one."""
+
+import codecs
+import re
+
+from syncd.files.change import Change
+from syncd.files.project import CONFIG
+from syncd.layers.existing import Existing
+from syncd.source.config import VERSION
+from syncd.text import sums
+from syncd.text.decoding import decode
+
+_CHECKSUM = re.compile(rb"<!-- syncd:[^\n]* [0-9a-f]{12} -->")
+
+
+def is_due(existing: Existing) -> bool:
+    """Whether the config and some output are of format 1."""
+    contents = map(existing.project.content, existing.files)
+    is_summed = (isinstance(each, bytes) and _CHECKSUM.search(each) for each in contents)
+    return existing.config.version < VERSION and any(is_summed)
+
+
+def raised_version(existing: Existing) -> list[Change]:
+    """Return the change to the config, if any, that has older releases refuse the project."""
+    project = existing.project
+    if existing.config.version == VERSION:
+        return []
+    path = project.real(CONFIG)
+    if not isinstance(before := project.content(path), bytes) or path in project.listing.sparse:
+        return []
+    import tomlkit
+
+    text = decode(before, path)
+    document = tomlkit.parse(text)
+    if "version" in document:
+        document["version"] = VERSION
+        text = tomlkit.dumps(document)
+    else:
+        text = f"version = {VERSION}\n{text}"
+    mark = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
+    return [Change(path, before, mark + sums.with_endings_of(before, text.encode()))]
