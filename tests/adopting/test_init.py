@@ -5,6 +5,10 @@ import pytest
 
 FILLER = " ".join(["Some words that make the section long enough to be worth a file."] * 12)
 TOOL = "<!-- nx configuration start-->\nUse nx.\n<!-- nx configuration end-->\n"
+LINE = (
+    "- Push straight to the main branch when the change is small, and tell the team afterwards.\n"
+)
+COPILOT_RULE = ".github/instructions/a.instructions.md"
 
 
 def init(project, files, *options):
@@ -17,6 +21,10 @@ def init(project, files, *options):
     project.ok("render")
     assert project.snapshot() == before
     return result.out
+
+
+def assert_stay(project, files):
+    assert {path: project.read(path) for path in files} == files
 
 
 def config(project):
@@ -77,15 +85,12 @@ def test_it_says_what_it_mended(project):
     assert "Claude Code was missing" in out
 
 
-def test_text_only_in_a_diverged_copy_stays_that_agents_and_is_listed(project):
-    shared = "## Style\n\n- Use tabs.\n\n## Git\n\nAlways:\n\n- Rebase.\n"
-    own = "## Style\n\n- Use tabs.\n- Think hard.\n\n## Git\n\nNever:\n\n- Rebase.\n"
+def test_text_that_a_copy_adds_stays_that_agents_and_is_listed(project):
+    shared = "## Style\n\n- Use tabs.\n"
 
-    out = init(project, {"AGENTS.md": shared, "CLAUDE.md": own})
+    out = init(project, {"AGENTS.md": shared, "CLAUDE.md": f"{shared}- Think hard.\n"})
 
-    assert project.rules()["20-claude-style.md"].endswith(
-        "## Style\n\n- Think hard.\n\n## Git\n\nNever:\n\n- Rebase.\n"
-    )
+    assert project.rules()["20-claude-style.md"].endswith("## Style\n\n- Think hard.\n")
     assert "Claude Code, from CLAUDE.md: .syncd/rules/20-claude-style.md" in out
     assert project.loaded("claude").count("Use tabs.") == 1
     assert "Think hard." not in project.loaded("codex")
@@ -411,3 +416,261 @@ def test_text_that_opens_like_toml_front_matter_stays_text(project):
     project.ok("init")
 
     assert "width = 80" in project.loaded("codex")
+
+
+def test_short_sections_stay_together(project):
+    text = "".join(f"## Topic {n}\n\n{LINE}\n" for n in range(30))
+
+    init(project, {"AGENTS.md": text})
+
+    assert list(project.rules()) == ["10-topic-0.md"]
+
+
+@pytest.mark.parametrize(
+    ("path", "head", "why"),
+    [
+        (COPILOT_RULE, 'applyTo: "**"\nexcludeAgent: "coding-agent"', "`excludeAgent`"),
+        (COPILOT_RULE, "description: Use when writing a migration", "on demand"),
+        (COPILOT_RULE, 'applyTo: "*.py"', "only at the root"),
+        (".cursor/rules/a.mdc", "alwaysApply: false", "mentions it"),
+        (".claude/rules/a.md", 'paths: ["*.ts", "!*.test.ts"]', "`!*.test.ts`"),
+        (".claude/rules/a.md", 'paths: ["*.ts"]\nowner: web', "`owner`"),
+        (".claude/rules/a.md", '# Agreed in May.\npaths: ["*.ts"]', "comments"),
+    ],
+)
+def test_a_rule_file_that_says_more_than_a_rule_can_stays(project, path, head, why):
+    files = {path: f"---\n{head}\n---\nOnly comment.\n"}
+
+    out = init(project, {"AGENTS.md": "Use tabs.\n", **files})
+
+    assert_stay(project, files)
+    assert f"{path} stays where it is" in out
+    assert why in out
+    assert list(project.rules().values()) == ["Use tabs.\n"]
+    assert "Only comment." not in project.loaded("codex") + project.loaded("claude")
+
+
+@pytest.mark.parametrize("glob", ["*.ts", "**/*"])
+def test_a_cursor_glob_comes_back_as_it_was(project, glob):
+    init(project, {".cursor/rules/a.mdc": f"---\nglobs: {glob}\n---\nThe body.\n"})
+
+    assert f"\nglobs: {glob}\n" in project.read(".cursor/rules/a.mdc")
+    assert "The body." not in project.loaded("claude")
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("AGENTS.md", "For secrets, see `.claude/rules/security.md`.\n"),
+        ("CONTRIBUTING.md", "Read [the rules](.claude/rules/security.md#tokens).\n"),
+        ("docs/a.md", "See https://example.com/a/b/blob/main/.claude/rules/security.md.\n"),
+        (".claude/commands/review.md", "Check the diff against @.claude/rules/security.md\n"),
+        (".claude/rules/other.md", "See also security.md.\n"),
+    ],
+)
+def test_a_file_that_another_refers_to_stays(project, path, text):
+    files = {".claude/rules/security.md": "Never log a token.\n"}
+
+    out = init(project, {path: text, **files})
+
+    assert_stay(project, files)
+    assert f"{path} refers to it" in out
+    assert project.loaded("claude").count("Never log a token.") == 1
+
+
+def test_a_file_behind_another_tools_link_stays(project):
+    files = {".claude/rules/security.md": "Never log a token.\n"}
+    project.link(".clinerules", ".claude/rules")
+
+    init(project, files)
+
+    assert_stay(project, files)
+
+
+def test_a_namesake_or_a_file_that_keeps_its_text_holds_nothing_back(project):
+    files = {
+        "README.md": "See AGENTS.md, CLAUDE.md and docs/security.md.\n",
+        "docs/security.md": "A page.\n",
+        "CLAUDE.md": "Use tabs.\n",
+        ".claude/rules/security.md": "Never log a token.\n",
+    }
+
+    init(project, files)
+
+    assert list(project.rules()) == ["10-overview.md", "security.md"]
+
+
+@pytest.mark.parametrize(
+    ("shared", "own"),
+    [
+        (f"## Git\n\n{LINE}- Use pnpm.\n", f"## Git\n\n{LINE}- Use npm.\n"),
+        (
+            f"## Never\n\n- Skip.\n{LINE}\n## Always\n",
+            f"## Never\n\n- Skip.\n\n## Always\n\n{LINE}",
+        ),
+        (f"Always:\n\n{LINE}", f"Never:\n\n{LINE}"),
+    ],
+)
+def test_drifted_twins_stay_and_each_agent_keeps_its_own(project, shared, own):
+    files = {"AGENTS.md": shared, "CLAUDE.md": own}
+
+    init(project, files)
+
+    assert_stay(project, files)
+    assert config(project)["own"] == ["CLAUDE.md"]
+    assert project.loaded("claude").count(LINE) == project.loaded("codex").count(LINE) == 1
+
+
+@pytest.mark.parametrize(("glob", "more"), [("src/*.ts", "- Use npm.\n"), ("lib/*.ts", "")])
+def test_copies_of_a_rule_file_that_differ_in_text_or_scope_stay(project, glob, more):
+    files = {
+        ".claude/rules/a.md": f'---\npaths: ["src/*.ts"]\n---\n{LINE}',
+        ".cursor/rules/a.mdc": f"---\nglobs: {glob}\n---\n{LINE}{more}",
+    }
+
+    init(project, files)
+
+    assert_stay(project, files)
+    assert config(project)["own"] == list(files)
+    assert project.loaded("claude", "src/a.ts").count(LINE) == 1
+    assert LINE not in project.loaded("claude", "lib/a.ts")
+
+
+def test_a_tools_block_under_a_heading_stays_whole_and_the_tools(project):
+    block = f"<!-- BEGIN:tracker -->\n{FILLER}\n\n## Commands\n\n{FILLER}\n<!-- END:tracker -->"
+    text = f"# Guide\n\n{FILLER}\n\n## Issues\n\n{block}\n\n## Style\n\nUse tabs.\n"
+    init(project, {"AGENTS.md": text})
+
+    project.replace("AGENTS.md", "## Commands", "## Usage")
+    project.ok("render")
+
+    assert project.read("AGENTS.md").startswith(text.replace("## Commands", "## Usage"))
+    assert "## Commands" not in project.loaded("claude")
+
+
+@pytest.mark.parametrize("name", ["AGENTS.md", "CLAUDE.md"])
+def test_front_matter_stays_on_top(project, name):
+    head = "---\ntitle: Guide\n---\n"
+
+    init(project, {name: f"{head}\nUse tabs.\n"})
+
+    assert project.read(name).startswith(head)
+    assert project.read(name).count("title: Guide") == 1
+    assert project.loaded("codex").count("Use tabs.") == 1
+
+
+def test_files_keep_their_line_endings(project):
+    rule = '---\r\napplyTo: "**/*.cs"\r\n---\r\nUse var.\r\n'
+
+    init(project, {"AGENTS.md": "# Guide\r\n\r\nUse tabs.\r\n", COPILOT_RULE: rule})
+
+    for path in ("AGENTS.md", COPILOT_RULE, ".syncd/rules/a.md"):
+        assert project.read(path).count("\r\n") == project.read(path).count("\n")
+    assert project.loaded("copilot").count("Use tabs.") == 1
+
+
+def test_templates_and_test_data_stay_as_they_are(project):
+    files = {
+        "src/maker/templates/AGENTS.md": "# {{ project_name }}\n",
+        "tests/data/sample/AGENTS.md": "An input.\n",
+        ".claude/commands/AGENTS.md": "On commands.\n",
+    }
+
+    init(project, {"AGENTS.md": "Use tabs.\n", **files})
+
+    assert_stay(project, files)
+    assert [path for path in project.snapshot() if "CLAUDE" in path] == ["CLAUDE.md"]
+
+
+def test_a_subagent_among_rulers_rules_does_not_become_one(project):
+    sources = {
+        ".ruler/AGENTS.md": "Use tabs.\n",
+        ".ruler/agents/critic.md": "---\nname: critic\n---\nNever edit a file.\n",
+    }
+    output = "".join(f"\n\n<!-- Source: {path} -->\n\n{text}" for path, text in sources.items())
+
+    out = init(project, {**sources, "AGENTS.md": output, "CLAUDE.md": output})
+
+    assert list(project.rules().values()) == ["Use tabs.\n"]
+    assert ".ruler/agents/critic.md is no rule" in out
+
+
+@pytest.mark.parametrize(
+    "keys", ['globs: ["**", "!docs/**"]', "copilot: {excludeAgent: coding-agent}"]
+)
+def test_a_rulesync_rule_with_a_limit_is_not_widened(project, keys):
+    out = init(project, {".rulesync/rules/a.md": f"---\n{keys}\n---\nOnly comment.\n"})
+
+    assert "a.md is not taken over" in out
+    assert "Only comment." not in str(project.rules())
+
+
+def test_what_eject_left_becomes_the_same_rules_again(project):
+    project.config(agents=("claude", "codex", "cursor"))
+    project.write("api/a.py", "")
+    project.rule("a", "Use tabs.")
+    project.rule("b", "Never drop a table.", folder="api")
+    project.rule("c", "Add types.", paths=["**/*.py"], description="Python")
+    project.rule("d", "Tag it.", when="releasing")
+    project.rule("e", "Think hard.", agents=["claude"])
+    project.ok("render")
+    project.ok("eject")
+    before = {agent: project.loaded(agent, "api/a.py") for agent in ("claude", "codex", "cursor")}
+
+    init(project, {})
+
+    for text in ("More rules", "`api/`", "Use tabs.", "Add types.", "releasing", "Think hard."):
+        for agent, loaded in before.items():
+            assert project.loaded(agent, "api/a.py").count(text) == loaded.count(text), text
+    assert project.rules()["d.md"] == '---\nwhen: "releasing"\n---\n\nTag it.\n'
+
+
+@pytest.mark.parametrize("ignored", ["", "AGENTS.override.md\n"])
+def test_a_chain_that_fitted_still_arrives_whole(project, ignored):
+    def sections(name, count):
+        return "".join(
+            f"## Part {n:02}\n\n{name}{n:02} {'word ' * 104}ends\n\n" for n in range(count)
+        )
+
+    files = {"AGENTS.md": sections("R", 37), "api/AGENTS.md": sections("A", 23)}
+    init(project, {**files, ".gitignore": ignored})
+    project.commit()
+
+    assert project.clone().loaded("codex", cwd="api").count("word ends") == 60
+
+
+def test_an_agent_that_is_set_to_read_the_shared_file_gets_it_once(project):
+    settings = '{"context": {"fileName": ["AGENTS.md"]}}'
+
+    init(project, {"AGENTS.md": "Use tabs.\n", ".gemini/settings.json": settings})
+
+    assert project.loaded("gemini").count("Use tabs.") == 1
+
+
+def test_a_page_imported_in_mid_sentence_reaches_every_agent_once(project):
+    text = "Follow @docs/style.md when you write.\n"
+
+    init(project, {"CLAUDE.md": text, "docs/style.md": "Use tabs.\n", "api/a.py": ""})
+
+    for agent in ("claude", "codex"):
+        assert project.loaded(agent, cwd="api").count("Use tabs.") == 1
+        assert "Follow `docs/style.md` when you write." in project.loaded(agent)
+
+
+def test_later_it_takes_the_homes_and_keeps_the_config(project):
+    project.config("# Ours.", 'exclude = ["old/**"]')
+    project.rule("10-style", "Use tabs.")
+    project.write("AGENTS.md", "Run the tests.\n")
+    project.write("api/CLAUDE.md", "Never log a token.\n")
+    project.write(".claude/rules/git.md", "Rebase.\n")
+    project.ok("render")
+    settings = project.read(".syncd/config.toml")
+
+    init(project, {})
+
+    assert project.read(".syncd/config.toml") == settings
+    assert len(project.rules()) == 4
+    for text in ("Use tabs.", "Run the tests.", "Never log a token.", "Rebase."):
+        assert str(project.rules()).count(text) == 1
+        assert project.loaded("claude", cwd="api").count(text) == 1
+        assert project.loaded("codex", cwd="api").count(text) == 1

@@ -1,7 +1,7 @@
 """Turns handwritten instruction files into drafts, with the text that copies share only once."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -14,7 +14,9 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile
-from syncd.text import globs, markdown, references
+from syncd.text import markdown, references
+
+STAYS = "stays where it is"
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Intake:
 class Importer(ABC):
     def __init__(self, existing: Existing, intake: Intake) -> None:
         self.existing, self.intake = existing, intake
+        self.unsplit: Collection[str] = ()  # The folders that have no room for more markers.
         self._known: dict[tuple[str, str], Known] = {}
 
     def known(self, folder: str, agent: str = "") -> Known:
@@ -49,6 +52,19 @@ class Importer(ABC):
 
     def worth_taking(self, files: list[InstructionFile]) -> list[InstructionFile]:
         return files
+
+    def without_limited(self, found: Sequence[Original]) -> list[Original]:
+        """Return the originals but for rule files with limits that no rule could keep."""
+        free = []
+        for each in found:
+            file = each.file
+            is_rule = file.slot.suffix and each.text and not each.is_generated
+            reading = ADAPTERS[file.agent].read_rule(each.text) if is_rule and file.agent else None
+            if reading and reading.is_limited:
+                self.intake.remarks.append((file.path, f"{STAYS}: {reading.remarks[0]}"))
+            else:
+                free.append(each)
+        return free
 
     @abstractmethod
     def take(self, found: Sequence[Original]) -> None:
@@ -88,19 +104,26 @@ class Importer(ABC):
         blank = Draft(file.path, "", folder=file.folder, agents=agents, numbered=True)
         pieces = [
             (name, body, page)
-            for name, section in sections.split(text)
+            for name, section in sections.split(text, whole=file.folder in self.unsplit)
             for body, page in imports.around_includes(self.existing.project, section, file.folder)
         ]
         if original.include:
             pieces.append(("", "", original.include))
         for name, body, page in pieces:
+            if page and not agent and self._includes(page, file.folder):
+                continue
             name = slug(paths.name(page).removesuffix(".md")) if page else name
             name = f"{agent}-{name}" if agent and not name.startswith(agent) else name
             yield replace(blank, name=name, body=body, include=page)
 
+    def _includes(self, page: str, folder: str) -> bool:
+        """Whether every agent gets the page already in this folder."""
+        including = (d for d in self.intake.drafts if d.include == page and not d.agents)
+        return any(d.numbered and paths.is_within(folder, d.folder) for d in including)
+
     def take_rule_files(self, found: Sequence[Original]) -> None:
         for each in found:
-            if each.file.slot.suffix and each.file.agent:
+            if each.file.slot.suffix and each.file.agent and each.text:
                 self._take_rule_file(each, each.file.agent)
 
     def _take_rule_file(self, original: Original, agent: str) -> None:
@@ -108,34 +131,25 @@ class Importer(ABC):
         reading = ADAPTERS[agent].read_rule(original.text)
         body = markdown.trim(reading.body)
         body = originals.moved(self.existing, body, original.base, file.folder)
-        self.intake.remarks += [(file.path, remark) for remark in reading.remarks]
+        self.intake.remarks += [(file.path, f"is taken in, but {r}") for r in reading.remarks]
         if reading.fault:
             self.intake.remarks.append((file.path, "now has the scope that it states"))
         if not self.known(file.folder).rest(body):
             return
-        scope = tuple(self._valid(file.path, reading.paths))
         name = paths.relative(file.path, paths.join(file.folder, file.slot.path))
         name = name.removesuffix(file.slot.suffix)
-        draft = Draft(file.path, name, body, file.folder, scope, reading.when)
+        draft = Draft(file.path, name, body, file.folder, reading.paths, reading.when)
+        draft.agents = (agent,) if reading.hidden_from else ()
         draft.description = " ".join(reading.description.split())
         for other in self.intake.drafts:
             if not other.numbered and (other.body, other.folder) == (body, file.folder):
-                return _widen(other, draft)
+                return _join(other, draft)
         self.intake.drafts.append(draft)
 
-    def _valid(self, path: str, scope: Sequence[str]) -> list[str]:
-        """Return the globs, or none if one cannot be kept: a rule may widen, but never narrow."""
-        for glob in scope:
-            try:
-                globs.expand(glob)
-            except ValueError as error:
-                self.intake.remarks.append((path, f"now applies always: `{glob[:60]}` {error}"))
-                return []
-        return [] if {"**", "**/*"} & set(scope) else list(scope)
 
-
-def _widen(draft: Draft, copy: Draft) -> None:
-    """Give the draft the scope of its copy too."""
+def _join(draft: Draft, copy: Draft) -> None:
+    """Give the draft the scope and the agents of its copy too."""
+    draft.agents = draft.agents + copy.agents if draft.agents and copy.agents else ()
     if not (draft.paths or draft.when) or not (copy.paths or copy.when):
         draft.paths, draft.when = (), ""
     else:

@@ -4,10 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from syncd.adapters import ADAPTERS
 from syncd.adopting.importing.handwritten import Importer, Intake
 from syncd.adopting.importing.known import Known
-from syncd.adopting.importing.originals import Original
+from syncd.adopting.importing.originals import Original, precedence
 from syncd.adopting.importing.sections import is_file_title
 from syncd.delivery.survey import Survey
 from syncd.files import paths
@@ -27,13 +26,14 @@ def importer_for(existing: Existing, intake: Intake) -> Importer:
 
 class ProjectImporter(Importer):
     def take(self, found: Sequence[Original]) -> None:
+        found = self.without_limited(found)
         self.intake.cleared += [each.clearing for each in found]
         folders: dict[str, list[Original]] = {}
         for each in found:
             if not each.file.slot.suffix:
                 folders.setdefault(each.file.folder, []).append(each)
         for folder, group in folders.items():
-            self.take_folder(folder, sorted(group, key=_precedence))
+            self.take_folder(folder, sorted(group, key=precedence))
         self.take_rule_files(found)
 
     def is_everyones(self, each: Original, first: Original, group: list[Original]) -> bool:
@@ -75,7 +75,7 @@ class UserImporter(Importer):
 
     def take(self, found: Sequence[Original]) -> None:
         """Take in the originals. A disabled agent's file is only copied: that agent needs it."""
-        enabled = self.existing.config.agents
+        enabled, found = self.existing.config.agents, self.without_limited(found)
         self.intake.cleared += [each.clearing for each in found if each.file.agent in enabled]
         main = [self._without_bridges(each) for each in found if not each.file.slot.suffix]
         if main:
@@ -105,10 +105,3 @@ class UserImporter(Importer):
         text = _LONE_IMPORT.sub(kept, original.text)
         is_bare = text != original.text and all(map(is_file_title, markdown.chunks(text)))
         return original._replace(text="" if is_bare else text)
-
-
-def _precedence(original: Original) -> tuple[int, int]:
-    file = original.file
-    if not file.agent or file.slot.common:
-        return -1, file.slot.path != SHARED
-    return list(ADAPTERS).index(file.agent), ADAPTERS[file.agent].slots.index(file.slot)

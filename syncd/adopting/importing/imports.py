@@ -33,18 +33,33 @@ def without_bridges(text: str, folder: str) -> str:
 
 
 def around_includes(project: Project, text: str, folder: str) -> Iterator[tuple[str, str]]:
-    """Yield the text in order: (body, ""), or ("", page) for a line that only imports a page."""
-    lines, at = text.split("\n"), 0
-    for reference in references.references(text):
+    """Yield the text in order: (body, ""), or ("", page) for each page that it imports.
+
+    A page that is imported in mid-sentence is named there, and follows the text.
+    """
+    lines = text.split("\n")
+    alone: dict[int, str] = {}
+    in_sentences: list[str] = []
+
+    def respell(reference: references.Reference) -> str | None:
         target = reference.target(folder)
-        is_alone = reference.is_import and _ALONE.fullmatch(lines[reference.line].rstrip())
-        if is_alone and _is_page(project, target):
-            if body := markdown.trim("\n".join(lines[at : reference.line])):
-                yield body, ""
-            yield "", target
-            at = reference.line + 1
-    if body := markdown.trim("\n".join(lines[at:])):
+        if not (reference.is_import and _is_page(project, target)):
+            return None
+        if _ALONE.fullmatch(lines[reference.line].rstrip()):
+            alone[reference.line] = target
+        else:
+            in_sentences.append(target)
+        return f"`{reference.spelling}`"
+
+    rewritten, at = references.rewrite(text, respell).split("\n"), 0
+    for line, page in alone.items():
+        if body := markdown.trim("\n".join(rewritten[at:line])):
+            yield body, ""
+        yield "", page
+        at = line + 1
+    if body := markdown.trim("\n".join(rewritten[at:])):
         yield body, ""
+    yield from (("", page) for page in in_sentences)
 
 
 def _is_page(project: Project, path: str) -> bool:

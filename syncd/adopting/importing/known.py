@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from syncd.adopting.importing.sections import is_file_title
 from syncd.text import markdown
 
-DISTINCT = 80  # Characters from which equal text is the same rule under any heading.
+DISTINCT = 80  # Characters from which a text under no heading is the same as one under any.
+_NO_CONTEXT = "\n"
 
 
 class Known:
@@ -14,6 +15,7 @@ class Known:
     def __init__(self, *texts: str) -> None:
         self._places: set[tuple[str, str]] = set()
         self._words: set[str] = set()
+        self._run: list[str] = []
         for text in texts:
             self.add(text)
 
@@ -21,6 +23,15 @@ class Known:
         for chunk, context in _in_context(text):
             self._places.add((context, _words(chunk)))
             self._words.add(_words(chunk))
+            if not is_file_title(chunk):
+                self._run.append(_words(chunk))
+
+    def is_run_in(self, text: str) -> bool:
+        """Whether `text` holds all that is known in one piece, and under the same headings."""
+        whole = Known(text)
+        mine, theirs = ("\0".join(["", *each._run, ""]) for each in (self, whole))
+        said = set(self._run)
+        return mine in theirs and {p for p in self._places if p[1] in said} <= whole._places
 
     def share_of(self, text: str) -> float:
         """Return how much of `text` is known, whatever its headings."""
@@ -33,7 +44,8 @@ class Known:
         waiting: list[markdown.Chunk] = []
         for chunk, context in _in_context(text):
             words = _words(chunk)
-            loose = anywhere or len(words) >= DISTINCT or chunk.level
+            is_free = context == _NO_CONTEXT or (_NO_CONTEXT, words) in self._places
+            loose = anywhere or chunk.level or (is_free and len(words) >= DISTINCT)
             known = words in self._words if loose else (context, words) in self._places
             if chunk.level:
                 waiting = [each for each in waiting if 0 < each.level < chunk.level]

@@ -1,17 +1,21 @@
 """Reads a handwritten instruction file, and says what is left of it once its text has moved."""
 
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from syncd.adapters import ADAPTERS
 from syncd.errors import Refusal
 from syncd.files import paths
 from syncd.files.change import Change
+from syncd.files.project import CONFIG
 from syncd.files.tree import Kind, Link
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile, classify
-from syncd.storage import foreign
+from syncd.model.output import SHARED
+from syncd.storage.foreign import Foreign, Segment
 from syncd.storage.marked import Document
-from syncd.text import conflicts, markdown, references
+from syncd.text import conflicts, front_matter, markdown, references
 from syncd.text.decoding import decode
 
 
@@ -22,6 +26,17 @@ class Original(NamedTuple):
     clearing: Change
     include: str = ""  # The document that the file is a link to.
     same_as: str = ""  # The instruction file that it is a link to.
+    obstacle: str = ""  # Why its text cannot move as it stands.
+    pointers: tuple[str, ...] = ()  # The lines of an index that `eject` left in it.
+    is_generated: bool = False  # Another tool's output, of which `text` is what people added.
+
+
+def precedence(original: Original) -> tuple[int, int]:
+    """Return its place among a folder's files: the shared ones, then each agent's."""
+    file = original.file
+    if not file.agent or file.slot.common:
+        return -1, file.slot.path != SHARED
+    return list(ADAPTERS).index(file.agent), ADAPTERS[file.agent].slots.index(file.slot)
 
 
 def read(existing: Existing, file: InstructionFile) -> Original | None:
@@ -34,7 +49,16 @@ def read(existing: Existing, file: InstructionFile) -> Original | None:
         return Original(file, "", "", Change(path, now, None), same_as=stand_in)
     if not isinstance(now, Link):
         text, left = _text(existing, path)
-        return Original(file, text, paths.parent(path), Change(path, now, left, handwritten=True))
+        obstacle = "" if file.slot.suffix else _obstacle(existing.document(path))
+        head = "" if file.slot.suffix or existing.is_user_wide else front_matter.split(text).head
+        if head:
+            text = markdown.trim(text[len(head) :])
+        if head and file.slot.path == SHARED:
+            left = f"{head.strip()}\n".encode() + (b"\n" + left if left else b"")
+        elif head and not project.text(paths.join(file.folder, SHARED)).startswith(head):
+            obstacle = "it has front matter, which must stay on top"
+        clearing = Change(path, now, left, handwritten=True)
+        return Original(file, text, paths.parent(path), clearing, obstacle=obstacle)
     if project.kind(real) is not Kind.FILE or real not in project.files:
         return None
     clearing = Change(path, now, None)
@@ -55,26 +79,42 @@ def _text(existing: Existing, path: str) -> tuple[str, bytes | None]:
     document = existing.document(path)
     if document.fault:
         raise Refusal(document.fault.cause, "Mend the markers.", path, document.fault.line)
+    if document.marked and project.kind(CONFIG):  # The run is the source's already.
+        return "\n\n".join(document.loose), document.foreign_only
     document = document if document.marked else _with_dependants_as_text(document)
     return _own_text(document), document.foreign_only
 
 
+def _obstacle(document: Document) -> str:
+    for parts in (document.before, document.after):
+        for block in _dependants(parts):
+            return f"the block `{block.name}` of another tool belongs to the text above it"
+    return ""
+
+
 def _with_dependants_as_text(document: Document) -> Document:
-    """Turn into text each tool's block that only fills in under a heading or a lead-in."""
-    parts = list(document.before)
-    for place, (above, part) in enumerate(pairwise(document.before), 1):
-        if isinstance(above, str) and isinstance(part, foreign.Foreign):
-            last = markdown.chunks(above)[-1]
-            announced = last.level > 1 or last.text.rstrip().endswith(":")
-            if announced and not _has_own_heading(part.text):
-                parts[place] = part.text
+    dependants = set(_dependants(document.before))
+    parts = (p.text if isinstance(p, Foreign) and p in dependants else p for p in document.before)
     return document._replace(before=tuple(parts))
 
 
-def _has_own_heading(block: str) -> bool:
-    """Whether a heading is the first thing below the block's marker, comments aside."""
+def _dependants(parts: Sequence[Segment]) -> Iterator[Foreign]:
+    """Yield each tool's block that only fills in under a heading, a lead-in or a list."""
+    for above, part in pairwise(parts):
+        if isinstance(above, str) and isinstance(part, Foreign):
+            last, first = markdown.chunks(above)[-1], _first_row(part.text)
+            level = len(first) - len(first.lstrip("#"))
+            is_announced = last.level > 1 or last.text.rstrip().endswith(":")
+            if (is_announced and (not level or 0 < last.level < level)) or (
+                last.tag == "Item" and first.startswith(("- ", "* "))
+            ):
+                yield part
+
+
+def _first_row(block: str) -> str:
+    """Return the first thing below the block's marker, comments aside."""
     rows = (row.strip() for row in block.split("\n")[1:])
-    return next((row for row in rows if row and not row.startswith("<!--")), "").startswith("#")
+    return next((row for row in rows if row and not row.startswith("<!--")), "")
 
 
 def _own_text(document: Document) -> str:

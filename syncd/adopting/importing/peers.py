@@ -19,6 +19,7 @@ class Peer:
     boilerplate: re.Pattern[str]  # What it adds to its outputs.
     drafts: list[Draft] = field(default_factory=list)
     agents: list[str] = field(default_factory=list)
+    no_rules: list[str] = field(default_factory=list)  # Texts that it may have put among them.
     remarks: list[tuple[str, str]] = field(default_factory=list)
 
 
@@ -37,6 +38,9 @@ def text_of(project: Project, path: str) -> str | None:
 def beyond_copies(found: Sequence[Original], peers: Sequence[Peer]) -> list[Original]:
     """Return the originals, with each generated file cut down to what someone added to it."""
     known = Known(*(draft.body for peer in peers for draft in peer.drafts))
+    for text in (text for peer in peers for text in peer.no_rules):
+        known.add(text)
+        known.add(front_matter.split(text).body)
 
     def cut(original: Original) -> Original:
         body = original.text
@@ -49,6 +53,6 @@ def beyond_copies(found: Sequence[Original], peers: Sequence[Peer]) -> list[Orig
         if not signed and known.share_of(body) < 0.5:
             return original
         rest = known.rest(body, anywhere=True)
-        return original._replace(text=rest and head + rest)
+        return original._replace(text=rest and head + rest, obstacle="", is_generated=True)
 
     return list(map(cut, found)) if peers else list(found)

@@ -9,6 +9,7 @@ from syncd.adopting.importing.peers import Peer, agents_named, text_of
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.project import Project
+from syncd.layers.inventory import slots
 from syncd.text import markdown, toml
 
 SOURCE = ".ruler"
@@ -44,9 +45,10 @@ def _read_folder(project: Project, peer: Peer, folder: str, skipped: set[str]) -
     names = [paths.relative(path, home) for path in project.walk(home) if path.endswith(".md")]
     first = next((name for name in _FIRST if name in names), None)
     for name in sorted(names, key=lambda name: (name != first, name.casefold())):
-        if name.split("/")[0] in skipped:
-            continue
         path = f"{home}/{name}"
+        if name.split("/")[0] in skipped:
+            _leave_out(project, peer, path, folder)
+            continue
         if (text := text_of(project, path)) is None:
             peer.remarks.append((path, "is not taken over: the team does not share it"))
             continue
@@ -55,6 +57,15 @@ def _read_folder(project: Project, peer: Peer, folder: str, skipped: set[str]) -
             peer.drafts.append(Draft(path, title, body, folder, numbered=True))
     there = project.tree.children(project.absolute(home))
     peer.remarks += [(f"{home}/{name}", "is not taken over") for name in there if name in skipped]
+
+
+def _leave_out(project: Project, peer: Peer, path: str, folder: str) -> None:
+    """Note a subagent or skill that an older ruler has put among the rules in its outputs."""
+    outputs = (project.text(paths.join(folder, name)) for name in slots())
+    label = f"{paths.relative(path, folder)} -->"
+    if any(label in output for output in outputs) and (text := text_of(project, path)):
+        peer.no_rules.append(text)
+        peer.remarks.append((path, "is no rule, so its text has left the instruction files"))
 
 
 def _settings(project: Project) -> dict[str, Any]:

@@ -51,8 +51,8 @@ def _draft(peer: Peer, path: str, text: str, auto: bool) -> Draft | None:
     keys = _keys(parts.keys, path)
     targets = _strings(keys.get("targets", ["*"]))
     agents = () if {"*", "agentsmd"} & set(targets) else tuple(agents_named(targets))
-    if keys.get("localRoot") or not (agents or {"*", "agentsmd"} & set(targets)):
-        why = "it is personal" if keys.get("localRoot") else "it is for other agents only"
+    is_ours = bool(agents or {"*", "agentsmd"} & set(targets))
+    if why := _why_not(keys) if is_ours else "it is for other agents only":
         peer.remarks.append((path, f"is not taken over: {why}"))
         return None
     name = paths.relative(path, _RULES).removesuffix(".md").replace(".curated/", "curated/")
@@ -67,13 +67,25 @@ def _draft(peer: Peer, path: str, text: str, auto: bool) -> Draft | None:
     return draft
 
 
+def _why_not(keys: dict[str, Any]) -> str:
+    """Return why no rule could stand for the file without reaching further, or ""."""
+    scope = [glob for key in ("globs", *_OWN_GLOBS) for glob in _strings(keys.get(key))]
+    if keys.get("localRoot"):
+        return "it is personal"
+    if negation := next((glob for glob in scope if glob.startswith("!")), ""):
+        return f"the source cannot say `{negation[:60]}`"
+    if set(_strings(keys.get("copilot.excludeAgent"))) - {"code-review"}:
+        return "its `excludeAgent` keeps it from coding agents"
+    return ""
+
+
 def _scope(peer: Peer, draft: Draft, keys: dict[str, Any], auto: bool) -> None:
     common = _strings(keys.get("globs"))
     scope = list(dict.fromkeys(common + [g for key in _OWN_GLOBS for g in _strings(keys.get(key))]))
     if any(set(_strings(keys[key])) != set(common) for key in _OWN_GLOBS if key in keys):
         peer.remarks.append((draft.origin, "had other globs for some agents, and now has all"))
     # Most agents match a glob with no slash in any folder.
-    scope = [glob if "/" in glob else f"**/{glob}" for glob in scope if not glob.startswith("!")]
+    scope = [glob if "/" in glob else f"**/{glob}" for glob in scope]
     scope = [] if _EVERYTHING & set(scope) else [glob.removeprefix("./") for glob in scope]
     folder = str(keys.get("agentsmd.subprojectPath", "auto" if auto else "") or "")
     if folder == "auto":

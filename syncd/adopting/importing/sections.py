@@ -2,12 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
 
 from syncd.adapters import ADAPTERS
 from syncd.adopting.importing.draft import slug
 from syncd.text import markdown
 
 LONG = 2000  # Bytes. A shorter text is easier to read in one file.
+WORTH_A_FILE = 600  # Bytes. Shorter sections that follow one another stay together.
 _NAMES = {"agent", "agents", *ADAPTERS}
 _FILLER = {"md", "override", "code", "cli", "github", "ai", "for", "project", "repository"}
 _FILLER |= {"instructions", "guide", "guidelines", "rules", "notes", "context", "memory"}
@@ -19,12 +22,12 @@ def is_file_title(chunk: markdown.Chunk) -> bool:
     return chunk.level == 1 and bool(words & _NAMES) and words <= _NAMES | _FILLER
 
 
-def split(text: str) -> list[tuple[str, str]]:
-    """Return a name and a text for each section, in order."""
+def split(text: str, whole: bool = False) -> list[tuple[str, str]]:
+    """Return a name and a text for each section, in order, or for the `whole` as one."""
     chunks = markdown.chunks(text)
     counts = Counter(chunk.level for chunk in chunks if chunk.level)
     main = min((level for level, count in counts.items() if count > 1), default=0)
-    if len(text.encode()) < LONG:
+    if whole or len(text.encode()) < LONG:
         main = 0
     groups: list[list[markdown.Chunk]] = [[]]
     has_text = False
@@ -36,9 +39,20 @@ def split(text: str) -> list[tuple[str, str]]:
         groups[-1].append(chunk)
     return [
         (_name(group, main, first=not place), markdown.trim("".join(c.text for c in group)))
-        for place, group in enumerate(groups)
+        for place, group in enumerate(_short_ones_joined(groups))
         if group
     ]
+
+
+def _short_ones_joined(groups: list[list[markdown.Chunk]]) -> Iterator[list[markdown.Chunk]]:
+    def is_short(group: list[markdown.Chunk]) -> bool:
+        return sum(len(chunk.text.encode()) for chunk in group) < WORTH_A_FILE
+
+    for short, run in groupby(groups, is_short):
+        if short:
+            yield [chunk for group in run for chunk in group]
+        else:
+            yield from run
 
 
 def _name(group: list[markdown.Chunk], main: int, first: bool) -> str:

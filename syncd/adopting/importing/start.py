@@ -1,17 +1,20 @@
-"""All that `init` decides: the config, the rules, and what becomes of the originals."""
+"""All that `init --split` decides: the config, the rules, and what becomes of the originals."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import tomli_w
-
+from syncd import wording
 from syncd.adapters import ADAPTERS
-from syncd.adopting.importing import ignores, ruler, rulesync
+from syncd.adopting.importing import budgets, ejected, ignores, mentions, ruler, rulesync, settings
 from syncd.adopting.importing.draft import Draft, name_all
-from syncd.adopting.importing.handwritten import Intake, relink
+from syncd.adopting.importing.endings import keeping_line_endings
+from syncd.adopting.importing.handwritten import STAYS, Intake, relink
 from syncd.adopting.importing.importers import ProjectImporter
+from syncd.adopting.importing.originals import Original
 from syncd.adopting.importing.peers import Peer, beyond_copies
+from syncd.adopting.importing.staying import Staying
+from syncd.delivery.survey import Survey
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, RULES, Project
@@ -20,9 +23,9 @@ from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile, agents_in_use, misnamed_files
 from syncd.layers.team import ProjectFiles
 from syncd.model import generated
-from syncd.model.output import SHARED
 from syncd.planning.decision import Decision, decide
-from syncd.source.config import VERSION, Config
+from syncd.source.config import Config
+from syncd.source.team import read_source
 
 
 class Start(NamedTuple):
@@ -34,32 +37,83 @@ class Start(NamedTuple):
 
 
 def start(project: Project, agents: Sequence[str] | None, exclude: Sequence[str] = ()) -> Start:
-    existing = ProjectFiles(project, Config())
-    excluded = bystanders(existing) | dict.fromkeys(exclude, "as you asked")
-    existing = existing.under(Config(exclude=list(excluded)))
-    peers = [peer for reader in (rulesync, ruler) if (peer := reader.read(project))]
+    """Move into the source each handwritten text that can go there without harm."""
+    has_config = bool(project.kind(CONFIG))
+    config = read_source(project).config if has_config else Config()
+    existing = ProjectFiles(project, config)
+    excluded = {} if has_config else bystanders(existing)
+    excluded |= {glob: "as you asked" for glob in exclude if glob not in config.exclude}
+    existing = existing.under(replace(config, exclude=[*config.exclude, *excluded]))
+    peers = [] if has_config else [p for reader in (rulesync, ruler) if (p := reader.read(project))]
     files = [*existing.files.values(), *_misnamed(existing)]
     if not agents:
         used = {*agents_in_use(project, files), *(name for p in peers for name in p.agents)}
-        agents = [name for name in ADAPTERS if name in used]
-    intake = _intake(existing, files, agents, peers)
-    name_all(intake.drafts, project.walk(RULES))
-    relink(intake.drafts)
+        agents = config.agents if has_config else [name for name in ADAPTERS if name in used]
+    existing = existing.under(replace(existing.config, agents=list(agents)))
+    found, remarks = _originals(existing, files, peers)
+    intake, decision = _Move(existing, found, peers).harmless()
+    intake.remarks += remarks
+    decision = replace(decision, changes=keeping_line_endings(decision, intake.drafts))
+    return Start(decision, intake, existing.under(decision.source.config), excluded, peers)
+
+
+class _Move:
+    """Tries the import, and holds back more files for as long as its result does harm."""
+
+    def __init__(self, existing: Existing, found: Sequence[Original], peers: list[Peer]) -> None:
+        self.existing, self.project, self.peers = existing, existing.project, peers
+        self.staying = Staying(existing, found)
+        self.unsplit: set[str] = set()
+        self.survey = Survey(existing)
+
+    def harmless(self) -> tuple[Intake, Decision]:
+        while True:
+            intake = _intake(self.existing, self.staying, self.peers, self.unsplit)
+            decision = _decide(self.existing, intake, self.staying, by_name=bool(self.peers))
+            if not (self._keep_mentioned(intake, decision) or self._make_room(decision)):
+                return intake, decision
+
+    def _keep_mentioned(self, intake: Intake, decision: Decision) -> bool:
+        relinked = {draft.origin for draft in intake.drafts if not draft.numbered}
+        moving = self.staying.moving
+        dangling = list(mentions.dangling(self.project, decision.after, moving, relinked))
+        for original, path in reversed(dangling):
+            self.staying.keep(original, f"{path} refers to it")
+        return bool(dangling)
+
+    def _make_room(self, decision: Decision) -> bool:
+        """Try fewer markers in each chain that overflows, then fewer files. False if none helps."""
+        crowded = dict(budgets.overflowing(self.survey, decision))
+        chains = {folder: start for start in crowded for folder in paths.lineage(start)}
+        if not self.unsplit.issuperset(chains):
+            self.unsplit.update(chains)
+            return True
+        moving = (each for each in self.staying.moving if not each.is_generated)
+        in_chains = [each for each in moving if each.file.folder in chains and each.text]
+        for original in [each for each in in_chains if not each.file.slot.suffix] or in_chains:
+            start = chains[original.file.folder]
+            reason = f"{crowded[start]}, started {wording.place(start)}, has no room for more"
+            self.staying.keep(original, reason)
+        return bool(in_chains)
+
+
+def _decide(existing: Existing, intake: Intake, staying: Staying, by_name: bool) -> Decision:
+    project = existing.project
     project.require_checked_out(intake.cleared)
-    settings = _settings(existing, agents, excluded)
+    moved = {each.file.path for each in staying.moving if each.text}
     edits = [Change(draft.path, None, draft.text.encode()) for draft in intake.drafts]
-    edits.append(Change(CONFIG, None, tomli_w.dumps(settings).encode()))
+    edits.append(settings.change(existing, staying.own, moved))
     lines = ignores.for_source(project, [change.path for change in edits])
     edits[:0] = ignores.for_personal_rules(project)
     decision = decide(project, [*edits, *intake.cleared])
     # Text that every clone has today must not move into a file that git ignores.
     replaced = {change.path for change in intake.cleared}
     unborn = {path for path in decision.plan.ignored if path in replaced or not project.kind(path)}
-    opened = ignores.for_outputs(decision.after, unborn, by_name=bool(peers)) if unborn else {}
+    opened = ignores.for_outputs(decision.after, unborn, by_name) if unborn else {}
     if opening := ignores.appended(project, lines + [x for each in opened.values() for x in each]):
         listing = project.listing._replace(untracked=project.listing.untracked.union(opened))
         decision = decide(replace(project, listing=listing), [*opening, *edits, *intake.cleared])
-    return Start(decision, intake, existing.under(decision.source.config), excluded, peers)
+    return decision
 
 
 def _misnamed(existing: Existing) -> list[InstructionFile]:
@@ -74,23 +128,20 @@ def _misnamed(existing: Existing) -> list[InstructionFile]:
     return found
 
 
-def _intake(
-    existing: Existing, files: Sequence[InstructionFile], agents: Sequence[str], peers: list[Peer]
-) -> Intake:
-    intake = Intake([draft for peer in peers for draft in peer.drafts if draft.body])
-    intake.remarks += [remark for peer in peers for remark in peer.remarks]
+def _originals(
+    existing: Existing, files: Sequence[InstructionFile], peers: list[Peer]
+) -> tuple[list[Original], list[tuple[str, str]]]:
+    """Return the files that are the team's to import, and a remark on each of the others."""
+    intake = Intake()
     importer = ProjectImporter(existing, intake)
-    for draft in intake.drafts:
-        if not (draft.paths or draft.when or draft.agents):
-            importer.known(draft.folder).add(draft.body)
     ours = []
     for file in files:
-        if file.agent and file.agent not in agents:
+        if file.agent and file.agent not in existing.config.agents:
             intake.remarks.append((file.path, f"is left alone: {file.agent} is not enabled"))
-        elif file.slot.personal:
-            intake.remarks.append((file.path, "is left alone: it is personal (see `syncd adopt`)"))
-        else:
+        elif not file.slot.personal:
             ours.append(file)
+        elif not existing.is_marked(file.path):
+            intake.remarks.append((file.path, "is left alone: it is personal (see `syncd adopt`)"))
     visible = {file.path for file in ours} & existing.project.files
     visible |= {file.path for file in ours if file.path not in existing.files}
     found = importer.read(file for file in ours if file.path in visible)
@@ -98,28 +149,29 @@ def _intake(
     hidden = importer.read(file for file in ours if file.path not in visible) if peers else []
     rests = beyond_copies(hidden, peers)
     copies = [each for each in rests if not (each.text or each.include or each.clearing.after)]
-    importer.take([*beyond_copies(found, peers), *copies])
     left = {file.path for file in ours} - visible - {each.file.path for each in copies}
     intake.remarks += [(path, "is left alone: git ignores it") for path in sorted(left)]
-    has_text = existing.project.walk(RULES) or any(change.after for change in intake.cleared)
-    if not intake.drafts and not has_text:
-        intake.drafts.append(Draft("", "overview", generated.text("starter"), numbered=True))
-    return intake
+    found = [ejected.without_parts(existing, each) for each in beyond_copies(found, peers)]
+    return [*ejected.beyond_pages(existing, found), *copies], intake.remarks
 
 
-def _settings(
-    existing: Existing, agents: Sequence[str], excluded: dict[str, str]
-) -> dict[str, Any]:
-    settings: dict[str, Any] = {"version": VERSION, "agents": list(agents)}
-    if excluded:
-        settings["exclude"] = list(excluded)
+def _intake(
+    existing: Existing, staying: Staying, peers: list[Peer], unsplit: Collection[str]
+) -> Intake:
     project = existing.project
-    shared = [file for file in existing.files.values() if file.path in project.files]
-    pairs = [(file.path, paths.join(file.folder, SHARED)) for file in shared if file.slot.twin]
-    linked = [project.real(a) == project.real(b) for a, b in pairs if project.kind(b) is not None]
-    if any(linked) and sum(linked) * 2 >= len(linked):
-        settings["twin"] = "link"
-    for file in shared:
-        if file.slot.option and not file.folder and file.agent in agents and file.agent:
-            settings[file.agent] = {file.slot.option: True}
-    return settings
+    intake = Intake([replace(draft) for peer in peers for draft in peer.drafts if draft.body])
+    intake.remarks += [remark for peer in peers for remark in peer.remarks]
+    importer = ProjectImporter(existing, intake)
+    importer.unsplit = unsplit
+    for draft in intake.drafts:
+        if not (draft.paths or draft.when or draft.agents):
+            importer.known(draft.folder).add(draft.body)
+    ejected.take_pointed(existing, staying.moving, intake)
+    importer.take(staying.moving)
+    intake.remarks += [(path, f"{STAYS}: {why}") for path, why in sorted(staying.reasons.items())]
+    has_text = project.walk(RULES) or any(change.after for change in intake.cleared)
+    if not (intake.drafts or has_text or staying.reasons):
+        intake.drafts.append(Draft("", "overview", generated.text("starter"), numbered=True))
+    name_all(intake.drafts, project.walk(RULES))
+    relink(intake.drafts)
+    return intake
