@@ -192,7 +192,9 @@ def race(root: Path, numbers: range, write: Write, chance: random.Random) -> Cou
         os.close(descriptor)
     with writing(str(root)) as writer:
         named = " ".join(notices + writer.recovered)
-    kept = "".join(file.read_text() for file in root.glob(f"{STATE}/kept/late-*") if file.name in named)
+    kept = "".join(
+        file.read_text() for file in root.glob(f"{STATE}/kept/late-*") if file.name in named
+    )
     tally = Counter(saves=len(numbers))
     for number in numbers:
         text, file = f"Save {number}.\n", root / f"{number}.md"

@@ -78,16 +78,23 @@ def _names(agents: str | None) -> list[str] | None:
 
 @app.command()
 def init(
-    context: Context, agents: Agents = None, dry_run: DryRun = False, user: User = False
+    context: Context,
+    agents: Agents = None,
+    split: Annotated[bool, Option("--split", help="Move the text into .syncd/rules/.")] = False,
+    exclude: Annotated[list[str] | None, Option(metavar="GLOB", help="Leave these alone.")] = None,
+    dry_run: DryRun = False,
+    user: User = False,
 ) -> None:
-    """Import the instruction files into .syncd/, then render."""
+    """Give each agent what it lacks. Your files stay the source."""
     if _for_user(context, user):
+        if exclude:
+            raise UsageError("--exclude is for a repository", "Leave it out with --user.")
         from syncd.commands import init_user
 
         raise Exit(init_user.run(context.obj, _names(agents), dry_run))
     from syncd.commands.init import run
 
-    raise Exit(run(context.obj, _names(agents), dry_run))
+    raise Exit(run(context.obj, _names(agents), dry_run, split, exclude or ()))
 
 
 @app.command()

@@ -88,6 +88,7 @@ def check_out(folder: str) -> Fix:
 
 AT_ROOT = Reader()
 INIT = Command("syncd init")
+SPLIT = Command("syncd init --split")
 RENDER = Command("syncd render")
 FORCE = Command("syncd render --force")
 UNDO = Command("syncd undo")

@@ -1,14 +1,15 @@
 """Claude Code."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from syncd.files import paths
 from syncd.files.project import PERSONAL_NAME
 from syncd.files.tree import Tree
 from syncd.model.adapter import Adapter, Personal, Reading, Slot
+from syncd.model.homes import Homes, Relation
 from syncd.model.loading import Load, Session
-from syncd.model.output import Output
+from syncd.model.output import SHARED, Output
 from syncd.text.front_matter import compose
 from syncd.text.globs import split_commas
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from syncd.model.user import UserFiles
 
 TWIN = "CLAUDE.md"
+INNER = ".claude/CLAUDE.md"
+LOCAL_FILE = "CLAUDE.local.md"
 RULES = ".claude/rules"
 OWN = f"{RULES}/claude-only.md"  # One file, since the files of that folder load in no set order.
 PERSONAL = f"{RULES}/{PERSONAL_NAME}/personal.md"
@@ -38,10 +41,10 @@ class Claude(Adapter):
     skill_folders = (".claude/skills",)
     enabled_by_default = True
     slots = (
-        Slot(TWIN, twin=True),
-        Slot(".claude/CLAUDE.md"),
+        Slot(TWIN, twin=True, main=True, hides=True),
+        Slot(INNER, main=True, hides=True),
         Slot(".claude/AGENTS.md"),
-        Slot("CLAUDE.local.md", personal=True, holds_no_text=True),
+        Slot(LOCAL_FILE, hides=True, personal=True, holds_no_text=True),
         Slot(f"{RULES}/{PERSONAL_NAME}", ".md", personal=True),
         Slot(RULES, ".md"),
     )
@@ -65,13 +68,25 @@ class Claude(Adapter):
         return UserFiles(folder, TWIN, rules=rules, reserved=("projects", *MANAGED_FOLDERS))
 
     def outputs(self, layout: "Layout") -> Iterator[Output]:
-        for folder in layout.folders:
-            yield layout.twin(folder, TWIN)
         yield from (_path_rule(layout, rule) for rule in layout.beyond_shared(self) if rule.paths)
         own_blocks, pages = layout.own_blocks(self, OWN)
         yield from pages
+        for folder in layout.hidden_folders((TWIN, INNER)):
+            files = layout.homes.in_folder(folder, (TWIN, INNER))
+            if any(each.gives_home for each in files.values()):
+                continue
+            repeats = Relation.DRIFTED in files.values()
+            if TWIN not in files and not repeats:
+                yield layout.twin(folder, TWIN)
+            elif shared := layout.shared_blocks(folder, paths.join(folder, OWN), not repeats):
+                own_blocks[folder] = shared + own_blocks.get(folder, ())
         for folder, blocks in own_blocks.items():
             yield Output(paths.join(folder, OWN), blocks, compose(NOT_FOR_COPILOT))
+
+    def remarks(self, outputs: Mapping[str, Output], homes: Homes) -> Iterator[str]:
+        if "" in homes.folders and TWIN not in outputs and not homes.in_folder("", (TWIN, INNER)):
+            hides = f"Anyone's {LOCAL_FILE} would hide {SHARED} from {self.title}."
+            yield f'{hides} twin = "copy" survives that.'
 
     def hook(self) -> "Hook":
         from .hook import PreToolUse

@@ -1,6 +1,6 @@
 """Codex CLI."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -47,6 +47,11 @@ class Codex(Adapter):
 
         folder = settings_for(tree, session).home
         return UserFiles(folder, "AGENTS.md", (OVERRIDE,), reserved=("memories", SYSTEM_FOLDER))
+
+    def spare_room(self, layout: "Layout", sizes: Mapping[str, int]) -> float:
+        from .outputs import spare_room
+
+        return spare_room(layout, sizes, self.options["budget"])
 
     def outputs(self, layout: "Layout") -> Iterator[Output | Finding]:
         from .outputs import outputs

@@ -1,6 +1,6 @@
 """Overrides: Codex's own version of a folder, where the shared file will not do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from syncd import wording
 from syncd.files import paths
@@ -8,6 +8,7 @@ from syncd.model.findings import Finding
 from syncd.model.layout import Agent, Layout
 from syncd.model.output import SHARED, Block, Output
 
+from . import home_fitting
 from .chains import Link, link_folders
 from .fitting import Fitting, cost, fit
 from .names import OVERRIDE
@@ -19,8 +20,32 @@ def outputs(layout: Layout, codex: Agent, budget: int) -> Iterator[Output | Find
     yield from hidden_fallbacks(layout)
     own, pages = layout.own_blocks(codex, OVERRIDE)
     yield from pages
-    our_folders = {*layout.folders, *own}
-    handwritten = _handwritten_sizes(layout)
+    homes = {folder: layout.shared[folder] for folder in layout.homes.folders}
+    home_sizes = {folder: len(layout.text_of(each).encode()) for folder, each in homes.items()}
+    overrides = {folder: len(data) for folder, data in layout.handwritten(OVERRIDE).items()}
+    handwritten = home_sizes | _handwritten_sizes(layout, homes)
+    generated = list(_generated(layout, own, handwritten, budget))
+    yield from generated
+    if homes:
+        ours = {f: each for f, each in layout.shared.items() if f not in homes}
+        ours |= {paths.parent(o.path): o for o in generated if isinstance(o, Output) and o.replaces}
+        sizes = {folder: len(layout.text_of(each).encode()) for folder, each in ours.items()}
+        open_folders = homes.keys() - overrides.keys()
+        yield from home_fitting.outputs(
+            layout, handwritten | sizes | overrides, own, open_folders, budget
+        )
+
+
+def spare_room(layout: Layout, sizes: Mapping[str, int], budget: int) -> int:
+    overrides = {folder: len(data) for folder, data in layout.handwritten(OVERRIDE).items()}
+    return home_fitting.spare_room({**sizes, **overrides}, lowered_budget(layout, budget))
+
+
+def _generated(
+    layout: Layout, own: Mapping[str, Sequence[Block]], handwritten: dict[str, int], budget: int
+) -> Iterator[Output | Finding]:
+    """Yield the overrides of the folders that have no home."""
+    our_folders = {*layout.folders, *own} - layout.homes.folders.keys()
     sizes = dict(handwritten)
     full_overrides = {
         folder: _full_override(layout, folder, own.get(folder, ())) for folder in our_folders
@@ -54,9 +79,10 @@ def outputs(layout: Layout, codex: Agent, budget: int) -> Iterator[Output | Find
             yield whole
 
 
-def _handwritten_sizes(layout: Layout) -> dict[str, int]:
+def _handwritten_sizes(layout: Layout, homes: Container[str]) -> dict[str, int]:
     """Return the cost of each folder in which Codex reads a file of the team's that is not ours."""
-    files = layout.handwritten(SHARED) | layout.handwritten(OVERRIDE)
+    files = {folder: d for folder, d in layout.handwritten(SHARED).items() if folder not in homes}
+    files |= layout.handwritten(OVERRIDE)
     return {folder: len(d) + d.count(b"\n") - d.count(b"\r\n") for folder, d in files.items()}
 
 

@@ -35,11 +35,12 @@ class Copilot(Adapter):
     home_variables = ("COPILOT_HOME",)
     skill_folders = (".github/skills", ".agents/skills", ".claude/skills")
     slots = (
-        Slot(ROOT_FILE, twin=True, option="root_file"),
+        Slot(ROOT_FILE, twin=True, main=True, option="root_file"),
         Slot(RULES, _SUFFIX),
         Slot(f"{RULES}/{PERSONAL_NAME}{_SUFFIX}", personal=True, holds_no_text=True),
         Slot(f"{RULES}/{PERSONAL_NAME}", _SUFFIX, personal=True),
     )
+    doubles_nested_copies = True
     defaults = MappingProxyType({"root_file": False})
     option_help = MappingProxyType({"root_file": f"Also write {ROOT_FILE}."})
 
@@ -61,7 +62,8 @@ class Copilot(Adapter):
 
     def outputs(self, layout: "Layout") -> Iterator[Output]:
         at_root = []
-        if self.options["root_file"]:
+        is_free = not layout.homes.in_folder("", [ROOT_FILE]) and "" in layout.shared
+        if self.options["root_file"] and is_free:
             at_root = [rule for rule in layout.own(self) if rule.always and not rule.folder]
             yield _root_file(layout, at_root)
         for rule in layout.beyond_shared(self):

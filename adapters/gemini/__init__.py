@@ -11,7 +11,7 @@ from syncd.files.tree import Tree
 from syncd.model.adapter import Adapter, Personal, Slot
 from syncd.model.findings import Finding
 from syncd.model.loading import Load, Session
-from syncd.model.output import SHARED, Block, Output
+from syncd.model.output import Block, Output
 
 if TYPE_CHECKING:
     from syncd.model.layout import Layout, PersonalLayout
@@ -34,7 +34,7 @@ class Gemini(Adapter):
     home_variables = ("GEMINI_CLI_HOME",)
     skill_folders = (".gemini/skills", ".agents/skills")
     slots = (
-        Slot(SHIM),
+        Slot(SHIM, main=True),
         Slot(OWN),
         Slot(PERSONAL, personal=True, holds_no_text=True),
         Slot(PERSONAL_TEXT, personal=True),
@@ -58,18 +58,10 @@ class Gemini(Adapter):
         reserved, memory = ("tmp", *SYSTEM_FOLDERS), "## Gemini Added Memories"
         return UserFiles(folder, SHIM, reserved=reserved, memory=memory, reads_only_project=True)
 
-    def outputs(self, layout: "Layout") -> Iterator[Output]:
-        own, pages = layout.own_blocks(self, OWN)
-        yield from pages
-        for folder in sorted({*layout.folders, *own}):
-            imports = [SHARED] if folder in layout.shared else []
-            if folder in own:
-                imports.append(OWN)
-            text = "\n\n".join(f"@{name}" for name in imports)
-            yield Output(paths.join(folder, SHIM), (Block("part", "imports", text),))
-            if folder in own:
-                header = () if folder in layout.shared else (layout.header(folder),)
-                yield Output(paths.join(folder, OWN), header + own[folder])
+    def outputs(self, layout: "Layout") -> Iterator[Output | Finding]:
+        from .outputs import outputs
+
+        return outputs(layout, self, SHIM, OWN)
 
 
 class ContextFile(Personal):

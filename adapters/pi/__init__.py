@@ -45,7 +45,7 @@ class Pi(Adapter):
         message = "Pi has no file of its own, so it only gets a pointer to this rule, in the index"
         hint = "Remove `agents` if every agent may read the rule."
         for rule in layout.own(self):
-            if rule.always:
+            if rule.always and not rule.is_home:
                 yield Finding("undeliverable", rule.path, message, hint)
 
 

@@ -22,6 +22,7 @@ from syncd.fixes import Fix, Hint
 from syncd.layers.inventory import InstructionFile
 from syncd.model.findings import Finding
 from syncd.model.rule import Rule
+from syncd.storage import splicing
 from syncd.storage.marked import Fault
 from syncd.text import diffs, globs
 
@@ -67,7 +68,7 @@ class Adopter(ABC):
             self._merge(group)
         self.learn_rules()
         for edit in edits:
-            if isinstance(edit, NewText):
+            if isinstance(edit, NewText) and not self._is_beside_a_run(edit):
                 self._place(edit)
         self.take(handwritten)
         self.result.settled |= {edit.path for edit in edits}
@@ -94,6 +95,12 @@ class Adopter(ABC):
         hint = Fix("Run {} to keep the rule and take the rest, or {} to delete it.", keeps, deletes)
         self.result.conflicts.append(Finding("edited", edit.path, doubt, hint))
         return False
+
+    def _is_beside_a_run(self, new: NewText) -> bool:
+        """Whether the text stands outside the run of a handwritten file, where it is source."""
+        if new.path not in self.plan.layout.homes.relations:
+            return False
+        return new.text in splicing.outside(self.plan.layout.document(new.path).text)
 
     def _merge(self, group: Sequence[RuleEdit]) -> None:
         rule = group[0].rule
@@ -155,7 +162,7 @@ class Adopter(ABC):
         }
         if new.paths != old.paths:
             keys["paths"] = [glob.removeprefix(root) for glob in new.paths]
-        is_sayable = not (new.fault or new.is_limited)
+        is_sayable = not (new.fault or new.is_limited or (rule and rule.is_home))
         fits = rule and keys and is_sayable and all(g.startswith(root) for g in new.paths)
         if self.keep == "source" and (edit.source_changed or not fits):
             return
@@ -173,7 +180,8 @@ class Adopter(ABC):
 
     def learn_rules(self) -> None:
         """Tell the importer what the source says already, so that it is not taken in twice."""
-        for rule in (rule for rule in self.plan.layout.rules if rule.always):
+        layout = self.plan.layout
+        for rule in (r for r in (*layout.rules, *layout.homes.folders.values()) if r.always):
             for agent in rule.agents or ("",):
                 self.importer.known(rule.folder, agent).add(self.bodies.get(rule.name, rule.body))
         for folder, output in self.plan.layout.shared.items():
@@ -225,7 +233,7 @@ class Adopter(ABC):
 
     def _finish(self) -> None:
         result, drafts = self.result, self.intake.drafts
-        for rule in self.plan.layout.rules:
+        for rule in (*self.plan.layout.rules, *self.plan.layout.homes.folders.values()):
             if rule.name in self.bodies:
                 self.rule_files.set_body(rule, self.bodies[rule.name])
         name_all(drafts, self.project.walk(self.home), self.home)

@@ -8,8 +8,15 @@ from typing import Any
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, SOURCE, Project
 from syncd.model.rule import Rule
+from syncd.storage import splicing
 from syncd.text import front_matter
 from syncd.text.decoding import decode
+
+
+def _with_body(home: str, old: str, new: str) -> str:
+    """Return a home with another text. Its front matter and its run stay."""
+    above, found, below = home.rpartition(old)
+    return above + new + below if found else f"{new}\n\n{splicing.split(home)[1]}"
 
 
 class RuleFiles:
@@ -25,6 +32,9 @@ class RuleFiles:
             self._texts[rule.path] = "" if replaces else None
             return
         path = self._project.real(rule.text_path)
+        if rule.is_home:
+            self._texts[path] = _with_body(self._text(path), rule.body, body)
+            return
         head = front_matter.split(self._text(path)).head.rstrip()
         if not head and not rule.include and body.lstrip().startswith("---"):
             head = "---\n---"

@@ -1,8 +1,10 @@
 """Takes edits and handwritten files into the rules of the team, or of the user."""
 
+from syncd.adopting import twins
 from syncd.adopting.adopter import Adopter
 from syncd.adopting.personal import is_candidate
 from syncd.layers.inventory import InstructionFile, misnamed_files
+from syncd.model.homes import Relation
 
 
 class SharedAdopter(Adopter):
@@ -18,6 +20,11 @@ class SharedAdopter(Adopter):
                 continue
             if is_candidate(self.plan, file):
                 continue
+            relation = self.plan.layout.homes.relations.get(path)
+            if relation and not document.marked and not (only and relation.is_own):
+                if only and relation is Relation.HOME:
+                    self.result.decline(path, "is source as it is. `syncd init --split` moves it")
+                continue
             if file.slot.personal or path not in self.project.files:
                 if only or (is_output and path not in self.plan.plain):
                     why = "it is personal" if file.slot.personal else "git ignores it"
@@ -29,6 +36,11 @@ class SharedAdopter(Adopter):
             elif not is_output and (document.unmanaged or not document.foreign):
                 handwritten.append(file)
         return outputs, self.importer.worth_taking(handwritten)
+
+    def run(self) -> None:
+        for home, body in twins.merged_homes(self.plan, self.result).items():
+            self.bodies[home.name] = body
+        super().run()
 
     def take(self, handwritten: list[InstructionFile]) -> None:
         self.importer.take(self.importer.read(handwritten))

@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 from syncd.files import paths
 from syncd.model.generated import code, part, prose
 from syncd.model.output import INDEX_FOLDER, Block, Output
 from syncd.model.rule import Rule
+from syncd.storage.marked import Document, Marked, compose
 from syncd.text import globs
 
 INLINE = 2 * 2**10  # A longer index would cost every session more than reading it on demand.
@@ -45,18 +47,33 @@ def for_rule(rule: Rule, file: str, only: str = "") -> Entry:
     return Entry(globs.common_folder(rule.globs) if rule.paths else rule.folder, line)
 
 
-def build(entries: Sequence[Entry], name: str) -> tuple[tuple[Block, ...], list[Output]]:
-    """Return the block, if any, that holds the index or points to it, and the pages it needs."""
+def build(
+    entries: Sequence[Entry], name: str, room: float = inf
+) -> tuple[tuple[Block, ...], list[Output]]:
+    """Return the block, if any, that holds the index or points to it, and the pages it needs.
+
+    There is none if even the pointer, with its markers, takes more than `room` bytes.
+    """
     if not entries:
         return (), []
     if _size(entries) <= INLINE:
-        return (part(name, "index", lines=[entry.line for entry in entries]),), []
+        whole = part(name, "index", lines=[entry.line for entry in entries])
+        if _size_in_file(whole) <= room:
+            return (whole,), []
     pointer = part(name, "index_elsewhere", path=_page_path(name, ""))
+    if _size_in_file(pointer) > room:
+        return (), []
     return (pointer,), list(_pages(entries, name, ""))
 
 
 def _size(entries: Sequence[Entry]) -> int:
     return sum(len(entry.line.encode()) + 1 for entry in entries)
+
+
+def _size_in_file(block: Block) -> int:
+    """Return what a file gains at most by a run with this block, also with CRLF."""
+    run = "\n\n" + compose(Document((Marked.of(block),)))
+    return len(run.encode()) + run.count("\n")
 
 
 def _page_path(name: str, folder: str) -> str:

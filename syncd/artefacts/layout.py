@@ -13,6 +13,7 @@ from syncd.artefacts.trail import Trail
 from syncd.files import paths
 from syncd.layers.existing import Existing
 from syncd.model.findings import Finding
+from syncd.model.homes import Homes
 from syncd.model.output import Block, Output
 from syncd.model.rule import Rule
 from syncd.storage.carrying import Carried
@@ -30,7 +31,7 @@ class Layout(ABC):
 
     def __init__(self, existing: Existing, rules: Sequence[Rule]) -> None:
         self.existing, self.project, self.config = existing, existing.project, existing.config
-        self.rules = rules
+        self.rules, self.homes = rules, Homes()
         self.moved: Mapping[str, str] = {}  # By a rule's path, the plain file that takes its place.
         self._trails: dict[str, Trail] = {}
 
@@ -58,7 +59,9 @@ class Layout(ABC):
 
     @cached_property
     def _origins(self) -> Origins:
-        return Origins(self.existing, self.rules, self.block, self._outputs_of)
+        return Origins(
+            self.existing, [*self.rules, *self.homes.folders.values()], self.block, self._outputs_of
+        )
 
     def _outputs_of(self, rule: Rule) -> list[Output]:
         """Return what every agent would get for one rule, in a project with no other file."""

@@ -117,6 +117,8 @@ def pieces(text: str) -> list[object]:
 
 
 def _is_cut_from(excerpt: str, whole: str) -> bool:
+    if whole.startswith(re.sub(r"\n[`~]{3,}\Z", "", excerpt) + "\n"):  # A cut may close a fence.
+        return True
     left = iter(pieces(whole))
     return all(piece in left for piece in pieces(excerpt))
 

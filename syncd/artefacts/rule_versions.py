@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain, tee
 
-from syncd.adapters import ADAPTERS
 from syncd.errors import InputError
 from syncd.files import paths
 from syncd.files.project import LOCAL, PACKS, PERSONAL_NAME, RULES, SOURCE
+from syncd.layers import rule_homes
 from syncd.layers.existing import Existing
 from syncd.layers.home import Home
 from syncd.layers.inventory import classify
@@ -17,8 +17,6 @@ from syncd.model.rule import Rule
 from syncd.source.keys import VALIDATOR, Keys
 from syncd.source.reader import with_keys
 from syncd.source.validation import validate
-from syncd.storage import foreign
-from syncd.storage.marked import parse
 from syncd.text import front_matter, markdown
 from syncd.text.decoding import decode
 
@@ -46,6 +44,8 @@ class RuleVersions:
             return files  # The name comes from an output, which anyone may have written.
         if name.startswith(f"{PERSONAL_NAME}/"):
             files.append(f"{LOCAL}{name.removeprefix(PERSONAL_NAME)}.md")
+        if classify(name):
+            files.append(name)
         files.append(f"{RULES}/{name}.md")
         if paths.is_within(f"{SOURCE}/{name}", PACKS):
             files.append(f"{SOURCE}/{name}.md")
@@ -117,18 +117,9 @@ class RuleVersions:
             yield with_keys(self._project, path, keys, _body(each))
 
     def _as_home(self, path: str, text: str) -> Iterator[Rule]:
-        """Yield the readings of a handwritten file: its text less front matter and any run."""
-        file, document = classify(path), parse(text)
-        folder = file.folder if file else paths.parent(path)
-        known = (rule for rule in self._by_text_path.get(path, ()) if rule.path == path)
-        rule = next(known, None) or Rule(path, "", paths.parent(path), folder=folder)
-        if file and file.agent and file.slot.suffix:
-            reading = ADAPTERS[file.agent].read_rule(text)
-            rule = replace(rule, paths=reading.paths, when=reading.when)
-            rule = replace(rule, description=reading.description)
-        outside = foreign.joined(document.before + document.after) if document.marked else text
-        for body in dict.fromkeys(map(_body, (outside, "\n\n".join(document.loose)))):
-            yield replace(rule, body=body)
+        if file := classify(path):
+            rule = rule_homes.read(file, text)
+            yield replace(rule, base=paths.parent(self._project.real(path)))
 
 
 def _body(text: str) -> str:

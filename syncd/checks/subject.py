@@ -15,7 +15,8 @@ from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile, misnamed_files
 from syncd.model.findings import Finding
 from syncd.model.rule import Rule
-from syncd.storage import foreign
+from syncd.storage import foreign, splicing
+from syncd.storage.marked import Document
 from syncd.text import front_matter, markdown, markers, references
 from syncd.text.references import Reference
 
@@ -158,13 +159,15 @@ def _of_rule(rule: Rule) -> Text:
 def _handwritten(existing: Existing) -> Iterator[Text]:
     """Yield the team's instruction files that syncd did not write. Links and copies count once."""
     project, seen = existing.project, set[object]()
-    files = [*existing.unmarked.values(), *misnamed_files(project)]
+    mains = (f for f in existing.files.values() if f.slot.main and not existing.is_only_run(f.path))
+    files = list(dict.fromkeys([*existing.unmarked.values(), *mains, *misnamed_files(project)]))
     for file in sorted(files, key=lambda file: (file.agent is not None, file.path)):
-        if existing.is_marked(file.path) or not existing.is_the_teams(file.path):
+        if not existing.is_the_teams(file.path):
             continue
         real = project.real(file.path)
-        whole = existing.document(real).text if real in project.files else ""
-        if whole and not existing.is_elsewhere(real) and not existing.document(real).marked:
+        document = existing.document(real) if real in project.files else Document()
+        whole = splicing.blanked(document.text) if document.loose or not document.marked else ""
+        if whole and not existing.is_elsewhere(real):
             copy = (whole.strip(), file.folder)
             if real not in seen and copy not in seen:
                 seen |= {real, copy}

@@ -1,56 +1,110 @@
-"""`syncd init`: imports what the project has, then renders."""
+"""`syncd init`: gives each agent what it lacks. With `--split`, it imports into the source."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from syncd import wording
 from syncd.adapters import ADAPTERS
+from syncd.adopting.importing import ruler, rulesync
 from syncd.adopting.importing.ignores import GITIGNORE
 from syncd.adopting.importing.start import Start, start
+from syncd.adopting.starting import InPlace, start_in_place
 from syncd.commands import applying
-from syncd.delivery.faults import faults
-from syncd.delivery.survey import Survey
-from syncd.errors import UsageError
+from syncd.commands.init_report import Comparison, section
+from syncd.errors import InputError, UsageError
 from syncd.files import paths
-from syncd.files.change import Change
-from syncd.files.project import CONFIG, RULES, SOURCE
+from syncd.files.project import CONFIG, RULES, SOURCE, Project
 from syncd.files.tree import Kind
+from syncd.layers.inventory import misnamed_files
 from syncd.layers.skill_places import SKILL_FILE, entries
-from syncd.layers.team import ProjectFiles
-from syncd.planning.decision import Decision
+from syncd.layers.team import audited
+from syncd.source.validation import readable_glob
 from syncd.views import terminal
 
 
-def run(folder: str, agents: Sequence[str] | None, dry_run: bool) -> int:
+def run(
+    folder: str,
+    agents: Sequence[str] | None,
+    dry_run: bool,
+    split: bool = False,
+    exclude: Sequence[str] = (),
+) -> int:
     with applying.opened(folder, "init", dry_run) as job:
         project = job.project
-        if project.kind(CONFIG):
-            hint = "Run `syncd adopt` to take in new handwritten files, or `syncd render`."
-            raise UsageError(f"{project.root} already has a {SOURCE} folder", hint)
-        if project.kind(SOURCE) not in (None, Kind.FOLDER):
-            raise UsageError("this is not a real folder", "Move it out of the way.", SOURCE)
-        imported = start(project, agents)
-        decision = imported.decision
+        _require_fit(project, split, exclude)
+        begin = start if split or _needs_import(project, exclude) else start_in_place
+        result = begin(project, agents, exclude)
+        decision = result.decision
         if decision.refusals:
             return job.refuse(decision.refusals)
-        mended = [] if dry_run else list(_mended(imported))
+        comparison = Comparison(result.existing, decision)
         job.apply(decision.changes)
     findings = [each for each in decision.findings if each.severity != "note"]
-    if dry_run:
-        return job.conclude(findings)
-    _report(imported, mended)
-    if findings:
+    # A fault that was there before is `check`'s to fail on. It is no failure of this command.
+    is_failure = any(
+        each.severity == "error" and (each.code, each.path) not in comparison.old_faults
+        for each in findings
+    )
+    if not dry_run:
+        _report(result, comparison, job)
+    if findings and not dry_run:
         terminal.say()
-    status = job.conclude(findings)
-    _section("Next", _next_steps(imported))
-    return status
+    job.conclude(findings)
+    if not dry_run:
+        section("Next", _next_steps(result))
+    return int(is_failure or bool(job.outcome.raced))
 
 
-def _report(imported: Start, mended: Sequence[str]) -> None:
+def _require_fit(project: Project, split: bool, exclude: Sequence[str]) -> None:
+    if project.kind(CONFIG) and project.has_source and not split:
+        hint = f"Run `syncd render`, or `syncd init --split` to move all text into {RULES}/."
+        raise UsageError(f"{project.root} already has a {SOURCE} folder", hint)
+    if project.kind(SOURCE) not in (None, Kind.FOLDER):
+        raise UsageError("this is not a real folder", "Move it out of the way.", SOURCE)
+    for glob in exclude:
+        try:
+            readable_glob(glob, 'Give a glob from the root, as in "tests/fixtures/**".')
+        except ValueError as error:
+            raise InputError(f"--exclude {error.args[0]}", *error.args[1:2]) from None
+
+
+def _needs_import(project: Project, exclude: Sequence[str]) -> bool:
+    """Whether the files are another generator's outputs, or there are none to be the source."""
+    existing = audited(project, None, exclude)
+    has_files = any(map(existing.is_the_teams, existing.files)) or misnamed_files(project)
+    return not has_files or any(reader.read(project) for reader in (rulesync, ruler))
+
+
+def _report(result: Start | InPlace, comparison: Comparison, job: applying.Job) -> None:
+    decision = result.decision
+    if isinstance(result, Start):
+        _report_import(result)
+    elif any(not paths.is_within(change.path, SOURCE) for change in decision.changes):
+        terminal.say("Your files stay where they are, as the source.")
+        job.list_changes(decision.changes)
+    else:
+        lack = (
+            "No file would add to what the agents get"
+            if comparison.left
+            else "No agent lacks anything"
+        )
+        terminal.say(f"{lack}, so syncd wrote the config alone: {CONFIG}")
+    if any(change.path == GITIGNORE for change in decision.changes):
+        terminal.say(f"Added lines to {GITIGNORE}, so that every clone gets these files.")
+    comparison.show()
+    if isinstance(result, Start):
+        title = "To review: text that only some agents get. Remove `agents` from a rule to share it"
+        section(title, _rules_for_some_agents(result))
+    else:
+        section(f"Left to their own agents, as `own` in {CONFIG}", _own_files(result))
+    section(f"Excluded in {CONFIG}", (f"{glob} ({why})" for glob, why in result.excluded.items()))
+    section("Also", _remarks(result))
+
+
+def _report_import(imported: Start) -> None:
     drafts, decision = imported.intake.drafts, imported.decision
-    origins = [each.path for each in imported.intake.cleared] + [
-        d.origin for d in drafts if d.origin
-    ]
+    origins = [each.path for each in imported.intake.cleared]
+    origins += [draft.origin for draft in drafts if draft.origin]
     if origins:
         files = f"{wording.count(len(set(origins)), 'file')} ({wording.listing(origins, 3)})"
         terminal.say(f"Imported {files} as {wording.count(len(drafts), 'rule')} in {RULES}/.")
@@ -58,15 +112,8 @@ def _report(imported: Start, mended: Sequence[str]) -> None:
         terminal.say(f"Found no instructions, and wrote a starter rule: {drafts[0].path}")
     titles = wording.listing((each.title for each in decision.source.config.adapters), 9)
     terminal.say(f"Wrote {wording.count(len(decision.plan.outputs), 'output')} for {titles}.")
-    if any(change.path == GITIGNORE for change in decision.changes):
-        terminal.say(f"Added lines to {GITIGNORE}, so that every clone gets these files.")
-    _section("Mended", mended)
-    title = "To review: text that only some agents get. Remove `agents` from a rule to share it"
-    _section(title, _rules_for_some_agents(imported))
-    _section(
-        f"Excluded in {CONFIG}", (f"{glob} ({why})" for glob, why in imported.excluded.items())
-    )
-    _section("Also", (f"{path} {remark}" for path, remark in imported.intake.remarks))
+    deleted = (change.path for change in decision.changes if change.after is None)
+    section("Deleted, now that the source has their text", deleted)
 
 
 def _rules_for_some_agents(imported: Start) -> Iterator[str]:
@@ -78,54 +125,32 @@ def _rules_for_some_agents(imported: Start) -> Iterator[str]:
         yield f"{titles}, from {origin}: {first_paths[origin, agents]}{more}"
 
 
-def _mended(imported: Start) -> Iterator[str]:
-    existing, decision = imported.existing, imported.decision
-    survey = Survey(existing)
-    remaining = faults(_in_a_clone(decision), existing, decision.plan.outputs)
-    unmended = {(fault.agent.name, fault.code, fault.path) for fault in remaining}
-    losses: dict[tuple[str, str], dict[str, dict[str, int]]] = {}
-    for fault in faults(survey, existing, {}):
-        if (fault.agent.name, fault.code, fault.path) not in unmended and fault.code != "diverged":
-            starts = losses.setdefault((fault.agent.title, fault.code), {})
-            starts.setdefault(fault.start, {})[fault.path] = fault.size
-    for (title, code), starts in losses.items():
-        worst = max(starts, key=lambda start: (sum(starts[start].values()), -len(start)))
-        size, files = wording.size(sum(starts[worst].values())), wording.listing(starts[worst], 3)
-        where = wording.place(worst)
-        more = {path for each in starts.values() for path in each} - starts[worst].keys()
-        others = f", and text of {wording.count(len(more), 'other file')}" if more else ""
-        if code == "duplicated":
-            yield f"{title} was getting {size} twice ({files})"
-        elif code == "truncated":
-            yield f"{title} was losing {size} {where} to its size limit" + others
-        else:
-            yield f"{title} was missing {size} {where} ({files})" + others
+def _own_files(result: InPlace) -> Iterator[str]:
+    for path in result.decision.source.config.own:
+        harm = result.held_back.get(path)
+        yield f"{path} (otherwise {harm})" if harm else path
 
 
-def _in_a_clone(decision: Decision) -> Survey:
-    """Survey a clone: what only an ignored output mends is not mended for the team."""
-    after, plan = decision.after, decision.plan
-    if not plan.ignored:
-        return decision.survey
-    clone = after.after([Change(path, after.content(path), None) for path in plan.ignored])
-    files = [file for file in decision.survey.existing.all_files if file.path not in plan.ignored]
-    return Survey(ProjectFiles(clone, decision.source.config, files), plan.plain)
+def _remarks(result: Start | InPlace) -> Iterator[str]:
+    plan = result.decision.plan
+    if isinstance(result, Start):
+        yield from (f"{path} {remark}" for path, remark in result.intake.remarks)
+    yield from (
+        remark
+        for each in plan.layout.config.adapters
+        for remark in each.remarks(plan.outputs, plan.layout.homes)
+    )
 
 
-def _next_steps(imported: Start) -> Iterator[str]:
+def _next_steps(result: Start | InPlace) -> Iterator[str]:
     yield f"Commit {SOURCE}/ and the outputs, and run `syncd check` in CI."
-    yield f"From now on, edit {RULES}/ and run `syncd render`."
-    for peer in imported.peers:
-        yield f"Stop {peer.name} from generating rules: it would overwrite the outputs."
-    project = imported.existing.project
+    if isinstance(result, Start):
+        yield f"From now on, edit {RULES}/ and run `syncd render`."
+        for peer in result.peers:
+            yield f"Stop {peer.name} from generating rules: it would overwrite the outputs."
+    else:
+        yield "Edit your files as always. `syncd render` brings what is derived up to date."
+    project = result.existing.project
     if names := [paths.name(e) for e in entries(project) if f"{e}/{SKILL_FILE}" in project.files]:
         yield f"`syncd adopt NAME` gives a skill to every agent: {wording.listing(names)}."
     yield "`syncd undo` puts everything back as it was."
-
-
-def _section(title: str, lines: Iterable[str]) -> None:
-    if items := list(lines):
-        terminal.say()
-        terminal.say(f"{title}:", "bold")
-        for item in items:
-            terminal.say(f"  {item}")

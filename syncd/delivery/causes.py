@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cached_property
 
 from syncd import fixes, wording
 from syncd.delivery.faults import Fault, faults, in_rule_folder
@@ -9,8 +10,10 @@ from syncd.delivery.survey import Survey
 from syncd.files import paths
 from syncd.fixes import Fix, Hint
 from syncd.layers.existing import Existing, cure_before_adopting
+from syncd.layers.homes import find_homes
 from syncd.layers.inventory import classify
 from syncd.model.findings import Finding, Severity
+from syncd.model.homes import Homes, Relation
 from syncd.model.loading import Reason
 from syncd.model.output import Output
 from syncd.text import diffs, markdown
@@ -70,7 +73,7 @@ class _Wordings:
         cause = worst.cause.replace("{by}", worst.by)
         message = f"{_who(group)} loses {what} of this file{sections}: {cause}"
         sentence = "Shorten the files on the way to it, or run {} and syncd fits them."
-        fix, top, lost = self._or_take_in(sentence), self._ceiling(group), worst.size
+        fix, top, lost = self._or_take_in(sentence, worst), self._ceiling(group), worst.size
         return Finding("truncated", worst.path, message, fix, worst.line, ceiling=top, lost=lost)
 
     def diverged(self, group: list[Fault]) -> Finding:
@@ -79,7 +82,7 @@ class _Wordings:
         if self._project.is_private(first.path):
             diff = ""
         message = f"{first.agent.title} reads this instead of {first.path}, and the two differ"
-        hint = self._or_take_in("Make them the same, or run {}.")
+        hint = self._or_take_in("Make them the same, or run {}.", first)
         return Finding("diverged", first.by, message, hint, diff=diff)
 
     def duplicated(self, group: list[Fault]) -> Finding:
@@ -88,21 +91,43 @@ class _Wordings:
         amount = wording.size(sum(sizes.values()))
         message = f"{first.agent.title} gets this file's text{also} twice ({amount})"
         message += f", also through {first.by}"
-        if first.path in self._outputs and first.by in self._outputs:
-            twin = self._outputs[first.path]
+        twin = self._outputs.get(first.path)
+        if twin and (twin.twin_of or first.by in self._outputs):
             helps = twin.twin_of == first.by and not twin.link and first.agent.measured
             hint = 'Set twin = "link" if no one on the team uses Windows.' if helps else ""
             return Finding("duplicated", first.path, message, hint, ceiling="note")
-        return Finding("duplicated", first.path, message, self._or_take_in("Keep one, or run {}."))
+        return Finding(
+            "duplicated", first.path, message, self._or_take_in("Keep one, or run {}.", first)
+        )
 
-    def _or_take_in(self, sentence: str) -> Fix:
-        return Fix(sentence, fixes.adopt() if self._project.has_source else fixes.INIT)
+    def _or_take_in(self, sentence: str, fault: Fault) -> Fix:
+        """Return the sentence with the command that mends the fault and changes least."""
+        homes, involved = self._homes, dict.fromkeys([fault.by, fault.path])
+        own = [path for path in involved if path in homes.own]
+        if self._project.has_source:
+            is_import = fault.reason is Reason.OUTSIDE and not own and bool(homes.folders)
+            return Fix(sentence, fixes.SPLIT if is_import else fixes.adopt(*own))
+        is_shim = homes.relations.get(fault.by) is Relation.SHIM
+        is_apart = all(homes.relations[path] is Relation.APART for path in own)
+        is_plain = fault.reason is not Reason.OUTSIDE or is_shim
+        is_derived = fault.path in homes.relations and fault.code != "duplicated"
+        is_overridden = bool((by := classify(fault.by)) and by.slot.replaces)
+        mends = is_derived and is_plain and is_apart and not is_overridden
+        return Fix(sentence, fixes.INIT if mends else fixes.SPLIT)
+
+    @cached_property
+    def _homes(self) -> Homes:
+        return find_homes(self._existing, ())
 
     def _cure(self, fault: Fault) -> Hint:
         if cure := cure_before_adopting(self._project, fault.path):
             return cure
         if fault.reason is Reason.NAME and not classify(fault.path):
-            return "Rename it." if _is_stray(fault) else self._or_take_in("Rename it, or run {}.")
+            return (
+                "Rename it."
+                if _is_stray(fault)
+                else self._or_take_in("Rename it, or run {}.", fault)
+            )
         if self._project.real(paths.parent(fault.path)) != paths.parent(fault.path):
             return "Put copies of the files in place of the linked folder."
         if fault.reason is Reason.SETTING:
@@ -116,7 +141,7 @@ class _Wordings:
         is_ignored = fault.by not in self._project.files
         if not self._is_the_teams(fault.by) and (self._project.has_source or is_ignored):
             return f"Move the text of {fault.by} to where it adds to the team's, or delete it."
-        return self._or_take_in("Put the text itself where the agent reads it: run {}.")
+        return self._or_take_in("Put the text itself where the agent reads it: run {}.", fault)
 
     def _is_the_teams(self, path: str) -> bool:
         is_output = path in self._outputs and not (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from syncd.delivery.survey import Survey, arrived_lines, lines, size_of
+from syncd.delivery.survey import Survey, arrived_lines
 from syncd.files import paths
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import classify, is_page, misnamed_files
@@ -15,6 +15,7 @@ from syncd.model.loading import Load, Reason, Role, Skip
 from syncd.model.output import SHARED, Output
 from syncd.storage.marked import parse
 from syncd.text import front_matter
+from syncd.text.lines import lines, size_of
 
 _CODES = {
     Reason.HIDDEN: "hidden",
@@ -46,7 +47,8 @@ def faults(survey: Survey, existing: Existing, outputs: Mapping[str, Output]) ->
 
 class _Reader:
     def __init__(self, survey: Survey, existing: Existing, outputs: Mapping[str, Output]) -> None:
-        self._survey, self._existing, self._outputs = survey, existing, outputs
+        self._survey, self._existing = survey, existing
+        self._outputs = {path: each for path, each in outputs.items() if not each.kept}
         self._project = survey.project
 
     def faults(self, adapter: Adapter, start: str) -> Iterator[Fault]:

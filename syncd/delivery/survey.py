@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import TypeVar
 
 from syncd.files import paths
@@ -12,7 +12,7 @@ from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile
 from syncd.model.adapter import Adapter
 from syncd.model.loading import NO_HOME, Load, Role, Session
-from syncd.text import markers
+from syncd.text.lines import lines
 
 T = TypeVar("T")
 
@@ -20,18 +20,6 @@ PROBE = "any-file"
 # How many nested folders with instructions a session reads down, unless it starts in the root.
 # Without a bound, the work would grow with the cube of a chain's depth.
 REACH = 6
-
-
-@lru_cache(maxsize=2**14)
-def lines(text: str) -> frozenset[str]:
-    """Return the lines of `text` that say something, without their indent."""
-    stripped = (line.strip(" \t\r\ufeff") for line in text.split("\n"))
-    wordy = (line for line in stripped if any(map(str.isalnum, line)))
-    return frozenset(line for line in wordy if not line.startswith(markers.OPENING))
-
-
-def size_of(text_lines: Iterable[str]) -> int:
-    return sum(len(line.encode()) + 1 for line in text_lines)
 
 
 def arrived_lines(load: Load) -> frozenset[str]:
@@ -78,7 +66,7 @@ class Survey:
         has no fault, the others are not asked.
         """
         for adapter in self.adapters:
-            for heaviest, *others in self._start_groups:
+            for heaviest, *others in self.start_groups:
                 if found := list(find(adapter, heaviest)):
                     yield from found
                     yield from (fault for start in others for fault in find(adapter, start))
@@ -96,7 +84,7 @@ class Survey:
         return below
 
     @cached_property
-    def _start_groups(self) -> list[list[str]]:
+    def start_groups(self) -> list[list[str]]:
         if self.session:
             return [[""]]
         shapes = {folder: self._shape(folder) for folder in self.files}

@@ -135,7 +135,21 @@ class Project:
     @property
     def has_source(self) -> bool:
         """Whether there is a source, even one that cannot be read."""
-        return any(self.kind(p) or self.tree.failure(self.absolute(p)) for p in (CONFIG, RULES))
+        config, rules = (
+            self.kind(p) or self.tree.failure(self.absolute(p)) for p in (CONFIG, RULES)
+        )
+        return bool(rules or (config and not self._only_audits))
+
+    @cached_property
+    def _only_audits(self) -> bool:
+        """Whether the config has nothing but settings for the audit."""
+        import tomllib
+
+        try:
+            keys = tomllib.loads(self.text(CONFIG).removeprefix("\ufeff")).keys()
+        except (ValueError, RecursionError):
+            return False
+        return bool(keys) and keys <= {"findings", "exclude"} and not self.kind(SKILLS)
 
     def absolute(self, path: str) -> str:
         return paths.join(self.root, path)

@@ -27,7 +27,8 @@ def redirection(plan: Plan, path: str, text: str) -> str:
     had = plan.layout.trail(path).had
     new = without_guests(new, had)
     touched = _touched(old, new, had)
-    if not touched and set(new.loose) <= set(old.loose):
+    is_handwritten = path in plan.layout.homes.relations
+    if not touched and (is_handwritten or set(new.loose) <= set(old.loose)):
         return ""
     output, project = plan.outputs.get(path), existing.project
     rules = {key(block): block.rule for block in (output.blocks if output else ()) if block.rule}

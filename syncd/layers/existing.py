@@ -96,6 +96,12 @@ class Existing(ABC):
             return False
         return data.count(b"<") == data.count(markers.OPENING.encode())
 
+    def is_only_run(self, path: str) -> bool:
+        """Whether, at a glance, the file has nothing outside its run."""
+        data = self.project.content(path)
+        opening = markers.OPENING.encode()
+        return isinstance(data, bytes) and data.startswith(opening) and data.endswith(_BARE_END)
+
     def is_marked(self, path: str) -> bool:
         data = self.project.content(path)
         ends_run = isinstance(data, bytes) and data.endswith(_BARE_END) and b"\0" not in data

@@ -12,7 +12,7 @@ from syncd.files.tree import Kind
 from syncd.model.adapter import Slot
 from syncd.model.output import INDEX_FOLDER, SHARED
 
-SHARED_SLOT = Slot(SHARED, common=True)
+SHARED_SLOT = Slot(SHARED, main=True, common=True)
 INDEX_SLOT = Slot(INDEX_FOLDER, ".md")
 
 

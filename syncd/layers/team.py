@@ -1,6 +1,7 @@
 """The team's layer: the instruction files of a project, and whose each of them is."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from syncd import fixes
@@ -13,7 +14,8 @@ from syncd.layers.existing import Existing
 from syncd.layers.layer import Layer
 from syncd.layers.skill_places import holder, is_copy
 from syncd.model.output import USER_HEADER
-from syncd.source.config import Config
+from syncd.source.config import Config, parse_config
+from syncd.source.reader import published_text
 from syncd.source.team import read_source
 from syncd.storage.marked import key
 
@@ -66,13 +68,20 @@ class ProjectFiles(Existing):
         return Fix(take_in + ", or list it under `exclude` in {}.", adopt, CONFIG), True
 
 
-def audited(project: Project, agents: Sequence[str] | None = None) -> Existing:
+def audit_config(project: Project) -> Config:
+    return parse_config(published_text(project, CONFIG)) if project.kind(CONFIG) else Config()
+
+
+def audited(
+    project: Project, agents: Sequence[str] | None = None, exclude: Sequence[str] = ()
+) -> Existing:
     """Return a project without a source, under the config that `init` would write for it."""
-    existing = ProjectFiles(project, Config())
-    exclude = list(bystanders(existing))
-    files = existing.under(Config(exclude=exclude)).files
-    used = agents or inventory.agents_in_use(project, files.values())
-    return existing.under(Config(agents=used, exclude=exclude))
+    config = audit_config(project)
+    existing = ProjectFiles(project, config)
+    globs = dict.fromkeys([*config.exclude, *bystanders(existing), *exclude])
+    config = replace(config, exclude=list(globs))
+    used = agents or inventory.agents_in_use(project, existing.under(config).files.values())
+    return existing.under(replace(config, agents=used))
 
 
 TEAM = Layer(Project.open, read_source, ProjectFiles, audited)

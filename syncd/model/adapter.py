@@ -3,11 +3,13 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import inf
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from syncd.files.project import LOCAL
 from syncd.files.tree import Tree
 from syncd.model.findings import Finding
+from syncd.model.homes import Homes
 from syncd.model.loading import Load, Session
 from syncd.model.output import Output
 from syncd.text import globs
@@ -24,6 +26,8 @@ class Slot(NamedTuple):
     path: str
     suffix: str = ""  # If given, `path` is a folder, and each such file below it is a rule.
     twin: bool = False  # syncd fills it with the same text as the shared file beside it.
+    main: bool = False  # It can hold all of a folder's text, and so be its home.
+    hides: bool = False  # It switches the shared files off, here, above and below.
     personal: bool = False  # Its text is one person's, even where git would add the file.
     holds_no_text: bool = (
         False  # A personal file among the team's, where syncd puts none of that text.
@@ -110,6 +114,7 @@ class Adapter(ABC):
     ] = ()  # Root files that take personal rules if untracked.
     skill_folders: ClassVar[tuple[str, ...]] = ()  # Where it finds a project's skills.
     home_variables: ClassVar[tuple[str, ...]] = ()  # They move its user-level files.
+    doubles_nested_copies: ClassVar[bool] = False  # It loads a subfolder's file and a copy of it.
     user_advice: ClassVar[str] = ""  # The way round, if it has no such files.
     enabled_by_default: ClassVar[bool] = (
         False  # Enabled even where the project shows no sign of it.
@@ -128,6 +133,14 @@ class Adapter(ABC):
     @abstractmethod
     def outputs(self, layout: "Layout") -> Iterable[Output | Finding]:
         """Yield the agent's files besides the shared ones, and what they cannot give."""
+
+    def spare_room(self, layout: "Layout", sizes: Mapping[str, int]) -> float:
+        """Return how many bytes the root's shared file can gain. `sizes` has each folder's."""
+        return inf
+
+    def remarks(self, outputs: Mapping[str, Output], homes: Homes) -> Iterable[str]:
+        """Yield what the user of `init` should know of the files that the agent is left with."""
+        return ()
 
     def personal(self) -> Personal:
         """Return the way for one person's rules to reach the agent."""

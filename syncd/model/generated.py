@@ -73,7 +73,11 @@ def _filled_in(name: str, found: str) -> Iterator[str]:
     first = spans[0] if spans else ""
     if name.endswith("header"):
         yield from (text("header", folder=folder) for folder in ("", first.rstrip("/")))
-        yield from (text("personal_header"), text("user_header", rules=first))
+        yield from (
+            text("personal_header"),
+            text("derived_header"),
+            text("user_header", rules=first),
+        )
     elif name.endswith("index"):
         lines = [each.text.strip() for each in markdown.chunks(found) if each.tag == "Item"]
         if all(map(CODE_SPAN.search, lines)):
@@ -84,6 +88,8 @@ def _filled_in(name: str, found: str) -> Iterator[str]:
     elif name == "moved" and (listed := _SECTIONS.search(line)):
         files = [span.strip() for _, span in CODE_SPAN.findall(line[: listed.start()])]
         yield text("moved", files=files, sections=listed[1])
+    elif name == "moved":
+        yield text("read_on", files=spans)
     elif name.startswith(("only:", "for:")):
         yield text("only", condition=line.partition(" only ")[2].removesuffix("."))
     elif name in ("imports", "removed") and all(word[0] == "@" for word in line.split()):

@@ -5,6 +5,7 @@ from typing import ClassVar, Protocol
 
 from syncd.files.project import Project
 from syncd.files.tree import Tree
+from syncd.model.homes import Homes
 from syncd.model.loading import Session
 from syncd.model.output import Block, Output
 from syncd.model.rule import Rule
@@ -38,6 +39,16 @@ class Rules(Protocol):
 
 class Layout(Rules, Protocol):
     """The team's rules, with the shared files laid out already."""
+
+    @property
+    def homes(self) -> Homes:
+        """The handwritten files, and what each is to its folder's shared text."""
+
+    def hidden_folders(self, names: Sequence[str]) -> list[str]:
+        """Return the folders that need a twin, where files of these names hide the shared ones."""
+
+    def shared_blocks(self, folder: str, path: str, with_home: bool) -> tuple[Block, ...]:
+        """Return the folder's shared text as blocks for the file at `path`."""
 
     is_format_1: bool  # Sizes are as in that format, whose markers have checksums.
 

@@ -31,6 +31,7 @@ class Output(NamedTuple):
     replaces: str = ""  # The shared file that an agent skips because of this one.
     left_out: str = ""  # Text that this file names by a pointer instead of holding it.
     fixed: bytes | None = None  # The whole content of a file that cannot carry markers.
+    kept: bool = False  # People write here: syncd keeps only the run, or a copy of the whole.
     named_by_rule: bool = False  # It holds one rule, and has that rule's name.
 
     @property

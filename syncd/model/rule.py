@@ -14,7 +14,7 @@ def replacement(path: str) -> str:
 
 @dataclass(frozen=True)
 class Rule:
-    path: str  # Of its file in the source.
+    path: str  # Of its file: in the source folder, or a home.
     body: str  # Without blank lines at either end.
     base: str  # The folder that links and imports in the body start from.
     line: int = 1  # Where the body starts in `text_path`.
@@ -26,6 +26,13 @@ class Rule:
     description: str = ""
     priority: int = 0
     pin: bool = False
+    not_for: tuple[str, ...] = ()  # Agents that have a home's text already, or must not get it.
+    stem: str = ""  # For a home, what outputs of its own are called.
+
+    @property
+    def is_home(self) -> bool:
+        """Whether its file is a handwritten one, outside the source folder."""
+        return bool(self.stem)
 
     @property
     def personal(self) -> bool:
@@ -33,6 +40,8 @@ class Rule:
 
     @cached_property
     def name(self) -> str:
+        if self.is_home:
+            return self.path
         if self.personal:
             return PERSONAL_NAME + self.path[len(LOCAL) : -len(".md")]
         return self.own_path[len(RULES) + 1 : -len(".md")]
@@ -54,7 +63,7 @@ class Rule:
     @cached_property
     def file_name(self) -> str:
         """The name for an output of its own. Some agents skip one that starts with a dot."""
-        return f"/{self.name}".replace("/.", "/_")[1:]
+        return f"/{self.stem or self.name}".replace("/.", "/_")[1:]
 
     @property
     def text_path(self) -> str:
@@ -84,4 +93,4 @@ class Rule:
         return not self.paths and not self.when
 
     def is_for(self, agent: str) -> bool:
-        return not self.agents or agent in self.agents
+        return agent in self.agents if self.agents else agent not in self.not_for

@@ -17,6 +17,7 @@ from syncd.files.change import Change
 from syncd.files.project import Project
 from syncd.layers.choice import layer_at
 from syncd.model.findings import Finding, graded, without_private_diffs
+from syncd.model.rule import Rule
 from syncd.planning.guard import Guard
 from syncd.planning.planner import make_plan
 from syncd.source.reader import Source
@@ -88,7 +89,9 @@ def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan)
     unseen = () if existing.is_user_wide else _path_rules(plan, plain)
     survey = Survey(later if plan.changes else existing, plain, unseen)
     unresolved, faults = [*source.findings, *plan.unresolved], []
-    unresolved += leak.refusals(project, existing, source.rules, plan.changes)
+    unresolved += leak.refusals(
+        project, existing, [*source.rules, *_copied_homes(plan)], plan.changes
+    )
     copied = {plan.copied.get(c.path, "") for c in plan.changes if c.after is not None}
     unresolved += leak.refusals_for_copies(existing, sorted(copied - {""}))
     if not any(finding.blocks for finding in unresolved):
@@ -100,6 +103,13 @@ def weigh(project: Project, edits: Sequence[Change], source: Source, plan: Plan)
         faults = causes.findings(survey, existing, plan.outputs)
         unresolved += [*losses, *(f for f in faults if (f.code, f.path) not in guarded)]
     return Decision(project, source, plan, changes, survey, unresolved, faults)
+
+
+def _copied_homes(plan: Plan) -> list[Rule]:
+    """Return the homes whose text the changes write into other files."""
+    outputs = (plan.outputs.get(change.path) for change in plan.changes)
+    rules = (block.rule for each in outputs if each for block in each.blocks)
+    return list(dict.fromkeys(rule for rule in rules if rule and rule.is_home))
 
 
 def _path_rules(plan: Plan, plain: set[str]) -> list[str]:

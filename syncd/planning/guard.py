@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from syncd import wording
 from syncd.artefacts.plan import Plan
-from syncd.delivery.survey import Survey, arrived_lines, lines, size_of
+from syncd.delivery.survey import Survey, arrived_lines
 from syncd.files import paths
 from syncd.files.project import Project
 from syncd.layers.inventory import classify
@@ -14,6 +14,7 @@ from syncd.model.adapter import Adapter
 from syncd.model.findings import Finding
 from syncd.model.loading import Load, Piece, Reason, Role
 from syncd.storage.marked import parse, wanted_blocks
+from syncd.text.lines import lines, size_of
 
 
 class Loss(NamedTuple):

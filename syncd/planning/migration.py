@@ -3,6 +3,7 @@
 import codecs
 import re
 
+from syncd.artefacts.layout import Layout
 from syncd.files.change import Change
 from syncd.files.project import CONFIG
 from syncd.layers.existing import Existing
@@ -13,8 +14,11 @@ from syncd.text.decoding import decode
 _CHECKSUM = re.compile(rb"<!-- syncd:[^\n]* [0-9a-f]{12} -->")
 
 
-def is_due(existing: Existing) -> bool:
-    """Whether the config and some output are of format 1."""
+def is_due(layout: Layout) -> bool:
+    """Whether the config and some output are of format 1, which has no text beside a run."""
+    existing = layout.existing
+    if any(existing.is_marked(home.path) for home in layout.homes.folders.values()):
+        return False
     contents = map(existing.project.content, existing.files)
     is_summed = (isinstance(each, bytes) and _CHECKSUM.search(each) for each in contents)
     return existing.config.version < VERSION and any(is_summed)

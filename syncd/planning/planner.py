@@ -9,7 +9,7 @@ from syncd.artefacts.plan import Discard, Plan, keep_edits
 from syncd.files.tree import MAX_READ
 from syncd.layers import privacy
 from syncd.model.findings import Finding
-from syncd.planning import migration
+from syncd.planning import home_list, migration
 
 
 def make_plan(
@@ -20,12 +20,13 @@ def make_plan(
     Unless it `migrates`, format 1 stays for as long as the outputs are right.
     """
     plan = None
-    if not migrates and migration.is_due(layout.existing):
+    if not migrates and migration.is_due(layout):
         plan = plan_layer(layout.in_format_1(), discard, keep_format, migrates=False)
     if not plan or plan.mended:
         plan = plan_layer(layout, discard, keep_format, migrates or plan is not None)
         if plan.outputs and (plan.migrates or plan.mended):
             plan.changes[:0] = migration.raised_version(layout.existing)
+        home_list.record(plan)
     if layout.existing.is_user_wide or not privacy.is_in_use(layout.existing):
         return plan
     from syncd.planning import personal

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from syncd.delivery.survey import Survey, arrived_lines, size_of
+from syncd.delivery.survey import Survey, arrived_lines
 from syncd.files.change import Change
 from syncd.layers.team import ProjectFiles
 from syncd.model.loading import Load, Reason
 from syncd.planning.decision import Decision
+from syncd.text.lines import size_of
 
 POINTER_ROOM = 1536  # Bytes that a chain which is cut already may give up.
 

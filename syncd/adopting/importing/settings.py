@@ -1,6 +1,6 @@
 """The config that an import writes, or its changes to the one that is there."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import tomli_w
@@ -11,11 +11,20 @@ from syncd.files.project import CONFIG
 from syncd.layers.existing import Existing
 from syncd.model.output import SHARED
 from syncd.source.config import VERSION, parse_config
+from syncd.source.editing import with_values
 from syncd.text.decoding import decode
 
 
-def change(existing: Existing, own: Collection[str], moved: Collection[str]) -> Change:
-    """Return the config as `existing` has it, with more `own` files and without `moved` homes."""
+def change(
+    existing: Existing,
+    own: Collection[str],
+    moved: Collection[str],
+    style: Mapping[str, Any] | None = None,
+) -> Change:
+    """Return the config as `existing` has it, with more `own` files and without `moved` homes.
+
+    A new config also gets the `style`: by default that of the files which an import replaces.
+    """
     config, project = existing.config, existing.project
     lists = {
         "agents": list(config.agents),
@@ -23,26 +32,15 @@ def change(existing: Existing, own: Collection[str], moved: Collection[str]) -> 
         "homes": [path for path in config.homes if path not in moved],
         "own": list(dict.fromkeys([*config.own, *sorted(own)])),
     }
+    values = {"version": VERSION} | {name: each for name, each in lists.items() if each}
+    values |= _style(existing) if style is None else style
     if (before := project.read(CONFIG)) is None:
-        values = {"version": VERSION} | {name: each for name, each in lists.items() if each}
-        return Change(CONFIG, None, tomli_w.dumps(values | _style(existing)).encode())
-    path = project.real(CONFIG)
-    return Change(path, before, _edited(before, lists), handwritten=True)
-
-
-def _edited(before: bytes, lists: dict[str, list[str]]) -> bytes:
-    """Return the config with these lists. Its comments and its order stay."""
-    import tomlkit
-
-    text = decode(before, CONFIG)
-    old, document = parse_config(text), tomlkit.parse(text)
-    changed = {name: each for name, each in lists.items() if each != list(getattr(old, name))}
-    for name, values in changed.items():
-        if values:
-            document[name] = values
-        else:
-            del document[name]
-    return tomlkit.dumps(document).encode() if changed else before
+        return Change(CONFIG, None, tomli_w.dumps(values).encode())
+    if project.has_source:
+        old = parse_config(decode(before, CONFIG))
+        values = {name: each for name, each in lists.items() if each != list(getattr(old, name))}
+    after = with_values(before, values) if values else before
+    return Change(project.real(CONFIG), before, after, handwritten=True)
 
 
 def _style(existing: Existing) -> dict[str, Any]:

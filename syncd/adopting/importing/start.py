@@ -21,10 +21,9 @@ from syncd.files.project import CONFIG, RULES, Project
 from syncd.layers.bystanders import bystanders
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile, agents_in_use, misnamed_files
-from syncd.layers.team import ProjectFiles
+from syncd.layers.team import ProjectFiles, audit_config
 from syncd.model import generated
 from syncd.planning.decision import Decision, decide
-from syncd.source.config import Config
 from syncd.source.team import read_source
 
 
@@ -38,8 +37,8 @@ class Start(NamedTuple):
 
 def start(project: Project, agents: Sequence[str] | None, exclude: Sequence[str] = ()) -> Start:
     """Move into the source each handwritten text that can go there without harm."""
-    has_config = bool(project.kind(CONFIG))
-    config = read_source(project).config if has_config else Config()
+    has_config = bool(project.kind(CONFIG)) and project.has_source
+    config = read_source(project).config if has_config else audit_config(project)
     existing = ProjectFiles(project, config)
     excluded = {} if has_config else bystanders(existing)
     excluded |= {glob: "as you asked" for glob in exclude if glob not in config.exclude}

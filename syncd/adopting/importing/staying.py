@@ -9,11 +9,11 @@ from syncd.adapters import ADAPTERS
 from syncd.adopting.importing import imports, originals
 from syncd.adopting.importing.known import Known
 from syncd.adopting.importing.originals import Original
-from syncd.delivery.survey import lines, size_of
 from syncd.layers.existing import Existing
 from syncd.model.adapter import Reading
 from syncd.model.output import SHARED
 from syncd.text import markdown
+from syncd.text.lines import lines, size_of
 
 SHARED_LINE = 60  # Characters. Two files that both have such a line began as copies.
 SHARED_PART = 0.2  # So did two that share this much of the shorter one.

@@ -9,6 +9,7 @@ from syncd.files.change import Change
 from syncd.layers.existing import Existing
 from syncd.model.findings import Finding
 from syncd.storage.marked import without_markers
+from syncd.text import sums
 
 
 def ejected(plan: Plan) -> list[Change]:
@@ -34,7 +35,8 @@ def plain_text(layout: Layout, existing: Existing, path: str) -> bytes | None:
         return None
     file = existing.files.get(path)
     names_its_folder = file and file.folder and not existing.is_user_wide
-    return without_markers(document, "" if names_its_folder else layout.header_name)
+    plain = without_markers(document, "" if names_its_folder else layout.header_name)
+    return sums.with_endings_of(existing.project.read(path) or b"", plain)
 
 
 def _findings(plan: Plan) -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 """A rule may have any name. Its own file steps aside where that name is taken."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from syncd.files import paths
 from syncd.files.project import PERSONAL_NAME
@@ -8,9 +8,10 @@ from syncd.layers.inventory import classify
 from syncd.model.output import Output
 
 
-def by_path(outputs: Sequence[Output]) -> dict[str, Output]:
+def by_path(outputs: Sequence[Output], handwritten: Iterable[str] = ()) -> dict[str, Output]:
     """Return the outputs by their paths, with `_` before each rule's name that is taken."""
     taken = {paths.folded(each.path) for each in outputs if not each.named_by_rule}
+    taken.update(map(paths.folded, handwritten))
     placed = {}
     for output in outputs:
         if output.named_by_rule:

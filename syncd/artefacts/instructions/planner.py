@@ -14,6 +14,7 @@ from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.tree import Kind
 from syncd.model.findings import Finding
+from syncd.model.homes import Relation
 from syncd.model.output import SHARED, Output
 
 
@@ -22,7 +23,9 @@ def add_to(plan: Plan) -> None:
     layout = plan.layout
     items = list(layout.outputs())
     plan.unresolved += (item for item in items if isinstance(item, Finding))
-    plan.outputs = naming.by_path([item for item in items if isinstance(item, Output)])
+    plan.outputs = naming.by_path(
+        [item for item in items if isinstance(item, Output)], layout.homes.relations
+    )
     obstacles = places.obstacles(layout, plan.outputs.values())
     plan.unresolved += obstacles.values()
     project = layout.project
@@ -30,11 +33,39 @@ def add_to(plan: Plan) -> None:
     fixed = {path: data for each in ADAPTERS.values() for path, data in each.fixed_files.items()}
     files = (path for path, file in layout.existing.files.items() if not file.slot.personal)
     others = letter_case.without_other_spellings(project, files, plan.outputs)
-    for path in sorted({*plan.outputs, *others, *fixed} - obstacles.keys()):
-        Step(plan, path).settle(fixed.get(path))
+    every_path = sorted({*plan.outputs, *others, *fixed} - obstacles.keys())
+    for path in every_path:
+        output = plan.outputs.get(path)
+        if not (output and output.kept) and not _is_handwritten(plan, path):
+            Step(plan, path).settle(fixed.get(path))
+    if layout.homes.relations:
+        _add_homes(plan, every_path)
     plan.changes.sort(key=lambda change: _turn(change, plan))
     plan.unresolved += _diverged(layout)
     plan.unresolved += idle.findings(layout)
+
+
+def _is_handwritten(plan: Plan, path: str) -> bool:
+    """Whether people write there, and no output that would replace the file belongs there."""
+    return path in plan.layout.homes.relations and path not in plan.outputs
+
+
+def _add_homes(plan: Plan, every_path: list[str]) -> None:
+    """Plan the run in each handwritten file, and then the twins, which repeat the result."""
+    from syncd.artefacts.instructions.home_steps import RunStep, TwinStep
+
+    twins = {}
+    for path in every_path:
+        output = plan.outputs.get(path)
+        if plan.layout.homes.relations.get(path) is Relation.ORPHAN and not output:
+            TwinStep(plan, path).remove()
+        elif output and output.kept and output.twin_of:
+            twins[path] = output.twin_of
+        elif (output and output.kept) or _is_handwritten(plan, path):
+            RunStep(plan, path).settle()
+    written = {each.path: each.after for each in plan.changes if isinstance(each.after, bytes)}
+    for path, home in twins.items():
+        TwinStep(plan, path).follow(written.get(home) or plan.layout.project.read(home) or b"")
 
 
 def _diverged(layout: Layout) -> Iterable[Finding]:
@@ -72,7 +103,7 @@ def _turn(change: Change, plan: Plan) -> tuple[_Phase, int]:
         return _Phase.WRITE_OVERRIDE, depth
     if output.twin_of:
         return _Phase.WRITE_TWIN, depth
-    if paths.name(change.path) == SHARED:
+    if paths.name(change.path) == SHARED or plan.layout.homes.is_home(change.path):
         return _Phase.WRITE_SHARED, -depth
     may_import = plan.layout.project.kind(change.path) is Kind.FILE or not output.front
     if may_import and not change.path.startswith(".agents/"):

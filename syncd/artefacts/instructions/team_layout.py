@@ -4,22 +4,28 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from math import inf
 from typing import Self
 
+from syncd import wording
 from syncd.artefacts import index
+from syncd.artefacts.instructions import twin_style
 from syncd.artefacts.layout import Layout
 from syncd.files import paths
 from syncd.files.project import CONFIG, DEFAULT_IGNORES, RULES, SOURCE_IGNORE_FILE
 from syncd.layers.existing import Existing
+from syncd.layers.homes import find_homes
 from syncd.layers.inventory import classify
 from syncd.model.findings import Finding
 from syncd.model.generated import part
+from syncd.model.homes import Relation
 from syncd.model.layout import Agent
 from syncd.model.output import SHARED, Block, Output
 from syncd.model.rule import Rule
 from syncd.source.pack_ejection import ejected_files
+from syncd.storage import splicing
 from syncd.storage.carrying import Carried, carry
-from syncd.storage.marked import Document, compose
+from syncd.storage.marked import Document, Marked, compose
 
 EJECTED_RULES = ".agents/instructions"
 RULE_FILE = re.compile(re.escape(RULES) + r"/[^`()\n]{1,4096}?\.md")
@@ -28,45 +34,122 @@ RULE_FILE = re.compile(re.escape(RULES) + r"/[^`()\n]{1,4096}?\.md")
 class TeamLayout(Layout):
     """Adapters see it as `model.layout.Layout`, which describes its methods."""
 
-    def __init__(self, existing: Existing, rules: Sequence[Rule]) -> None:
+    def __init__(self, existing: Existing, rules: Sequence[Rule], homes: bool = True) -> None:
         super().__init__(existing, rules)
-        self._shared_rules = _by_folder(rule for rule in rules if rule.always and not rule.agents)
+        self._in_source = [rule for rule in rules if not rule.is_home]
+        if homes:
+            self.homes = find_homes(existing, self._in_source)
+            self.rules = [*self._in_source, *self.homes.rules] if self.homes.relations else rules
+        for_all = (rule for rule in self.rules if rule.always and not rule.agents)
+        self._shared_rules = _by_folder(for_all)
+
+    def in_format_1(self) -> Self:
+        """Leave the homes out: that format had none."""
+        layout = type(self)(self.existing, self._in_source, homes=False)
+        layout.is_format_1 = True
+        return layout
 
     def outputs(self) -> Iterator[Output | Finding]:
-        yield from self.shared.values()
+        yield from self.homes.findings
+        yield from (each for each in self.shared.values() if each.blocks)
+        yield from self._twins_of_homes()
         yield from self._index[1]
+        yield from self._index_left_out()
         for adapter in self.config.adapters:
             yield from adapter.outputs(self)
+
+    def _twins_of_homes(self) -> Iterator[Output]:
+        """Yield the twins that are there, and the shared file where a home has another name."""
+        for path, relation in self.homes.relations.items():
+            if relation in (Relation.TWIN, Relation.SHIM):
+                file = self.existing.files[path]
+                yield self.twin(file.folder, file.slot.path)
+        for folder in self.homes.folders:
+            if paths.join(folder, SHARED) not in self.homes.relations:
+                yield self.twin(folder, SHARED)
 
     @cached_property
     def folders(self) -> list[str]:
         with_guests = (folder for folder, each in self.carried.items() if each.blocks)
-        return sorted({"", *self._shared_rules, *with_guests})
+        has_root = self._in_source or self._index[0] or not self.homes.relations
+        root = [""] if has_root and SHARED not in self.homes.own else []
+        return sorted({*root, *self._shared_rules, *with_guests, *self.homes.folders})
 
     @cached_property
     def shared(self) -> dict[str, Output]:
         outputs = {}
         for folder in self.folders:
-            path = paths.join(folder, SHARED)
-            rules = (self.block(rule, path) for rule in self._shared_rules.get(folder, ()))
             pointers = () if folder else self._index[0]
-            outputs[folder] = Output(path, (self.header(folder), *rules, *pointers))
+            output = self._without_index(folder)
+            outputs[folder] = output._replace(blocks=output.blocks + pointers)
         return outputs
 
+    def _without_index(self, folder: str) -> Output:
+        home = self.homes.folders.get(folder)
+        path = self.project.real(home.path) if home else paths.join(folder, SHARED)
+        rules = [self.block(rule, path) for rule in self._shared_rules.get(folder, ())]
+        header = [self.header(folder)] if rules or not home else []
+        return Output(home.path if home else path, (*header, *rules), kept=bool(home))
+
+    def shared_blocks(self, folder: str, path: str, with_home: bool) -> tuple[Block, ...]:
+        home = self.homes.folders.get(folder) if with_home else None
+        blocks = self.shared[folder].blocks if folder in self.shared else ()
+        run = (self.block(each.rule, path) if each.rule else each for each in blocks)
+        return (self.block(home, path), *run) if home else (*run,)
+
     @cached_property
-    def _index(self) -> tuple[tuple[Block, ...], list[Output]]:
-        entries = [index.for_folder(each, paths.join(each, SHARED)) for each in self.folders[1:]]
-        entries += [self.entry(rule) for rule in self.rules if not rule.always and not rule.agents]
+    def _entries(self) -> list[index.Entry]:
+        with_guests = (folder for folder, each in self.carried.items() if each.blocks)
+        folders = sorted({*self._shared_rules, *with_guests} - {""})
+        entries = [index.for_folder(each, paths.join(each, SHARED)) for each in folders]
+        scoped = (rule for rule in self.rules if not rule.always and not rule.agents)
+        entries += [self.entry(rule) for rule in scoped if self._needs_pointer(rule)]
         for adapter in self.config.adapters:
             if not adapter.slots:
                 entries += [self.entry(rule, adapter.title) for rule in self.own(adapter)]
-        return index.build(entries, "index")
+        return entries
+
+    def _needs_pointer(self, rule: Rule) -> bool:
+        """Whether some agent that lacks a scoped rule can get it in no other way."""
+        if not rule.is_home:
+            return True
+        root = self.homes.folders.get("")
+        lacking = (each for each in self.config.adapters if rule.is_for(each.name))
+        has_rule_files = all(any(slot.suffix for slot in each.slots) for each in lacking)
+        return not (has_rule_files and rule.paths) and not (root and rule.path in root.body)
+
+    @cached_property
+    def _index(self) -> tuple[tuple[Block, ...], list[Output]]:
+        """The index, in the form that leaves the handwritten files all their room."""
+        if not (self.homes.folders and self._entries):
+            return index.build(self._entries if SHARED not in self.homes.own else [], "index")
+        if not self._can_hold_run(self.homes.folders.get("")):
+            return (), []
+        outputs = {each: self._without_index(each) for each in ("", *self.homes.folders)}
+        sizes = {folder: len(self.text_of(output).encode()) for folder, output in outputs.items()}
+        room = min(adapter.spare_room(self, sizes) for adapter in self.config.adapters)
+        return index.build(self._entries, "index", inf if self._in_source else room)
+
+    def _can_hold_run(self, home: Rule | None) -> bool:
+        """Whether syncd may write there. It never writes through a link."""
+        return self.project.real(home.path) == home.path if home else SHARED not in self.homes.own
+
+    def _index_left_out(self) -> Iterator[Finding]:
+        if self._entries and not self._index[0]:
+            count = wording.count(len(self._entries), "scoped rule")
+            message = f"agents without rule files get no pointer to {count}: "
+            is_full = self._can_hold_run(self.homes.folders.get(""))
+            message += "the index would overflow a budget" if is_full else "this takes no index"
+            hint = "Shorten the longest chain of files." if is_full else "Name their files here."
+            yield Finding("undeliverable", SHARED, message, hint)
 
     @cached_property
     def carried(self) -> dict[str, Carried]:
         """Other tools' blocks in each folder's shared file and twins."""
         groups: dict[str, dict[str, Document]] = defaultdict(dict)
         files = [file for file in self.existing.files.values() if not file.slot.suffix]
+        files = [file for file in files if file.folder not in self.homes.folders]
+        files = [file for file in files if file.path not in self.homes.relations]
         with_guests = {file.folder for file in files if not self.existing.is_bare_run(file.path)}
         for file in sorted(files, key=lambda file: file.agent is not None):
             mirrors = file.slot.path == SHARED or (file.slot.twin and file.agent)
@@ -80,6 +163,9 @@ class TeamLayout(Layout):
         }
 
     def text_of(self, output: Output) -> str:
+        if output.kept:
+            blocks = tuple(map(Marked.of, output.blocks))
+            return splicing.with_run(self.project.read(output.path) or b"", blocks).decode()
         folder = paths.parent(output.path)
         carried = self.carried_in(folder) if output is self.shared.get(folder) else None
         bare = self.existing.is_bare_run(output.path)
@@ -117,11 +203,23 @@ class TeamLayout(Layout):
         return classify(path) is not None
 
     def header(self, folder: str) -> Block:
-        return part("header", folder=folder)
+        is_derived = not folder and not self._in_source and bool(self.homes.relations)
+        return part("header", "derived_header") if is_derived else part("header", folder=folder)
 
     def twin(self, folder: str, name: str) -> Output:
         shared, link = self.shared[folder], self.config.twin == "link"
+        if self.config.twin == "auto":
+            link = twin_style.should_link(self.existing, self._has_links, folder, name)
         return shared._replace(path=paths.join(folder, name), twin_of=shared.path, link=link)
+
+    @cached_property
+    def _has_links(self) -> bool:
+        return twin_style.uses_links(self.existing)
+
+    def hidden_folders(self, names: Sequence[str]) -> list[str]:
+        if self.config.twin != "auto":
+            return self.folders
+        return twin_style.hidden_folders(self.existing, self.homes, self.folders, names)
 
     def without_source(self) -> Self:
         """Give a plain file to each rule that a pointer may name, or no shared output holds."""
@@ -129,16 +227,21 @@ class TeamLayout(Layout):
         linked = {path for rule in self.rules for path in RULE_FILE.findall(rule.body)}
         layout.moved = {
             rule.path: f"{EJECTED_RULES}/{rule.name}.md"
-            for rule in self.rules
+            for rule in self._in_source
             if rule.path in linked or (not rule.include and (rule.agents or not rule.always))
         }
         return layout
 
     def ejected_sources(self, outputs: Iterable[Output]) -> list[str]:
         """Return the rules' files, empty ones too, and the config. The rest is not ours."""
-        project, own = self.project, [rule.path for rule in self.rules if not rule.in_pack]
+        project, own = self.project, [rule.path for rule in self._in_source if not rule.in_pack]
         empty = {path for path in project.walk(RULES) if path.lower().endswith(".md")} - {*own}
-        sources = [*own, *ejected_files(project, self.config, self.rules), *sorted(empty), CONFIG]
+        sources = [
+            *own,
+            *ejected_files(project, self.config, self._in_source),
+            *sorted(empty),
+            CONFIG,
+        ]
         if project.content(SOURCE_IGNORE_FILE) == DEFAULT_IGNORES:
             sources.append(SOURCE_IGNORE_FILE)
         return sources

@@ -37,8 +37,8 @@ def remedy(
         yield from _modes(failing, reader_of(root, here))
         return
     elsewhere = [] if find_root(here) == root else ["-C", _way(root, here)]
-    command, verb = shlex.join(["syncd", *elsewhere, name]), "run"
-    if name != "init" and not has_patch:
+    command, verb = shlex.join(["syncd", *elsewhere, *name.split()]), "run"
+    if not name.startswith("init") and not has_patch:
         yield f"For a teammate without syncd, `{command} --dry-run` prints a patch for `git apply`."
     if staged:
         included = (rule.include for rule in rules or () if rule.include)
@@ -63,7 +63,9 @@ def is_untold(failing: Sequence[Finding]) -> bool:
 def mending_command(failing: Sequence[Finding]) -> str | None:
     """Return the name of the command that mends the most. `init` and `adopt` render too."""
     cures = set(map(_cure, failing))
-    return next((each for each in ("init", "adopt", "render") if each in cures), None)
+    return next(
+        (each for each in ("init --split", "init", "adopt", "render") if each in cures), None
+    )
 
 
 def _ways_past(failing: Sequence[Finding], audit: bool) -> Iterator[str]:
@@ -83,7 +85,9 @@ def _cure(finding: Finding) -> str | None:
     if finding.fix in (RUN_RENDER, UNLINK):
         return "render"
     named = {command.words for command in _commands(finding)}
-    return next((name for name in ("init", "adopt") if f"syncd {name}" in named), None)
+    return next(
+        (name for name in ("init --split", "init", "adopt") if f"syncd {name}" in named), None
+    )
 
 
 def _modes(failing: Sequence[Finding], reader: Reader) -> Iterator[str]:

@@ -1,0 +1,128 @@
+"""What `init` says of its result: what each agent gains, what that costs, and what is left."""
+
+from collections.abc import Iterable, Iterator
+
+from syncd import wording
+from syncd.delivery.faults import Fault, faults
+from syncd.delivery.survey import Survey, arrived_lines
+from syncd.files.change import Change
+from syncd.layers.existing import Existing
+from syncd.layers.team import ProjectFiles
+from syncd.model.adapter import Adapter
+from syncd.model.loading import Load, Role
+from syncd.planning.decision import Decision
+from syncd.text.lines import size_of
+from syncd.views import terminal
+from syncd.views.explaining.account import estimate_tokens
+
+_MENDED = {
+    "duplicated": "was getting {size} twice ({files})",
+    "truncated": "was losing {size} {where} to its size limit",
+    "hidden": "was missing {size} {where} ({files})",
+}
+_LEFT = {
+    "truncated": "still loses {size} {where} to its size limit ({files})",
+    "hidden": "still misses {files} {where} ({size})",
+}
+
+
+class Comparison:
+    """The project before `init`, and a clone of it afterwards. Make it before writing."""
+
+    def __init__(self, existing: Existing, decision: Decision) -> None:
+        self._existing, self._decision = existing, decision
+        self._before, self._after = Survey(existing), _in_a_clone(decision)
+        old = list(faults(self._before, existing, {}))
+        new = list(faults(self._after, existing, decision.plan.outputs))
+        self.old_faults = {(fault.code, fault.path) for fault in old}
+        self.mended = list(_worded((each for each in old if self._is_mended(each, new)), _MENDED))
+        self.left = list(_worded(new, _LEFT))
+        self.table = list(self._table())
+
+    def _is_mended(self, fault: Fault, remaining: list[Fault]) -> bool:
+        """Whether the loader model finds no such fault afterwards, and the text is there."""
+        same = (fault.agent.name, fault.code, fault.path)
+        if any((each.agent.name, each.code, each.path) == same for each in remaining):
+            return False
+        if fault.code != "hidden":
+            return True
+        old, new = (arrived_lines(load) for load in self._loads(fault.agent, fault.start))
+        return bool(
+            (new - old) & set(map(str.strip, self._existing.project.text(fault.path).split("\n")))
+        )
+
+    def _loads(self, adapter: Adapter, start: str) -> tuple[Load, Load]:
+        after = self._after
+        return after.load(adapter, start, self._before.project), after.load(adapter, start)
+
+    def _table(self) -> Iterator[str]:
+        rows = [("agent", "tokens at launch", "gains")]
+        for adapter in self._after.adapters:
+            old, new = map(_launch_tokens, self._loads(adapter, ""))
+            cost = f"{old:,}" if old == new else f"{old:,} -> {new:,}"
+            rows.append((adapter.title, cost, ", ".join(self._gains(adapter)) or "nothing"))
+        widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
+        for title, cost, gains in rows:
+            yield f"{title:<{widths[0]}}  {cost:>{widths[1]}}  {gains}"
+
+    def _gains(self, adapter: Adapter) -> Iterator[str]:
+        def gain(start: str) -> int:
+            old, new = map(arrived_lines, self._loads(adapter, start))
+            return size_of(new - old)
+
+        starts = (group[0] for group in self._after.start_groups)
+        existing = [each for each in starts if self._before.project.kind(each)] or [""]
+        best = max(existing, key=lambda start: (gain(start), -len(start)))
+        if gain(best):
+            yield f"{wording.size(gain(best))} {wording.place(best)}"
+        homes = self._decision.plan.layout.homes
+        if scoped := [
+            rule for rule in homes.rules if rule.is_for(adapter.name) and not rule.always
+        ]:
+            yield f"{wording.count(len(scoped), 'scoped rule')} on demand"
+
+    def show(self) -> None:
+        section("For each agent (a session in the root, at 4 bytes a token)", self.table)
+        section("Mended", self.mended)
+        section("Not mended", self.left)
+
+
+def section(title: str, lines: Iterable[str]) -> None:
+    if items := list(lines):
+        terminal.say()
+        terminal.say(f"{title}:", "bold")
+        for item in items:
+            terminal.say(f"  {item}")
+
+
+def _launch_tokens(load: Load) -> int:
+    sent = (each for each in load.pieces if each.role is Role.INSTRUCTIONS and not each.trigger)
+    return estimate_tokens(sum(len(each.text.encode()) for each in sent))
+
+
+def _worded(found: Iterable[Fault], sentences: dict[str, str]) -> Iterator[str]:
+    """Yield a line for each agent and kind of fault, about the start folder where it is worst."""
+    losses: dict[tuple[str, str], dict[str, dict[str, int]]] = {}
+    for fault in (each for each in found if each.code in sentences):
+        starts = losses.setdefault((fault.agent.title, fault.code), {})
+        starts.setdefault(fault.start, {})[fault.path] = fault.size
+    for (title, code), starts in losses.items():
+        worst = max(starts, key=lambda start: (sum(starts[start].values()), -len(start)))
+        size, files = wording.size(sum(starts[worst].values())), wording.listing(starts[worst], 3)
+        line = f"{title} " + sentences[code].format(
+            size=size, files=files, where=wording.place(worst)
+        )
+        more = {path for each in starts.values() for path in each} - starts[worst].keys()
+        if more and code != "duplicated":
+            line += f", and text of {wording.count(len(more), 'other file')}"
+        yield line
+
+
+def _in_a_clone(decision: Decision) -> Survey:
+    """Survey a clone: what only an ignored output mends is not mended for the team."""
+    after, plan = decision.after, decision.plan
+    if not plan.ignored:
+        return decision.survey
+    clone = after.after([Change(path, after.content(path), None) for path in plan.ignored])
+    files = [file for file in decision.survey.existing.all_files if file.path not in plan.ignored]
+    return Survey(ProjectFiles(clone, decision.source.config, files), plan.plain)

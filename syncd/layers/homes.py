@@ -1,0 +1,250 @@
+"""Finds each folder's home, and what the files beside it are to it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from syncd import fixes
+from syncd.files import paths
+from syncd.files.tree import Kind, Link
+from syncd.layers import likeness, rule_homes
+from syncd.layers.existing import Existing
+from syncd.layers.inventory import InstructionFile
+from syncd.model.findings import Finding
+from syncd.model.homes import Homes, Relation
+from syncd.model.output import SHARED
+from syncd.model.rule import Rule
+from syncd.storage import splicing
+from syncd.text import conflicts, references
+from syncd.text.lines import lines
+
+_FRAME = re.compile(r"(?s:<!--.*?-->)|(?m:\A\s*# .*$)")  # What a shim may have besides its import.
+
+
+def find_homes(existing: Existing, rules: Sequence[Rule]) -> Homes:
+    """Return the homes among the team's files. `rules` are those of the source folder."""
+    homes, folders = Homes(), defaultdict(list)
+    for file in existing.files.values():
+        if file.slot.main:
+            folders[file.folder].append(file)
+    by_folder = defaultdict(list)
+    for rule in rules:
+        by_folder[rule.folder].append(rule)
+    for folder, files in folders.items():
+        if not all(existing.is_only_run(file.path) for file in files):
+            _Folder(existing, folder, files, by_folder[folder], bool(rules)).add_to(homes)
+    for path in existing.config.own:
+        if path in existing.unmarked:
+            homes.relations.setdefault(path, Relation.APART)
+    rule_homes.add_to(homes, existing, rules)
+    homes.findings += _conflicts(existing, homes)
+    return homes
+
+
+def has_had(existing: Existing, path: str, text: str) -> bool:
+    """Whether `text` is what the file has, or has had, outside its run."""
+    now = existing.project.read(path)
+    if now is not None and text == splicing.outside_of(now):
+        return True
+    return text in map(splicing.outside_of, existing.earlier.versions(path))
+
+
+def last_common(existing: Existing, twin: str, home: str) -> str | None:
+    """Return the newest text that both files have had, if there is one."""
+    versions = [existing.project.read(home) or b"", *existing.earlier.versions(home)]
+    texts = set(map(splicing.outside_of, versions))
+    olds = map(splicing.outside_of, existing.earlier.versions(twin))
+    return next((text for text in olds if text in texts), None)
+
+
+def _conflicts(existing: Existing, homes: Homes) -> Iterator[Finding]:
+    for path in filter(homes.is_home, homes.relations):
+        text = splicing.blanked(existing.document(existing.project.real(path)).text)
+        if line := conflicts.first_marker(text, path in existing.project.listing.unmerged):
+            message = "the file has merge-conflict markers, so nothing is published"
+            hint = fixes.RESOLVE_CONFLICT
+            yield Finding("conflict-markers", path, message, hint, line, blocks=True)
+
+
+class _Folder:
+    """The files that could each hold all of one folder's text."""
+
+    def __init__(
+        self,
+        existing: Existing,
+        folder: str,
+        files: list[InstructionFile],
+        rules: Sequence[Rule],
+        has_source_rules: bool,
+    ) -> None:
+        self.existing, self.project, self.config = existing, existing.project, existing.config
+        self.folder, self.rules, self.has_source_rules = folder, rules, has_source_rules
+        self.shared = paths.join(folder, SHARED)
+        in_order = sorted(files, key=lambda file: (file.agent or "", file.path.count("/")))
+        self.files = {file.path: file for file in in_order}
+
+    def add_to(self, homes: Homes) -> None:
+        home = self._home()
+        if home and self._is_orphan(home):
+            copies = (path for path in self.files if self._text(path) == self._text(home))
+            homes.relations |= dict.fromkeys(copies, Relation.ORPHAN)
+            return
+        if home:
+            homes.relations[home] = Relation.HOME
+            homes.folders[self.folder] = rule_homes.read(self.files[home], self._text(home))
+        for path, file in self.files.items():
+            if path == home or file.agent not in (None, *self.config.agents):
+                continue
+            if home:
+                if relation := self._relation(path, home):
+                    homes.relations[path] = relation
+            elif path in self.config.own and self._text(path):
+                homes.relations[path] = self._own_relation(path, self.shared)
+            elif self._is_dangling(path):
+                homes.relations[path] = Relation.ORPHAN
+
+    def _home(self) -> str | None:
+        """Return the file that is listed, or that AGENTS.md is or leads to, or the only one."""
+        if self.shared in self.config.own:
+            return None
+        written = [path for path in self.files if self._is_written(path)]
+        if not written or self._has_lost_its_markers():
+            return None
+        if listed := [path for path in written if path in self.config.homes]:
+            return listed[0]
+        if self.shared not in self.files:
+            return next((path for path in written if not self._imported(path)), written[0])
+        target = self._imported(self.shared) if self._is_shim(self.shared) else None
+        target = target or self._target(self.shared)
+        return target if target in written else None
+
+    def _target(self, path: str) -> str:
+        """Return the file beside it that a link leads to, or else the path itself."""
+        if (real := self.project.real(path)) in self.files and real != path:
+            return real
+        # A checkout without symlinks has the target's name as the file's text.
+        data = self.project.read(path) or b""
+        named = paths.resolve(paths.parent(path), data[:255].decode(errors="replace"))
+        return named if named in self.files else path
+
+    def _is_written(self, path: str) -> bool:
+        """Whether it is the team's, readable, and holds text that syncd did not write."""
+        real, file = self.project.real(path), self.files[path]
+        if path in self.config.own or self._target(path) != path or not path.isprintable():
+            return False
+        if not {path, real} <= self.project.files or self.existing.is_elsewhere(real):
+            return False
+        document = self.existing.document(real)
+        if document.fault or b"\0" in (self.project.read(real) or b""):
+            return False
+        if document.marked:
+            return bool(document.loose) and (not file.agent or self._may_hold_run(path))
+        is_shim = self._is_shim(path) and not self.project.is_shared(self._first_import(path))
+        is_guest_only = not document.loose and self.has_source_rules and not self._has_loose_text
+        return bool(document.before) and not is_shim and not is_guest_only
+
+    def _may_hold_run(self, path: str) -> bool:
+        """Whether an agent's marked file is a home, as opposed to an output with an edit."""
+        is_target = self.shared in self.files and self._target(self.shared) == path
+        return path in self.config.homes or is_target
+
+    @cached_property
+    def _has_loose_text(self) -> bool:
+        return any(self.existing.document(path).loose for path in self.files)
+
+    def _has_lost_its_markers(self) -> bool:
+        """Whether AGENTS.md is an output without its markers. A run would double its rules."""
+        texts = (rule.body for rule in self.rules if rule.always and not rule.agents)
+        given = frozenset().union(*map(lines, texts))
+        is_unmarked = self.shared in self.existing.unmarked
+        return is_unmarked and likeness.is_mostly_in(given, lines(self._text(self.shared)))
+
+    def _is_orphan(self, home: str) -> bool:
+        """Whether the would-be home is only a copy of one that someone has deleted."""
+        if home in self.config.homes or not self.config.version > 1 or not self.project.has_source:
+            return False
+        listed = (path for path in self.config.homes if paths.is_within(path, self.folder))
+        gone = [path for path in (self.shared, *listed) if not self.project.kind(path)]
+        is_copy = any(has_had(self.existing, path, self._text(home)) for path in gone)
+        return is_copy and (home == self.shared or self._was_beside(home))
+
+    def _was_beside(self, path: str) -> bool:
+        """Whether the file held this text while AGENTS.md did, and is not that file renamed."""
+        earlier = self.existing.earlier
+        if any(earlier.written(path)):
+            return True
+        born, gone = ([v.commit for v in earlier.committed(p)] for p in (path, self.shared))
+        return bool(set(born) & set(gone) - {""})
+
+    def _is_dangling(self, path: str) -> bool:
+        link = self.project.content(path)
+        target = isinstance(link, Link) and paths.resolve(paths.parent(path), link.target)
+        is_a_home = target == self.shared or target in self.config.homes
+        is_gone = is_a_home and self.shared not in self.existing.files.keys() - {path}
+        is_wanted = not self.folder or any(r.always and not r.agents for r in self.rules)
+        return is_gone and not is_wanted and not self.project.kind(self.project.real(path))
+
+    def _relation(self, path: str, home: str) -> Relation | None:
+        project, text = self.project, self._text(path)
+        if self._target(path) == home or project.real(path) == project.real(home):
+            return Relation.TWIN
+        own = self._own_relation(path, home)
+        if path in self.config.own or project.kind(path) is Kind.LINK:
+            return own
+        if own is Relation.IMPORTS:
+            is_broken = self._is_shim(path) and (path == self.shared or self._fails_below(path))
+            return Relation.SHIM if is_broken and path in project.files else own
+        document = self.existing.document(path)
+        is_for_twins = self.files[path].slot.twin or path == self.shared
+        if not (text or document.fault):  # It is generated, or empty.
+            is_pointer = any(block.name == "pointer" for block in document.blocks)
+            return Relation.TWIN if is_for_twins and not is_pointer else None
+        is_twin = (document.marked and is_for_twins) or path == self.shared
+        is_untold = own is Relation.DRIFTED and not self.existing.earlier.is_complete
+        is_untold = is_untold and project.git.in_repository
+        return Relation.TWIN if is_twin or is_untold or self._was_twin(path, home) else own
+
+    def _was_twin(self, path: str, home: str) -> bool:
+        is_stale = has_had(self.existing, home, self._text(path))
+        return is_stale or bool(last_common(self.existing, path, home))
+
+    def _own_relation(self, path: str, home: str) -> Relation:
+        imported = self._imported(path)
+        if imported and home in (imported, self._target(imported)):
+            return Relation.IMPORTS
+        if imported == self.shared or (self.shared, home) == (self._first_import(path),) * 2:
+            return Relation.IMPORTS
+        other = self._text(home) or self.project.text(home)
+        is_alike = likeness.began_as_copies(lines(self._text(path)), lines(other))
+        return Relation.DRIFTED if is_alike else Relation.APART
+
+    def _fails_below(self, path: str) -> bool:
+        """Whether the agent follows the import only when it starts here, and there is a below."""
+        project = self.project
+        names = project.tree.names(project.absolute(self.folder))
+        inside = (paths.join(self.folder, name) for name in names if not name.startswith("."))
+        folders = (each for each in inside if f"{each}/" not in project.listing.ignored)
+        has_below = any(project.kind(each) is Kind.FOLDER for each in folders)
+        return self.files[path].slot.hides and has_below
+
+    def _imports(self, path: str) -> list[str]:
+        found = references.references(self._text(path)) if "@" in self._text(path) else ()
+        return [each.target(paths.parent(path)) for each in found if each.is_import]
+
+    def _first_import(self, path: str) -> str:
+        return next(iter(self._imports(path)), "")
+
+    def _imported(self, path: str) -> str | None:
+        """Return the file beside it that it imports, if any."""
+        return next((each for each in self._imports(path) if each in self.files), None)
+
+    def _is_shim(self, path: str) -> bool:
+        """Whether it is one import, with at most a title and comments."""
+        return bool(re.fullmatch(r"@\S+", _FRAME.sub("", self._text(path)).strip()))
+
+    def _text(self, path: str) -> str:
+        """Return what people wrote in the file, or in the team's file that it links to."""
+        real = self.project.real(path)
+        is_readable = real == path or real in self.project.files
+        return splicing.outside(self.existing.document(real).text) if is_readable else ""
