@@ -1,88 +1,135 @@
-"""Asks the real Claude Code and Codex what they get in some repositories, before and after `init`.
+"""Asks the real agent programs what they get in some repositories, before and after `init`.
 
-Each is started at the root and in every folder that has instructions. What it is owed there is
-each line of the handwritten files in that folder and above, apart from other agents' own.
+Each is started at the root and in folders that have instructions. Texts are compared as lines
+of more than three words, and only lines of the repository's own Markdown count.
 """
 
 import argparse
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from conformance import real
+from syncd.adapters import ADAPTERS
 from syncd.files import paths
 from syncd.files.project import Project
+from syncd.files.tree import Disk
+from syncd.layers.inventory import InstructionFile
+from syncd.layers.likeness import SHARED_LINE
 from syncd.layers.team import audited
+from syncd.model.loading import NO_HOME, Role, Session
 from syncd.text import front_matter
 
-AGENTS = ("claude", "codex")
-BUDGET = 32768
+AGENTS = [name for name, each in ADAPTERS.items() if each.measured]
+COLUMNS = ("sessions", "owed", "before", "after", "lost", "given up", "doubled", "wider")
+Ask = Callable[[str, Path], str]
 
 
-def lines(text: str) -> set[str]:
-    """Those with a few words, apart from where links lead: that changes with the file's folder."""
+def lines(text: str) -> Counter[str]:
+    """Count the lines, apart from where links lead: that changes with the file's folder."""
     text = re.sub(r"(?s)<!--.*?-->", "", text.replace("\r", ""))
     text = re.sub(r"\]\([^)\n]*\)|[`\ufeff]|@(?:\.\.?/)*", "", text)
-    return {" ".join(line.split()) for line in text.split("\n") if len(line.split()) > 3}
+    return Counter(" ".join(line.split()) for line in text.split("\n") if len(line.split()) > 3)
 
 
-def pointed_to(root: Path, sent: str) -> set[str]:
-    pointers = re.findall(r"(?m)^These apply too\. .*|^- (?:For|When|In) .*", sent)
-    files = {root / path for line in pointers for path in re.findall(r"`([^`]+\.md)`", line)}
-    return lines("\n".join(file.read_text() for file in files if file.is_file()))
+def predicted(agent: str, cwd: Path) -> str:
+    pieces = ADAPTERS[agent].load(Disk(), Session(str(cwd), NO_HOME)).pieces
+    return "\n".join(each.text for each in pieces if each.role is Role.INSTRUCTIONS)
 
 
-def chain(root: Path, start: str) -> tuple[int, bool]:
-    """The bytes of Codex's files down to `start`, and whether any was fitted."""
-    names = ("AGENTS.override.md", "AGENTS.md")
-    choices = ([root / each / name for name in names] for each in paths.lineage(start))
-    files = [next((file for file in pair if file.is_file()), None) for pair in choices]
-    data = b"".join(file.read_bytes() for file in files if file)
-    return len(data), b"syncd:part moved" in data
+class Repository:
+    def __init__(self, before: Path, after: Path) -> None:
+        self.before, self.after, self.project = before, after, Project.open(str(before))
+        self.files = list(audited(self.project).files.values())
+        self.written = self.lines_of(self.files)
+        scoped = [file for file in self.files if self.is_scoped(file)]
+        self.scoped = self.lines_of(scoped) - self.lines_of(set(self.files) - set(scoped))
+
+    def is_scoped(self, file: InstructionFile) -> bool:
+        if not (file.slot.suffix and file.agent):
+            return False
+        reading = ADAPTERS[file.agent].read_rule(self.project.text(file.path))
+        return bool(reading.paths or reading.when or reading.is_limited)
+
+    def lines_of(self, files: list[InstructionFile] | set[InstructionFile]) -> set[str]:
+        texts = (front_matter.split(self.project.text(file.path)).body for file in files)
+        return set().union(*map(lines, texts))
+
+    def starts(self, most: int) -> list[str]:
+        """Return the root, then the folders with the longest chains of files."""
+
+        def weight(start: str) -> int:
+            chain = (f for f in self.files if f.slot.main and paths.is_within(start, f.folder))
+            return sum(len(self.project.text(file.path)) for file in chain)
+
+        nested = sorted({file.folder for file in self.files} - {""})
+        return ["", *sorted(nested, key=weight, reverse=True)][:most]
+
+    def measure(self, agent: str, start: str, ask: Ask) -> Counter[str]:
+        above = (f for f in self.files if f.slot.main and paths.is_within(start, f.folder))
+        owed = self.lines_of([file for file in above if file.agent in (None, agent)])
+        old, sent = lines(ask(agent, self.before / start)), ask(agent, self.after / start)
+        new = lines(sent)
+        lost = self.written.intersection(old).difference(new)
+        is_allowed = "## Rules that did not fit here" in sent and len("\n".join(lost)) <= 1536
+        once = (line for line in self.written if old[line] == 1 and len(line) >= SHARED_LINE)
+        harms = {
+            "given up" if is_allowed else "lost": lost,
+            "doubled": {line for line in once if new[line] > 1},
+            "wider": self.scoped.intersection(new).difference(old),
+        }
+        for name, found in harms.items():
+            if found:
+                where = f"{self.before.name}/{start}"
+                print(f"{where}: {agent}: {len(found)} {name}: {min(found)[:70]}", flush=True)
+        counts = {"owed": owed, "before": owed.intersection(old), "after": owed.intersection(new)}
+        return Counter({name: len(each) for name, each in (counts | harms).items()}, sessions=1)
 
 
-def measure(before: Path, after: Path, tally: Counter[str]) -> None:
-    project = Project.open(str(before))
-    files = [f for f in audited(project).files.values() if not f.slot.suffix]
-    for start in sorted({"", *(file.folder for file in files)}):
-        above = [file for file in files if paths.is_within(start, file.folder)]
-        for agent in AGENTS:
-            meant = (file.path for file in above if file.agent in (None, agent))
-            owed = lines("\n".join(front_matter.split(project.text(p)).body for p in meant))
-            old, new = (real.show(agent, root / start) for root in (before, after))
-            had, has = owed & lines(old), owed & lines(new)
-            named = (owed - has) & pointed_to(after, new)
-            counts = {"owed": owed, "before": had, "after": has, "by pointer": named}
-            tally.update({f"{agent}: lines {name}": len(found) for name, found in counts.items()})
-            tally[f"{agent}: start folders"] += 1
-            for line in sorted(owed - has - named):
-                tally[f"{agent}: lines {'lost' if line in had else 'still missing'}"] += 1
-                print(f"{before.name}/{start}: {agent} does not get: {line[:100]}", flush=True)
-        size, fitted = chain(after, start)
-        tally["codex: chains cut before"] += chain(before, start)[0] > BUDGET
-        tally["codex: chains cut after"] += size > BUDGET
-        tally["codex: chains fitted"] += fitted
-        tally["codex: fitted chains under 80% of the budget"] += fitted and size < 0.8 * BUDGET
+def changes(repository: Path) -> tuple[int, list[str]]:
+    """Return how many files `init` has changed, and those that have lost a line."""
+    git = ("git", "-C", str(repository))
+    subprocess.run([*git, "add", "--all"], check=True)
+    stat = subprocess.run([*git, "diff", "--cached", "--numstat"], capture_output=True, text=True)
+    rows = [line.split("\t") for line in stat.stdout.splitlines()]
+    return len(rows), [path for _, deleted, path in rows if deleted != "0"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repositories", nargs="+", type=Path, help="they are copied, not changed")
-    tally: Counter[str] = Counter()
-    for repository in parser.parse_args().repositories:
+    parser.add_argument("--starts", type=int, default=10**6, help="at most so many in each")
+    parser.add_argument("--models", action="store_true", help="ask the loader models instead")
+    options = parser.parse_args()
+    ask: Ask = predicted if options.models else real.show
+    tally, changed = {agent: Counter[str]() for agent in AGENTS}, []
+    for path in options.repositories:
         with tempfile.TemporaryDirectory() as scratch:
-            before, after = (Path(scratch, side, repository.name) for side in ("before", "after"))
+            before, after = (Path(scratch, side, path.name) for side in ("before", "after"))
             for copy in (before, after):
-                shutil.copytree(repository, copy, symlinks=True)
+                shutil.copytree(path, copy, symlinks=True)
             command = [sys.executable, "-m", "syncd", "-C", str(after), "init"]
-            subprocess.run(command, check=True, capture_output=True)
-            measure(before, after, tally)
-    for name, count in sorted(tally.items()):
-        print(f"{name:50}{count:8,}")
+            if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
+                print(f"{path.name}: init fails: {(done.stderr or done.stdout)[-400:]}")
+            count, rewritten = changes(after)
+            changed.append(count)
+            print(
+                f"{path.name}: {count} files change; lines replaced in {rewritten[:4]}", flush=True
+            )
+            repository = Repository(before, after)
+            for start in repository.starts(options.starts):
+                for agent in AGENTS:
+                    tally[agent] += repository.measure(agent, start, ask)
+    print(f"files changed: median {statistics.median(changed)}, most {max(changed)}")
+    print("| agent |", " | ".join(COLUMNS), "|")
+    for agent, counts in tally.items():
+        print(f"| {ADAPTERS[agent].title} |", " | ".join(f"{counts[c]:,}" for c in COLUMNS), "|")
 
 
 if __name__ == "__main__":

@@ -49,7 +49,8 @@ def _has_work(project: Project, folder: str) -> bool:
 def moved_folders(layout: Layout) -> Iterator[tuple[str, str]]:
     """Yield old and new folders, going by each shared file whose header names another folder."""
     project = layout.project
-    headers = {output.blocks[0].text: folder for folder, output in layout.shared.items() if folder}
+    generated = (each for each in layout.shared.items() if not each[1].kept)
+    headers = {output.blocks[0].text: folder for folder, output in generated if folder}
     if not headers:
         return
     for path, file in layout.existing.files.items():
