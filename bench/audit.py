@@ -34,7 +34,7 @@ def measure(root: Path, tally: Counter[str]) -> None:
             copy = Path(shutil.copytree(root, Path(scratch, root.name), symlinks=True))
             for path in reads:
                 (copy / path).write_text("x\n")
-            return lines(real.show(agent, copy / start, [copy / path for path in reads]))
+            return set(lines(real.show(agent, copy / start, [copy / path for path in reads])))
 
     claims: dict[tuple[str, str, str], Fault] = {}
     for fault in sorted(found, key=lambda each: -each.size):
@@ -43,7 +43,7 @@ def measure(root: Path, tally: Counter[str]) -> None:
     for (code, agent, path), fault in claims.items():
         below = not paths.is_within(fault.start, paths.parent(path))
         reads = (paths.join(paths.parent(path), "probe.txt"),) * below
-        lacks = lines(project.text(path)) - sent(agent, fault.start, reads)
+        lacks = set(lines(project.text(path))) - sent(agent, fault.start, reads)
         tally[f"{code}: {'confirmed' if lacks else 'NOT confirmed'}"] += 1
         if not lacks:
             print(
@@ -55,7 +55,7 @@ def measure(root: Path, tally: Counter[str]) -> None:
     for start in sorted({file.folder for file in existing.files.values()}):
         for agent, file in ((agent, file) for agent in AGENTS for file in shared):
             if paths.is_within(start, file.folder) and (agent, file.path) not in covered:
-                lacks = lines(project.text(file.path)) - sent(agent, start)
+                lacks = set(lines(project.text(file.path))) - sent(agent, start)
                 tally[f"files without a finding: {'MISSED' if lacks else 'arrive whole'}"] += 1
                 if lacks:
                     print(f"{root.name}: missed: {file.path}, {agent} in {start}", flush=True)

@@ -89,7 +89,9 @@ class Repository:
                 where = f"{self.before.name}/{start}"
                 print(f"{where}: {agent}: {len(found)} {name}: {min(found)[:70]}", flush=True)
         counts = {"owed": owed, "before": owed.intersection(old), "after": owed.intersection(new)}
-        return Counter({name: len(each) for name, each in (counts | harms).items()}, sessions=1)
+        return Counter(
+            {"sessions": 1} | {name: len(each) for name, each in (counts | harms).items()}
+        )
 
 
 def changes(repository: Path) -> tuple[int, list[str]]:
