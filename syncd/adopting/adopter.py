@@ -55,6 +55,7 @@ class Adopter(ABC):
         outputs, handwritten = self.files()
         finder = Finder(self.plan)
         edits = [edit for file in outputs for edit in finder.edits(file.path)]
+        edits = [e for e in edits if not (isinstance(e, NewText) and self._is_beside_a_run(e))]
         by_rule: dict[str, list[RuleEdit]] = {}
         for edit in edits:
             if isinstance(edit, RuleEdit) and self._is_meant(edit):
@@ -68,7 +69,7 @@ class Adopter(ABC):
             self._merge(group)
         self.learn_rules()
         for edit in edits:
-            if isinstance(edit, NewText) and not self._is_beside_a_run(edit):
+            if isinstance(edit, NewText):
                 self._place(edit)
         self.take(handwritten)
         self.result.settled |= {edit.path for edit in edits}

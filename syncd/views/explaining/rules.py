@@ -37,6 +37,7 @@ class Tracer:
     def __init__(self, rules: Sequence[Rule], tree: Tree, root: str) -> None:
         self._rules, self._tree, self._root = rules, tree, root
         self._lines = {rule.name: _steady_lines(rule.body) for rule in rules}
+        self._homes = [rule.name for rule in rules if rule.is_home and self._lines[rule.name]]
         self._written = {line.strip() for rule in rules for line in rule.body.split("\n")}
         self._tokens = {rule.name: estimate_tokens(utf8_size(rule.body)) for rule in rules}
         self._carried_by, self._read = cache(self._find_carried), cache(self._parse)
@@ -115,10 +116,14 @@ class Tracer:
         return _steady_lines(text), named
 
     def _find_carried(self, path: str) -> set[str]:
-        """Return the rules that the file on disk has markers for. Some agents strip those."""
+        """Return the rules that the file on disk has markers for, or is a home or copy of."""
         found = (markers.FORM.fullmatch(m[0]) for m in markers.own_lines(self._text_of(path)))
         openings = (each for each in found if each and each["kind"] in ("rule", "excerpt"))
-        return {name for each in openings if (name := unquote(each["name"] or "")) in self._lines}
+        names = {unquote(each["name"] or "") for each in openings}
+        if self._homes:
+            text = _steady_lines(self._text_of(path))
+            names.update(name for name in self._homes if self._lines[name] <= text)
+        return names & self._lines.keys()
 
     def _absolute(self, path: str) -> str:
         return paths.join(self._root, path)

@@ -1,12 +1,15 @@
 """As much of a project's source as can be read. What agents load does not depend on the rest."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from syncd.adapters import ADAPTERS
 from syncd.errors import SyncdError
 from syncd.files.project import Project
+from syncd.layers.homes import find_homes
 from syncd.layers.personal_source import read_local
+from syncd.layers.team import ProjectFiles
 from syncd.model.adapter import Adapter
 from syncd.model.rule import Rule
 from syncd.source.config import Config
@@ -41,4 +44,6 @@ def read_setting(project: Project) -> Setting:
     for conflict in source.conflicts:
         return Setting(config, fault=_UNREADABLE + located(conflict))
     personal = [] if project.team_only else read_local(project).rules
-    return Setting(config, source.rules + personal)
+    homes = find_homes(ProjectFiles(project, config), source.rules)
+    handwritten = (replace(rule, agents=(), not_for=()) for rule in homes.rules)
+    return Setting(config, [*homes.folders.values(), *handwritten, *source.rules, *personal])
