@@ -144,7 +144,8 @@ class Git:
 
     def _in_commits(self, path: str, commits: Sequence[str]) -> list[tuple[str, bytes]]:
         blobs = self.blobs([f"{commit}:./{path}" for commit in commits])
-        return [(commit, blob) for commit, blob in zip(commits, blobs, strict=True) if blob]
+        pairs = zip(commits, blobs, strict=True)
+        return [(commit, blob) for commit, blob in pairs if blob is not None]
 
     def setting(self, pattern: str, *options: str) -> str:
         """Return the value of the last setting whose lower-case name matches, or ""."""

@@ -94,6 +94,11 @@ class Run:
             return run_record.read_places(file)
         return {}
 
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """The record's paths, by how a disk that ignores letter case takes them."""
+        return {paths.folded(path): path for path in self.places}
+
     def change_of(self, path: str) -> Change | None:
         if place := self.places.get(path):
             with suppress(Unreadable), self._opened() as file:

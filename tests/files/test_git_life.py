@@ -232,7 +232,7 @@ def test_a_renamed_folder_keeps_its_rules_until_they_name_it(project):
     project.git("mv", "api", "service")
 
     assert "write `folder: service`" in project.refused("render")
-    assert "mend the rest first" in project.refused("check")
+    assert project.refused("check").endswith(" adopt\n")
 
     project.replace(".syncd/rules/api.md", '"api"', "service")
     project.ok("render")

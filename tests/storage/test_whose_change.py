@@ -303,3 +303,27 @@ def test_adopt_has_rules_follow_their_folder(project):
 
     project.ok("check")
     assert "Version routes." in project.read("server/AGENTS.md") and not project.exists("api")
+
+
+@pytest.mark.parametrize("change", ["text", "keys", "deleted"])
+def test_a_clone_tells_what_a_handwritten_home_has_had(project, change):
+    project.config(agents=["claude", "codex", "cursor", "copilot"])
+    project.write("web/AGENTS.md", "# Web\n\nUse hooks.\n")
+    project.rule("web", "Test pages.", folder="web")
+    project.rule("mine", "For Codex.", folder="web", agents=["codex"])
+    home = ".cursor/rules/types.mdc"
+    project.write(home, "---\nglobs: src/**/*.py\nalwaysApply: false\n---\nAnnotate.\n")
+    project.write("src/a.py", "")
+    project.ok("render")
+    project.commit()
+    if change == "deleted":
+        project.remove(home)
+    else:
+        project.replace(home, *(("Annotate.", "Type.") if change == "text" else ("src/**", "**")))
+        project.replace("web/AGENTS.md", "Use hooks.", "Use classes.")
+    project.commit()
+    clone = project.clone()
+
+    assert errors(clone) <= {"stale", "orphaned"}
+    clone.ok("render")
+    clone.ok("check")

@@ -132,13 +132,13 @@ class _Step:
     def _settle_file(self, verdict: Verdict[str, Content, File]) -> None:
         name, now, file = verdict.key, verdict.found, verdict.wanted
         path = self.copy.path(name)
-        if verdict.state.is_held:
+        if now is None and (obstacle := self._obstacle(name)):
+            self.plan.unresolved.append(obstacle)
+        elif verdict.state.is_held:
             is_ignored = now is not None and path not in self.project.files
             self.plan.add_edits([self.copy.finding(verdict)], name not in self.held, is_ignored)
             if name not in self.held:
                 self._write(path, now, file, handwritten=now is not None)
-        elif now is None and (obstacle := self._obstacle(name)):
-            self.plan.unresolved.append(obstacle)
         elif verdict.state is not State.FINE:
             self._write(path, now, file, self.copy.finding(verdict))
         elif file and self._flips(path, now, file):
