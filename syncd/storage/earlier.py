@@ -126,11 +126,13 @@ class Earlier:
 
     def _changes(self, runs: list[Run], *files: str) -> Iterator[Change]:
         spellings = [each for path in files for each in self._project.in_history(path)]
+        is_there = any(map(self._project.kind, files))  # Then perhaps in another letter case.
         for run in runs:
             for path in spellings:
-                as_then = path if path in run.places else run.spellings.get(paths.folded(path))
-                is_it = as_then == path or (as_then and self._project.is_same(path, as_then))
-                if as_then and is_it and (change := run.change_of(as_then)):
+                as_then = path
+                if is_there and path not in run.places:
+                    as_then = run.spellings.get(paths.folded(path), path)
+                if change := run.change_of(as_then):
                     yield change
 
     def _in_git(self, path: str) -> tuple[GitVersions, str]:

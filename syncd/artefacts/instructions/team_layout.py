@@ -167,7 +167,7 @@ class TeamLayout(Layout):
             blocks = tuple(map(Marked.of, output.blocks))
             return splicing.with_run(self.project.read(output.path) or b"", blocks).decode()
         folder = paths.parent(output.path)
-        carried = self.carried_in(folder) if output is self.shared.get(folder) else None
+        carried = self.carried_in(folder) if paths.name(output.path) == SHARED else None
         bare = self.existing.is_bare_run(output.path)
         now = Document() if bare else self.document(output.path)
         known = output.path in self.project.files and not now.unmanaged
