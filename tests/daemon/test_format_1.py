@@ -14,7 +14,7 @@ def test_the_daemon_migrates_only_along_with_a_change(project, daemon):
     daemon.start()
     daemon.has_planned()
 
-    assert daemon.reaches("in sync") == [] and project.snapshot() == before
+    assert daemon.reaches("in-sync") == [] and project.snapshot() == before
     project.rule("style", "Use spaces.")
     daemon.writes("<!-- syncd:part header -->")
     assert "version = 2" in project.read(".syncd/config.toml")
