@@ -40,7 +40,8 @@ def outputs(layout: Layout, gemini: Agent, shim: str, own_file: str) -> Iterator
 def _named_in_settings(layout: Layout) -> set[str]:
     """Return the files that the team has Gemini read by name. An import would double those."""
     project = layout.project
-    if not (layout.homes.folders and project.is_shared(".gemini/settings.json")):
+    always_imports = layout.is_format_1 and not layout.homes.folders
+    if always_imports or not project.is_shared(".gemini/settings.json"):
         return set()
     from .settings import read_settings
 

@@ -15,7 +15,7 @@ def init(project, files, *options):
     for path, text in files.items():
         project.write(path, text)
     project.commit()
-    result = project.ok("init", *options)
+    result = project.ok("init", "--split", *options)
     assert project.run("check").code == 0
     before = project.snapshot()
     project.ok("render")
@@ -244,7 +244,7 @@ def test_a_nested_repository_is_left_alone(project):
     project.write("lib/AGENTS.md", "Theirs.\n")
     project.git("-C", "lib", "init", "--quiet")
 
-    project.ok("init")
+    project.ok("init", "--split")
 
     assert "Theirs." not in str(project.rules())
     assert not project.exists("lib/CLAUDE.md")
@@ -276,9 +276,9 @@ def test_a_dry_run_writes_nothing_and_undo_restores_all(project):
     project.write(".claude/rules/a.md", "Rule a.\n")
     before = project.snapshot()
 
-    assert "+++ b/.syncd/rules/a.md" in project.ok("init", "--dry-run").out
+    assert "+++ b/.syncd/rules/a.md" in project.ok("init", "--split", "--dry-run").out
     assert not project.exists(".syncd")
-    project.ok("init")
+    project.ok("init", "--split")
     project.ok("undo")
 
     assert project.snapshot() == before
@@ -291,7 +291,7 @@ def test_a_dry_run_writes_nothing_and_undo_restores_all(project):
 def test_an_original_that_cannot_be_read_stops_it(project, data, words):
     project.write("AGENTS.md", data)
 
-    result = project.run("init")
+    result = project.run("init", "--split")
 
     assert result.code
     assert words in result.err
@@ -343,13 +343,12 @@ def test_rules_without_a_config_get_one(project):
     assert list(project.rules().values()) == ["Mine.\n", "Use tabs.\n"]
 
 
-def test_it_refuses_to_run_twice(project):
-    project.ok("init")
+def test_a_second_run_changes_nothing(project):
+    init(project, {"AGENTS.md": "Use tabs.\n", ".cursor/rules/a.mdc": "Only on request.\n"})
+    before = project.snapshot()
 
-    result = project.run("init")
-
-    assert result.code == 2
-    assert "syncd adopt" in result.err
+    assert "Imported" not in project.ok("init", "--split").out
+    assert project.snapshot() == before
 
 
 def test_from_rulesync(project):
@@ -413,7 +412,7 @@ def test_from_ruler(project):
 def test_text_that_opens_like_toml_front_matter_stays_text(project):
     project.write("AGENTS.md", "---\nwidth = 80\n---\nUse tabs.\n")
 
-    project.ok("init")
+    project.ok("init", "--split")
 
     assert "width = 80" in project.loaded("codex")
 
@@ -663,14 +662,52 @@ def test_later_it_takes_the_homes_and_keeps_the_config(project):
     project.write("AGENTS.md", "Run the tests.\n")
     project.write("api/CLAUDE.md", "Never log a token.\n")
     project.write(".claude/rules/git.md", "Rebase.\n")
-    project.ok("render")
     settings = project.read(".syncd/config.toml")
+    project.ok("render")
 
     init(project, {})
 
-    assert project.read(".syncd/config.toml") == settings
+    assert project.read(".syncd/config.toml") == settings.replace("version = 1", "version = 2")
     assert len(project.rules()) == 4
     for text in ("Use tabs.", "Run the tests.", "Never log a token.", "Rebase."):
         assert str(project.rules()).count(text) == 1
         assert project.loaded("claude", cwd="api").count(text) == 1
         assert project.loaded("codex", cwd="api").count(text) == 1
+
+
+def test_later_it_takes_a_home_and_not_its_stale_twin(project):
+    project.write("CLAUDE.md", f"{LINE}- Use npm.\n")
+    project.ok("init")
+    project.commit()
+    project.replace("CLAUDE.md", "npm", "pnpm")
+
+    init(project, {})
+
+    assert list(project.rules().values()) == [f"{LINE}- Use pnpm.\n"]
+
+
+def test_later_it_refuses_while_an_output_holds_an_edit(project):
+    project.rule("style", "Use tabs.")
+    project.ok("render")
+    project.replace("CLAUDE.md", "tabs", "spaces")
+
+    assert "syncd adopt" in project.refused("init", "--split")
+
+
+def test_an_agents_own_file_that_stays_does_not_become_everyones(project):
+    files = {"README.md": "See CLAUDE.md.\n", "CLAUDE.md": "Think hard.\n"}
+
+    init(project, {"AGENTS.md": "Use tabs.\n", **files})
+
+    assert project.loaded("claude").count("Think hard.") == 1
+    assert project.loaded("claude").count("Use tabs.") == 1
+    assert "Think hard." not in project.loaded("codex")
+
+
+def test_no_copy_gives_copilot_a_nested_file_twice(project):
+    files = {"AGENTS.md": "Use tabs.\n", "CLAUDE.md": "Use tabs.\n", "api/AGENTS.md": LINE}
+
+    init(project, {**files, "api/a.py": ""}, "--agents", "claude,codex,copilot")
+
+    for agent in ("claude", "copilot"):
+        assert project.loaded(agent, "api/a.py").count(LINE) == 1

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
+from syncd.delivery.harm import ALLOWANCE
 from syncd.delivery.survey import Survey, arrived_lines
 from syncd.files.change import Change
 from syncd.layers.team import ProjectFiles
 from syncd.model.loading import Load, Reason
 from syncd.planning.decision import Decision
-from syncd.text.lines import size_of
-
-POINTER_ROOM = 1536  # Bytes that a chain which is cut already may give up.
+from syncd.text.lines import lines, size_of
 
 
 def in_a_clone(decision: Decision) -> Survey:
@@ -26,6 +25,8 @@ def overflowing(before: Survey, decision: Decision) -> Iterator[tuple[str, str]]
     """Yield each such start folder, with the title of its agent."""
     after = in_a_clone(decision)
     shortened = {after.project.absolute(p) for p, o in decision.plan.outputs.items() if o.left_out}
+    blocks = (block for output in decision.plan.outputs.values() for block in output.blocks)
+    pointers = frozenset().union(*(lines(block.text) for block in blocks if block.kind == "part"))
     for adapter in after.adapters:
         if not after.load(adapter).budget:
             continue
@@ -35,7 +36,7 @@ def overflowing(before: Survey, decision: Decision) -> Iterator[tuple[str, str]]
                 continue
             had, has = arrived_lines(old), arrived_lines(new)
             if _is_cut(old) or not shortened.isdisjoint(piece.path for piece in old.pieces):
-                is_worse = size_of(had) - size_of(has) > POINTER_ROOM
+                is_worse = size_of(had) - size_of(has - (pointers - had)) > ALLOWANCE
             else:
                 is_worse = not had <= has
             if is_worse:

@@ -37,13 +37,15 @@ def without_parts(existing: Existing, original: Original) -> Original:
         _wording("header", folder=original.file.folder),
         _wording("index_elsewhere", path=_BLANK),
         _wording("moved", files=[_BLANK], sections=_BLANK),
+        _wording("read_on", files=[_BLANK]),
+        _wording("derived_header"),
         _wording("also_read", path=_BLANK),
     ]
     pointers = []
 
     def unknown_lines(index: re.Match[str]) -> str:
         others = []
-        for line in index[1].strip().split("\n"):
+        for line in filter(None, index[1].split("\n")):
             pointer = _POINTER.fullmatch(line)
             if pointer and (classify(pointer["page"]) or pointer["page"].startswith(f"{SOURCE}/")):
                 continue
@@ -54,7 +56,7 @@ def without_parts(existing: Existing, original: Original) -> Original:
         return "\n".join([opening, "", *others, "", ""]) if others else ""
 
     text = re.sub(f"(?m)^(?:{'|'.join(parts)})$\n*", "", original.text)
-    text = re.sub(rf"(?m)^{re.escape(opening)}\n+((?:- .*\n?)+)\n*", unknown_lines, text)
+    text = re.sub(rf"(?m)^{re.escape(opening)}\n+((?:- .*: `.*\n*)+)", unknown_lines, text)
     return original._replace(text=markdown.trim(text), pointers=tuple(pointers))
 
 

@@ -28,7 +28,7 @@ class Original(NamedTuple):
     same_as: str = ""  # The instruction file that it is a link to.
     obstacle: str = ""  # Why its text cannot move as it stands.
     pointers: tuple[str, ...] = ()  # The lines of an index that `eject` left in it.
-    is_generated: bool = False  # Another tool's output, of which `text` is what people added.
+    is_generated: bool = False  # An output, of which `text` is what people added.
 
 
 def precedence(original: Original) -> tuple[int, int]:
@@ -79,7 +79,7 @@ def _text(existing: Existing, path: str) -> tuple[str, bytes | None]:
     document = existing.document(path)
     if document.fault:
         raise Refusal(document.fault.cause, "Mend the markers.", path, document.fault.line)
-    if document.marked and project.kind(CONFIG):  # The run is the source's already.
+    if document.marked and project.kind(CONFIG) and project.has_source:  # The source has the run.
         return "\n\n".join(document.loose), document.foreign_only
     document = document if document.marked else _with_dependants_as_text(document)
     return _own_text(document), document.foreign_only

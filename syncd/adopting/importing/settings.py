@@ -19,11 +19,11 @@ def change(
     existing: Existing,
     own: Collection[str],
     moved: Collection[str],
-    style: Mapping[str, Any] | None = None,
+    style: Mapping[str, Any],
 ) -> Change:
     """Return the config as `existing` has it, with more `own` files and without `moved` homes.
 
-    A new config also gets the `style`: by default that of the files which an import replaces.
+    A new config also gets the `style`.
     """
     config, project = existing.config, existing.project
     lists = {
@@ -33,7 +33,7 @@ def change(
         "own": list(dict.fromkeys([*config.own, *sorted(own)])),
     }
     values = {"version": VERSION} | {name: each for name, each in lists.items() if each}
-    values |= _style(existing) if style is None else style
+    values |= style
     if (before := project.read(CONFIG)) is None:
         return Change(CONFIG, None, tomli_w.dumps(values).encode())
     if project.has_source:
@@ -43,7 +43,7 @@ def change(
     return Change(project.real(CONFIG), before, after, handwritten=True)
 
 
-def _style(existing: Existing) -> dict[str, Any]:
+def style_of(existing: Existing) -> dict[str, Any]:
     """Return the settings that keep the repository's links, and the optional files that it has."""
     settings: dict[str, Any] = {}
     project = existing.project

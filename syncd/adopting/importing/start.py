@@ -1,8 +1,8 @@
 """All that `init --split` decides: the config, the rules, and what becomes of the originals."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from syncd import wording
 from syncd.adapters import ADAPTERS
@@ -14,15 +14,19 @@ from syncd.adopting.importing.importers import ProjectImporter
 from syncd.adopting.importing.originals import Original
 from syncd.adopting.importing.peers import Peer, beyond_copies
 from syncd.adopting.importing.staying import Staying
+from syncd.delivery.harm import harms
 from syncd.delivery.survey import Survey
+from syncd.errors import Refusal
 from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, RULES, Project
 from syncd.layers.bystanders import bystanders
 from syncd.layers.existing import Existing
+from syncd.layers.homes import find_homes
 from syncd.layers.inventory import InstructionFile, agents_in_use, misnamed_files
 from syncd.layers.team import ProjectFiles, audit_config
 from syncd.model import generated
+from syncd.model.homes import Homes, Relation
 from syncd.planning.decision import Decision, decide
 from syncd.source.team import read_source
 
@@ -37,40 +41,73 @@ class Start(NamedTuple):
 
 def start(project: Project, agents: Sequence[str] | None, exclude: Sequence[str] = ()) -> Start:
     """Move into the source each handwritten text that can go there without harm."""
-    has_config = bool(project.kind(CONFIG)) and project.has_source
-    config = read_source(project).config if has_config else audit_config(project)
+    is_later = bool(project.kind(CONFIG)) and project.has_source
+    source = read_source(project) if is_later else None
+    config, rules = (source.config, source.rules) if source else (audit_config(project), ())
     existing = ProjectFiles(project, config)
-    excluded = {} if has_config else bystanders(existing)
-    excluded |= {glob: "as you asked" for glob in exclude if glob not in config.exclude}
+    excluded = dict.fromkeys(exclude, "as you asked") | ({} if is_later else bystanders(existing))
+    excluded = {glob: why for glob, why in excluded.items() if glob not in config.exclude}
     existing = existing.under(replace(config, exclude=[*config.exclude, *excluded]))
-    peers = [] if has_config else [p for reader in (rulesync, ruler) if (p := reader.read(project))]
+    peers = [] if is_later else [p for reader in (rulesync, ruler) if (p := reader.read(project))]
     files = [*existing.files.values(), *_misnamed(existing)]
     if not agents:
         used = {*agents_in_use(project, files), *(name for p in peers for name in p.agents)}
-        agents = config.agents if has_config else [name for name in ADAPTERS if name in used]
+        agents = config.agents if is_later else [name for name in ADAPTERS if name in used]
     existing = existing.under(replace(existing.config, agents=list(agents)))
     found, remarks = _originals(existing, files, peers)
-    intake, decision = _Move(existing, found, peers).harmless()
+    homes = find_homes(existing, rules)
+    if is_later:
+        _require_no_edits(project)
+        found = [_beyond_derived(existing, homes, each) for each in found]
+    intake, decision = _Move(Staying(existing, found, homes, rules), peers).harmless()
+    outputs = {each.file.path for each in found if is_later and each.is_generated}
+    intake.cleared = [change for change in intake.cleared if change.path not in outputs]
     intake.remarks += remarks
     decision = replace(decision, changes=keeping_line_endings(decision, intake.drafts))
     return Start(decision, intake, existing.under(decision.source.config), excluded, peers)
 
 
+def _require_no_edits(project: Project) -> None:
+    """Refuse while an output holds an edit, since the import writes every output anew."""
+    if edit := next((each for each in decide(project).unresolved if each.code == "edited"), None):
+        raise Refusal(edit.message, "Run `syncd adopt` first.", edit.path, edit.line)
+
+
+def _beyond_derived(existing: Existing, homes: Homes, original: Original) -> Original:
+    """Return the original with no text if syncd made all of it. A twin may be behind its home."""
+    file = original.file
+    home = homes.folders.get(file.folder)
+    if home and homes.relations.get(file.path) is Relation.TWIN:
+        return original._replace(text="", obstacle="", same_as=home.path, is_generated=True)
+    is_output = existing.is_marked(file.path) and not original.text
+    return original._replace(is_generated=is_output)
+
+
 class _Move:
     """Tries the import, and holds back more files for as long as its result does harm."""
 
-    def __init__(self, existing: Existing, found: Sequence[Original], peers: list[Peer]) -> None:
-        self.existing, self.project, self.peers = existing, existing.project, peers
-        self.staying = Staying(existing, found)
+    def __init__(self, staying: Staying, peers: list[Peer]) -> None:
+        self.staying, self.peers = staying, peers
+        self.existing, self.project = staying.existing, staying.existing.project
         self.unsplit: set[str] = set()
-        self.survey = Survey(existing)
+        self.survey, self.style = Survey(self.existing), settings.style_of(self.existing)
 
     def harmless(self) -> tuple[Intake, Decision]:
         while True:
             intake = _intake(self.existing, self.staying, self.peers, self.unsplit)
-            decision = _decide(self.existing, intake, self.staying, by_name=bool(self.peers))
-            if not (self._keep_mentioned(intake, decision) or self._make_room(decision)):
+            decision = _decide(intake, self.staying, self.style, by_name=bool(self.peers))
+            has_kept = self._keep_mentioned(intake, decision) or self._make_room(decision)
+            if not (has_kept or self._drop_copies(decision)):
                 return intake, decision
+
+    def _drop_copies(self, decision: Decision) -> bool:
+        """Ask for twins only where needed, if a copy would give an agent some text twice."""
+        if "twin" in self.style or decision.refusals:
+            return False
+        twins = {output.twin_of for output in decision.plan.outputs.values() if output.twin_of}
+        if any(each.home in twins for each in harms(self.survey, decision.survey, decision.plan)):
+            self.style["twin"] = "auto"
+        return "twin" in self.style
 
     def _keep_mentioned(self, intake: Intake, decision: Decision) -> bool:
         relinked = {draft.origin for draft in intake.drafts if not draft.numbered}
@@ -96,12 +133,13 @@ class _Move:
         return bool(in_chains)
 
 
-def _decide(existing: Existing, intake: Intake, staying: Staying, by_name: bool) -> Decision:
-    project = existing.project
+def _decide(intake: Intake, staying: Staying, style: Mapping[str, Any], by_name: bool) -> Decision:
+    existing, project = staying.existing, staying.existing.project
     project.require_checked_out(intake.cleared)
     moved = {each.file.path for each in staying.moving if each.text}
     edits = [Change(draft.path, None, draft.text.encode()) for draft in intake.drafts]
-    edits.append(settings.change(existing, staying.own, moved))
+    own = staying.own | _disabled_beside(existing, moved)
+    edits.append(settings.change(existing, own, moved, style))
     lines = ignores.for_source(project, [change.path for change in edits])
     edits[:0] = ignores.for_personal_rules(project)
     decision = decide(project, [*edits, *intake.cleared])
@@ -113,6 +151,14 @@ def _decide(existing: Existing, intake: Intake, staying: Staying, by_name: bool)
         listing = project.listing._replace(untracked=project.listing.untracked.union(opened))
         decision = decide(replace(project, listing=listing), [*opening, *edits, *intake.cleared])
     return decision
+
+
+def _disabled_beside(existing: Existing, moved: Collection[str]) -> set[str]:
+    """Return disabled agents' files that would pass for the home once the real one has moved."""
+    files, enabled = existing.unmarked, (None, *existing.config.agents)
+    folders = {files[path].folder for path in moved if path in files and files[path].slot.main}
+    beside = (file for file in files.values() if file.slot.main and file.folder in folders)
+    return {f.path for f in beside if f.agent not in enabled and existing.is_the_teams(f.path)}
 
 
 def _misnamed(existing: Existing) -> list[InstructionFile]:

@@ -9,14 +9,14 @@ from syncd.adapters import ADAPTERS
 from syncd.adopting.importing import imports, originals
 from syncd.adopting.importing.known import Known
 from syncd.adopting.importing.originals import Original
+from syncd.layers import likeness
 from syncd.layers.existing import Existing
 from syncd.model.adapter import Reading
+from syncd.model.homes import Homes
 from syncd.model.output import SHARED
+from syncd.model.rule import Rule
 from syncd.text import markdown
 from syncd.text.lines import lines, size_of
-
-SHARED_LINE = 60  # Characters. Two files that both have such a line began as copies.
-SHARED_PART = 0.2  # So did two that share this much of the shorter one.
 
 
 @dataclass
@@ -25,10 +25,13 @@ class Staying:
 
     existing: Existing
     found: Sequence[Original]
+    homes: Homes
+    rules: Sequence[Rule]  # Those that the source has already.
     reasons: dict[str, str] = field(default_factory=dict)  # By path.
-    own: set[str] = field(default_factory=set)  # Those that are only for their own agent.
 
     def __post_init__(self) -> None:
+        self._drifted: set[str] = set()
+        self._in_source = frozenset().union(*(lines(rule.body) for rule in self.rules))
         self._folders: dict[str, list[Original]] = {}
         self._bodies = {each.file.path: self._body(each) for each in self.found}
         for each in self.found:
@@ -42,6 +45,14 @@ class Staying:
     @property
     def moving(self) -> list[Original]:
         return [each for each in self.found if each.file.path not in self.reasons]
+
+    @property
+    def own(self) -> set[str]:
+        """Those that are only for their own agent, and could pass for everyone's after the move."""
+        files = self.existing.files
+        return self._drifted | {
+            path for path in self.homes.own if path in self.reasons and files[path].slot.main
+        }
 
     def keep(self, original: Original, reason: str) -> None:
         """Leave the file where it is, with those that repeat its text or lead to it."""
@@ -71,6 +82,8 @@ class Staying:
             return "the config lists it under `own`"
         if original.is_generated:
             return ""
+        if likeness.is_mostly_in(lines(self._bodies[original.file.path]), self._in_source):
+            return "the source has most of its text already"
         reading = _reading(original)
         return reading.remarks[0] if reading and reading.remarks else original.obstacle
 
@@ -81,7 +94,7 @@ class Staying:
                 self.keep(second, f"it partly repeats {first.file.path}, and no guess merges them")
                 is_peer = bool(first.file.slot.suffix)
                 drifted = (first, second) if is_peer else (second,)
-                self.own.update(each.file.path for each in drifted if _is_an_agents(each))
+                self._drifted.update(each.file.path for each in drifted if _is_an_agents(each))
 
     def _sharing_a_line(self, group: Sequence[Original]) -> Iterator[tuple[Original, Original]]:
         """Yield the pairs worth comparing, which are few even among thousands of rule files."""
@@ -95,14 +108,11 @@ class Staying:
     def _are_copies(self, one: Original, other: Original) -> bool:
         """Whether the two, in different agents' places, hold the same text or once did."""
         texts = [lines(self._bodies[each.file.path]) for each in (one, other)]
-        common = texts[0] & texts[1]
-        if not common or one.file.slot == other.file.slot or one.is_generated or other.is_generated:
+        if one.file.slot == other.file.slot or one.is_generated or other.is_generated:
             return False
-        share = size_of(common) / min(map(size_of, texts))
         if one.file.slot.suffix or other.file.slot.suffix:
-            return share >= 0.5
-        said = (line for line in common if not line.startswith("```"))
-        return share >= SHARED_PART or any(len(line) >= SHARED_LINE for line in said)
+            return likeness.is_mostly_in(*sorted(texts, key=size_of))
+        return likeness.began_as_copies(*texts)
 
     def _can_merge(self, first: Original, second: Original) -> bool:
         """Whether one rule can stand for both, with what only the second says in one of its own."""

@@ -55,7 +55,9 @@ def moved_folders(layout: Layout) -> Iterator[tuple[str, str]]:
         return
     for path, file in layout.existing.files.items():
         own = layout.shared.get(file.folder)
-        if file.slot.path != SHARED or (own and own.blocks[0].text in project.text(path)):
+        if file.slot.path != SHARED or (
+            own and (own.kept or own.blocks[0].text in project.text(path))
+        ):
             continue
         for block in layout.existing.document(path).blocks[:1]:
             if file.folder and (old := headers.get(block.text)) and old != file.folder:
