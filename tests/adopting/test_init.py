@@ -613,6 +613,8 @@ def test_what_eject_left_becomes_the_same_rules_again(project):
     project.rule("d", "Tag it.", when="releasing")
     project.rule("e", "Think hard.", agents=["claude"])
     project.ok("render")
+    project.commit()
+    rules = project.rules()
     project.ok("eject")
     before = {agent: project.loaded(agent, "api/a.py") for agent in ("claude", "codex", "cursor")}
 
@@ -621,6 +623,8 @@ def test_what_eject_left_becomes_the_same_rules_again(project):
     for text in ("More rules", "`api/`", "Use tabs.", "Add types.", "releasing", "Think hard."):
         for agent, loaded in before.items():
             assert project.loaded(agent, "api/a.py").count(text) == loaded.count(text), text
+    assert {"a.md", "b.md", "c.md", "d.md"} <= project.rules().keys()
+    assert project.rules()["a.md"] == rules["a.md"]
     assert project.rules()["d.md"] == '---\nwhen: "releasing"\n---\n\nTag it.\n'
 
 

@@ -23,7 +23,7 @@ class Draft:
     include: str = ""
     description: str = ""
     numbered: bool = False  # Its place among its neighbours matters.
-    path: str = ""  # Given by `name_all`.
+    path: str = ""  # Given by `name_all`, unless it has one that is free.
 
     @property
     def text(self) -> str:
@@ -50,7 +50,10 @@ def name_all(drafts: Sequence[Draft], taken: Iterable[str] = (), top: str = RULE
     reserved = {paths.name(path).lower().removesuffix(".md") for path in slots()}
     groups: dict[str, list[Draft]] = {}
     for draft in drafts:
-        groups.setdefault(paths.join(top, draft.folder), []).append(draft)
+        if draft.path and draft.path.lower() not in used:
+            used.add(draft.path.lower())
+        else:
+            groups.setdefault(paths.join(top, draft.folder), []).append(draft)
     for home, group in groups.items():
         numbering = re.compile(re.escape(home.lower()) + r"/(\d+)-[^/]*")
         earlier = [found[1] for path in used if (found := numbering.fullmatch(path))]

@@ -15,6 +15,7 @@ from syncd.files.project import SOURCE
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import classify
 from syncd.model import generated
+from syncd.storage.marked import parse_stored
 from syncd.text import front_matter, markdown
 
 _POINTER = re.compile(
@@ -22,6 +23,7 @@ _POINTER = re.compile(
     r"(?:for (?P<globs>`[^`]+`(?:, `[^`]+`)*)(?:, )?|in `(?P<folder>[^`]+)/`(?:, )?)?"
     r"(?:when (?P<when>.+?))?: `(?P<page>[^`]+)`(?: \((?P<label>.*)\))?"
 )
+_RULE_NAME = re.compile(r"\w[\w.-]{0,99}(/\w[\w.-]{0,99}){0,9}")  # Markers may be anyone's.
 _BLANK = "BLANK"
 
 
@@ -57,7 +59,19 @@ def without_parts(existing: Existing, original: Original) -> Original:
 
     text = re.sub(f"(?m)^(?:{'|'.join(parts)})$\n*", "", original.text)
     text = re.sub(rf"(?m)^{re.escape(opening)}\n+((?:- .*: `.*\n*)+)", unknown_lines, text)
-    return original._replace(text=markdown.trim(text), pointers=tuple(pointers))
+    is_ejected = text != original.text
+    former = _former_rules(existing, original.file.path) if is_ejected else ()
+    return original._replace(
+        text=markdown.trim(text), pointers=tuple(pointers), former_rules=former
+    )
+
+
+def _former_rules(existing: Existing, path: str) -> tuple[tuple[str, str], ...]:
+    """Return the name and text of each rule that the file had when it last was an output."""
+    documents = map(parse_stored, existing.earlier.versions(path))
+    blocks = next((each.blocks for each in documents if each.marked), ())
+    rules = tuple((block.name, block.text) for block in blocks if block.kind == "rule")
+    return rules if all(_RULE_NAME.fullmatch(name) for name, _ in rules) else ()
 
 
 def take_pointed(existing: Existing, found: Sequence[Original], intake: Intake) -> None:

@@ -12,6 +12,7 @@ from syncd.adopting.importing.known import Known
 from syncd.adopting.importing.originals import Original
 from syncd.files import paths
 from syncd.files.change import Change
+from syncd.files.project import RULES
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile
 from syncd.text import markdown, references
@@ -102,6 +103,10 @@ class Importer(ABC):
         file = original.file
         agents = (agent,) if agent else ()
         blank = Draft(file.path, "", folder=file.folder, agents=agents, numbered=True)
+        if text and text == "\n\n".join(body for _, body in original.former_rules):
+            for name, body in original.former_rules:
+                yield replace(blank, name=paths.name(name), body=body, path=f"{RULES}/{name}.md")
+            return
         pieces = [
             (name, body, page)
             for name, section in sections.split(text, whole=file.folder in self.unsplit)

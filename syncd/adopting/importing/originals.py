@@ -28,6 +28,7 @@ class Original(NamedTuple):
     same_as: str = ""  # The instruction file that it is a link to.
     obstacle: str = ""  # Why its text cannot move as it stands.
     pointers: tuple[str, ...] = ()  # The lines of an index that `eject` left in it.
+    former_rules: tuple[tuple[str, str], ...] = ()  # The name and text of each, before `eject`.
     is_generated: bool = False  # An output, of which `text` is what people added.
 
 

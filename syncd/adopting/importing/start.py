@@ -101,11 +101,12 @@ class _Move:
                 return intake, decision
 
     def _drop_copies(self, decision: Decision) -> bool:
-        """Ask for twins only where needed, if a copy would give an agent some text twice."""
+        """Ask for twins only where needed, if a copy would double or hide some text."""
         if "twin" in self.style or decision.refusals:
             return False
         twins = {output.twin_of for output in decision.plan.outputs.values() if output.twin_of}
-        if any(each.home in twins for each in harms(self.survey, decision.survey, decision.plan)):
+        found = harms(self.survey, decision.survey, decision.plan)
+        if any(each.home in twins and each.path in self.existing.files for each in found):
             self.style["twin"] = "auto"
         return "twin" in self.style
 
