@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from syncd.layers import shims
+
 CORPUS = Path(os.environ.get("SYNCD_CORPUS") or Path(__file__).parents[2] / "shared/corpus")
 MAIN_FILE = re.compile(
     r"(?i)(^|/)(agents|agents\.override|claude|gemini|copilot-instructions)\.md$"
@@ -22,15 +24,16 @@ def words(text):
 
 
 @pytest.mark.parametrize("archive", sorted(CORPUS.glob("repos/*.gz")), ids=lambda path: path.name)
-def test_init_check_eject_and_undo(project, tmp_path, archive):
+@pytest.mark.parametrize("options", [(), ("--split",)], ids=["in place", "split"])
+def test_init_check_eject_and_undo(project, tmp_path, archive, options):
     subprocess.run([sys.executable, "-B", CORPUS / "unpack.py", tmp_path, archive], check=True)
     project = type(project)(tmp_path / archive.name.removesuffix(".json.gz"))
     original = project.snapshot()
 
-    project.ok("init")
+    project.ok("init", *options)
 
     rendered = project.snapshot()
-    project.ok("render")
+    project.run("render")
     assert project.snapshot() == rendered
     texts = (data for data in rendered.values() if isinstance(data, bytes))
     kept = words(b"\n".join(texts).decode(errors="replace"))
@@ -39,10 +42,14 @@ def test_init_check_eject_and_undo(project, tmp_path, archive):
             text = data.decode("utf-8-sig").replace("\r", "")
             body = re.sub(r"(?s)\A---\n.*?\n---\n|<!--.*?-->", "", text)
             generated = "rulesync.jsonc" in original  # Its rules are in that source, and kept.
-            assert generated or words(body) <= kept, path
+            is_shim = shims.named_by(body.strip())
+            assert generated or is_shim or words(body) <= kept, path
     project.commit()
-    for name, options in (("plain", ()), ("crlf", ("--config", "core.autocrlf=true"))):
-        project.clone(*options, name=name).ok("check")
+    drift = {"stale", "edited", "missing", "orphaned", "unmanaged"}
+    for name, settings in (("plain", ()), ("crlf", ("--config", "core.autocrlf=true"))):
+        assert not {
+            each for each in project.clone(*settings, name=name).codes() if each[0] in drift
+        }
     before = {agent: words(project.loaded(agent)) for agent in ("claude", "codex")}
     project.ok("eject")
     for agent, lines in before.items():

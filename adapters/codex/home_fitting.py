@@ -21,6 +21,7 @@ from .names import OVERRIDE
 
 POINTER = 300  # Bytes that are kept free for a lower folder's pointer.
 POINTERS = 2  # How many folders in one chain may count on that.
+FOR_CRLF = 1000  # The most that a cut text gives up for longer line endings and lower pointers.
 BESIDE_A_CUT = 400  # Bytes that may be added to a chain which is too long already.
 
 
@@ -68,18 +69,19 @@ def _kept_free(
 
 class _Override:
     def __init__(
-        self, layout: Layout, link: Link, extras: Sequence[Block], room: int, kept_free: int
+        self, layout: Layout, link: Link, extras: Sequence[Block], room: int, is_cut: bool
     ) -> None:
         self._layout, self._link, self._extras = layout, link, extras
         self._path, self._shared = (paths.join(link.folder, name) for name in (OVERRIDE, SHARED))
         self._blocks = [*layout.shared_blocks(link.folder, self._path, with_home=True), *extras]
-        self._is_cut, self._room = link.size > room, room - kept_free
+        self._is_cut, self._room = is_cut, room
 
-    def outputs(self) -> Iterator[Output | Finding]:
+    def outputs(self, room_for_text: int) -> Iterator[Output | Finding]:
+        """Yield the override. One that cannot hold everything stays within `room_for_text`."""
         if _size(self._blocks) <= self._room:
             yield self._output(self._blocks)
             return
-        kept = self._fitted()
+        kept = self._fitted(room_for_text if self._is_cut else self._room)
         rest = [block for block in self._blocks if block not in kept.values()]
         blocks = [*(kept[place] for place in sorted(kept)), self._pointer(rest)]
         loses_shared = not self._is_cut and any(block not in self._extras for block in rest)
@@ -95,10 +97,10 @@ class _Override:
     def _output(self, blocks: Sequence[Block]) -> Output:
         return Output(self._path, tuple(blocks), replaces=self._shared)
 
-    def _fitted(self) -> dict[int, Block]:
+    def _fitted(self, room: int) -> dict[int, Block]:
         """Return, by their places, the blocks that there is room for. One may be an excerpt."""
         kept: dict[int, Block] = {}
-        room = self._room - _size([self._pointer(self._blocks)])
+        room -= _size([self._pointer(self._blocks)])
         for place, block in sorted(enumerate(self._blocks), key=lambda each: self._turn(each[1])):
             if (size := _size([block]) - _size([])) > room and block not in self._extras:
                 block = _excerpt(block, room)

@@ -68,7 +68,7 @@ class OpenCode(Adapter):
         for folder, blocks in own.items():
             header = (layout.header(folder),) if folder else ()
             yield Output(paths.join(folder, OWN), header + blocks)
-        if not own:
+        if not own and not layout.homes.in_folder("", [OWN]):
             return
         settings = layout.project.read(SETTINGS)
         if settings is None or settings.replace(b"\r", b"") == _LISTS_OWN:

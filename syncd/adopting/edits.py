@@ -69,7 +69,8 @@ class Finder:
     def __init__(self, plan: Plan) -> None:
         self._plan, self._layout = plan, plan.layout
         self._existing = plan.layout.existing
-        self._rules = {rule.name: rule for rule in plan.layout.rules}
+        rules = (*plan.layout.rules, *plan.layout.homes.folders.values())
+        self._rules = {rule.name: rule for rule in rules}
 
     def edits(self, path: str) -> Iterator[Edit]:
         trail, output = self._layout.trail(path), self._plan.outputs.get(path)

@@ -1,5 +1,6 @@
 """Changes a rule's file, and leaves the rest of it as its author wrote it."""
 
+import codecs
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -78,6 +79,7 @@ class RuleFiles:
             before = self._project.content(path)
             if text and isinstance(before, bytes) and b"\r\n" in before:
                 text = text.replace("\n", "\r\n")
-            after = None if text is None else text.encode()
+            has_mark = isinstance(before, bytes) and before.startswith(codecs.BOM_UTF8)
+            after = None if text is None else text.encode("utf-8-sig" if has_mark else "utf-8")
             changes.append(Change(path, before, after, handwritten=True))
         return changes

@@ -43,6 +43,7 @@ class SharedAdopter(Adopter):
         super().run()
 
     def take(self, handwritten: list[InstructionFile]) -> None:
+        self.importer.with_homes = self.plan.layout.homes.folders.keys()
         self.importer.take(self.importer.read(handwritten))
         for file in handwritten:
             if file.slot.option and file.agent and not file.folder:

@@ -1,18 +1,20 @@
 """All that a plain `init` decides: a config, and whatever some agent lacks. Nothing moves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from syncd.adopting.importing import ignores, settings
 from syncd.delivery.harm import harms
 from syncd.delivery.survey import Survey
+from syncd.files import paths
 from syncd.files.change import Change
 from syncd.files.project import CONFIG, Project
 from syncd.layers.bystanders import bystanders
 from syncd.layers.existing import Existing
 from syncd.layers.team import audited
 from syncd.model.findings import Finding
+from syncd.model.homes import Relation
 from syncd.planning.decision import Decision, decide
 
 
@@ -36,12 +38,18 @@ def start_in_place(
     while True:
         decision = _decide(existing, twin, own)
         left = {f.path for f in decision.unresolved if _is_left(decision, f)}
-        left |= {path for path in decision.plan.layout.homes.own if existing.files[path].slot.main}
+        relations = decision.plan.layout.homes.relations
+        differing = (
+            p for p, each in relations.items() if each in (Relation.DRIFTED, Relation.APART)
+        )
+        left |= {path for path in differing if existing.files[path].slot.main}
+        left = set(filter(str.isprintable, left))
         if not left <= own:
             own |= left
             continue
         found = list(harms(before, decision.survey, decision.plan))
         blamed = {each.home: each.message for each in found if each.home and each.home not in own}
+        blamed |= {home: why for home, why in _refused(decision) if home not in own}
         if found and twin == "copy":
             twin = "auto"
         elif blamed:
@@ -52,6 +60,17 @@ def start_in_place(
             refusals = [Finding("hidden", h.path, h.message, hint, blocks=True) for h in found]
             decision = replace(decision, unresolved=[*decision.unresolved, *refusals])
             return InPlace(decision, existing, excluded, held_back)
+
+
+def _refused(decision: Decision) -> Iterator[tuple[str, str]]:
+    """Yield each rule file for which the plan is refused, with the reason. A secret is no such."""
+    for refusal in (each for each in decision.refusals if each.code != "secret"):
+        for path, output in decision.plan.outputs.items():
+            for rule in (
+                block.rule for block in output.blocks if block.rule and block.rule.is_home
+            ):
+                if refusal.path == rule.path or paths.is_within(path, refusal.path):
+                    yield rule.path, f"{refusal.path}: {refusal.message}"
 
 
 def _is_left(decision: Decision, finding: Finding) -> bool:

@@ -3,7 +3,7 @@
 from syncd.adopting import merging
 from syncd.adopting.adoption import KEEP, Adoption
 from syncd.artefacts.plan import Plan
-from syncd.layers.homes import has_had, last_common
+from syncd.layers import twin_history
 from syncd.model.findings import Finding
 from syncd.model.homes import Relation
 from syncd.model.rule import Rule
@@ -16,15 +16,15 @@ def merged_homes(plan: Plan, result: Adoption) -> dict[Rule, str]:
     existing, homes, bodies = plan.layout.existing, plan.layout.homes, dict[Rule, str]()
     edited = {each.path for each in plan.unresolved if each.code == "edited"}
     for path in sorted(edited.intersection(result.only or edited)):
-        if homes.relations.get(path) is not Relation.TWIN:
+        if homes.relations.get(path) is not Relation.TWIN or path not in existing.project.files:
             continue
         home = homes.folders[existing.files[path].folder]
         document = plan.layout.document(path)
         text, now = splicing.outside(document.text), bodies.get(home, home.body)
-        if document.fault or not text or has_had(existing, home.path, text):
+        if document.fault or twin_history.is_behind(existing, path, home.path):
             continue
         # Generated copies had no text of their own, so what stands there now was added.
-        base = last_common(existing, path, home.path)
+        base = twin_history.base(existing, path, home.path)
         if base is None and document.marked and home.body not in text:
             base, text = home.body, f"{home.body}\n\n{text}"
         body = merging.settle(existing.project.git, base, now, text, result.keep)

@@ -15,6 +15,7 @@ from syncd.errors import SyncdError
 from syncd.files import paths
 from syncd.files.project import CONFIG, LOCAL, SOURCE, Project
 from syncd.files.tree import Disk, Kind
+from syncd.layers.inventory import classify
 from syncd.layers.privacy import main_root
 from syncd.planning.decision import Decision, decide
 from syncd.writing.writer import Writer
@@ -42,7 +43,11 @@ class ProjectTurn(Turn):
         except SyncdError as error:
             self._note({*source, *step.interest.stamps, *filter(None, [error.path])})
             raise
+        homes = decision.plan.layout.homes.relations
         known_files = {*source, *_texts(decision), *_outputs(decision)}
+        known_files |= _with_targets(
+            project, {*homes, *(p for p in step.baseline.digests if classify(p))}
+        )
         if (decision.changes and not decision.refusals) or to_adopt(decision):
             self.is_a_persons = cause.is_a_persons(project, known_files, step.baseline)
         self.has_declined = bool(to_adopt(decision)) and not self.is_a_persons

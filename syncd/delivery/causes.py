@@ -8,7 +8,7 @@ from syncd import fixes, wording
 from syncd.delivery.faults import Fault, faults, in_rule_folder
 from syncd.delivery.survey import Survey
 from syncd.files import paths
-from syncd.fixes import Fix, Hint
+from syncd.fixes import Command, Fix, Hint
 from syncd.layers.existing import Existing, cure_before_adopting
 from syncd.layers.homes import find_homes
 from syncd.layers.inventory import classify
@@ -82,7 +82,9 @@ class _Wordings:
         if self._project.is_private(first.path):
             diff = ""
         message = f"{first.agent.title} reads this instead of {first.path}, and the two differ"
-        hint = self._or_take_in("Make them the same, or run {}.", first)
+        hint: Hint = self._or_take_in("Make them the same, or run {}.", first)
+        if self._homes.relations.get(first.by) is Relation.DRIFTED:
+            hint = "Make them the same, or leave in this file only what is for this agent alone."
         return Finding("diverged", first.by, message, hint, diff=diff)
 
     def duplicated(self, group: list[Fault]) -> Finding:
@@ -92,7 +94,8 @@ class _Wordings:
         message = f"{first.agent.title} gets this file's text{also} twice ({amount})"
         message += f", also through {first.by}"
         twin = self._outputs.get(first.path)
-        if twin and (twin.twin_of or first.by in self._outputs):
+        is_ours = twin and (not twin.kept or not first.agent.measured)
+        if twin and is_ours and (twin.twin_of or first.by in self._outputs):
             helps = twin.twin_of == first.by and not twin.link and first.agent.measured
             hint = 'Set twin = "link" if no one on the team uses Windows.' if helps else ""
             return Finding("duplicated", first.path, message, hint, ceiling="note")
@@ -105,8 +108,12 @@ class _Wordings:
         homes, involved = self._homes, dict.fromkeys([fault.by, fault.path])
         own = [path for path in involved if path in homes.own]
         if self._project.has_source:
-            is_import = fault.reason is Reason.OUTSIDE and not own and bool(homes.folders)
-            return Fix(sentence, fixes.SPLIT if is_import else fixes.adopt(*own))
+            if any(path in self._existing.config.own for path in own):
+                # Neither a plain `adopt` nor an import takes what is listed.
+                return Fix(sentence, Command("syncd adopt --", tuple(own)))
+            is_in_place = any(path in homes.relations for path in involved)
+            is_held = any(self._existing.is_marked(path) for path in involved if path)
+            return Fix(sentence, fixes.SPLIT if is_in_place and not is_held else fixes.adopt())
         is_shim = homes.relations.get(fault.by) is Relation.SHIM
         is_apart = all(homes.relations[path] is Relation.APART for path in own)
         is_plain = fault.reason is not Reason.OUTSIDE or is_shim

@@ -1,6 +1,5 @@
 """Finds each folder's home, and what the files beside it are to it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -8,9 +7,10 @@ from functools import cached_property
 from syncd import fixes
 from syncd.files import paths
 from syncd.files.tree import Kind, Link
-from syncd.layers import likeness, rule_homes
+from syncd.layers import likeness, rule_homes, shims, twin_history
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile
+from syncd.layers.twin_history import has_had
 from syncd.model.findings import Finding
 from syncd.model.homes import Homes, Relation
 from syncd.model.output import SHARED
@@ -18,8 +18,6 @@ from syncd.model.rule import Rule
 from syncd.storage import splicing
 from syncd.text import conflicts, references
 from syncd.text.lines import lines
-
-_FRAME = re.compile(r"(?s:<!--.*?-->)|(?m:\A\s*# .*$)")  # What a shim may have besides its import.
 
 
 def find_homes(existing: Existing, rules: Sequence[Rule]) -> Homes:
@@ -40,22 +38,6 @@ def find_homes(existing: Existing, rules: Sequence[Rule]) -> Homes:
     rule_homes.add_to(homes, existing, rules)
     homes.findings += _conflicts(existing, homes)
     return homes
-
-
-def has_had(existing: Existing, path: str, text: str) -> bool:
-    """Whether `text` is what the file has, or has had, outside its run."""
-    now = existing.project.read(path)
-    if now is not None and text == splicing.outside_of(now):
-        return True
-    return text in map(splicing.outside_of, existing.earlier.versions(path))
-
-
-def last_common(existing: Existing, twin: str, home: str) -> str | None:
-    """Return the newest text that both files have had, if there is one."""
-    versions = [existing.project.read(home) or b"", *existing.earlier.versions(home)]
-    texts = set(map(splicing.outside_of, versions))
-    olds = map(splicing.outside_of, existing.earlier.versions(twin))
-    return next((text for text in olds if text in texts), None)
 
 
 def _conflicts(existing: Existing, homes: Homes) -> Iterator[Finding]:
@@ -99,7 +81,7 @@ class _Folder:
             if home:
                 if relation := self._relation(path, home):
                     homes.relations[path] = relation
-            elif path in self.config.own and self._text(path):
+            elif {path, self.shared} & {*self.config.own} and path in self.existing.unmarked:
                 homes.relations[path] = self._own_relation(path, self.shared)
             elif self._is_dangling(path):
                 homes.relations[path] = Relation.ORPHAN
@@ -111,12 +93,16 @@ class _Folder:
         written = [path for path in self.files if self._is_written(path)]
         if not written or self._has_lost_its_markers():
             return None
-        if listed := [path for path in written if path in self.config.homes]:
+        # A file that sends its reader on to another beside it has handed its text over.
+        speaking = [p for p in written if self._imported(p) not in written] or written
+        if listed := [path for path in speaking if path in self.config.homes]:
             return listed[0]
         if self.shared not in self.files:
-            return next((path for path in written if not self._imported(path)), written[0])
-        target = self._imported(self.shared) if self._is_shim(self.shared) else None
-        target = target or self._target(self.shared)
+            return speaking[0]
+        if self.shared in self.existing.unmarked and not self.project.text(self.shared).strip():
+            was_home = any(has_had(self.existing, self.shared, self._text(p)) for p in written)
+            return self.shared if was_home else speaking[0]
+        target = self._shim_of(self.shared) or self._target(self.shared)
         return target if target in written else None
 
     def _target(self, path: str) -> str:
@@ -138,16 +124,17 @@ class _Folder:
         document = self.existing.document(real)
         if document.fault or b"\0" in (self.project.read(real) or b""):
             return False
+        if self._shim_of(path) in (self.shared, *self.files):
+            return False
         if document.marked:
             return bool(document.loose) and (not file.agent or self._may_hold_run(path))
-        is_shim = self._is_shim(path) and not self.project.is_shared(self._first_import(path))
         is_guest_only = not document.loose and self.has_source_rules and not self._has_loose_text
-        return bool(document.before) and not is_shim and not is_guest_only
+        return bool(document.before) and not is_guest_only
 
     def _may_hold_run(self, path: str) -> bool:
         """Whether an agent's marked file is a home, as opposed to an output with an edit."""
-        is_target = self.shared in self.files and self._target(self.shared) == path
-        return path in self.config.homes or is_target
+        targets = (self._target(self.shared), self._shim_of(self.shared))
+        return path in self.config.homes or path in targets
 
     @cached_property
     def _has_loose_text(self) -> bool:
@@ -161,13 +148,14 @@ class _Folder:
         return is_unmarked and likeness.is_mostly_in(given, lines(self._text(self.shared)))
 
     def _is_orphan(self, home: str) -> bool:
-        """Whether the would-be home is only a copy of one that someone has deleted."""
-        if home in self.config.homes or not self.config.version > 1 or not self.project.has_source:
+        """Whether the would-be home is only the copy of a subfolder's AGENTS.md that was deleted.
+
+        In the root, the last copy always stays.
+        """
+        if home in self.config.homes or not self.folder or self.project.kind(self.shared):
             return False
-        listed = (path for path in self.config.homes if paths.is_within(path, self.folder))
-        gone = [path for path in (self.shared, *listed) if not self.project.kind(path)]
-        is_copy = any(has_had(self.existing, path, self._text(home)) for path in gone)
-        return is_copy and (home == self.shared or self._was_beside(home))
+        is_copy = self.project.has_source and has_had(self.existing, self.shared, self._text(home))
+        return is_copy and self._was_beside(home)
 
     def _was_beside(self, path: str) -> bool:
         """Whether the file held this text while AGENTS.md did, and is not that file renamed."""
@@ -192,28 +180,32 @@ class _Folder:
         own = self._own_relation(path, home)
         if path in self.config.own or project.kind(path) is Kind.LINK:
             return own
-        if own is Relation.IMPORTS:
-            is_broken = self._is_shim(path) and (path == self.shared or self._fails_below(path))
-            return Relation.SHIM if is_broken and path in project.files else own
+        if self._shim_of(path) in (home, self.shared) and path in project.files:
+            is_broken = path == self.shared or own is not Relation.IMPORTS
+            return Relation.SHIM if is_broken or self._fails_below(path) else own
+        if own is Relation.IMPORTS and path != self.shared:
+            return own
         document = self.existing.document(path)
         is_for_twins = self.files[path].slot.twin or path == self.shared
         if not (text or document.fault):  # It is generated, or empty.
             is_pointer = any(block.name == "pointer" for block in document.blocks)
             return Relation.TWIN if is_for_twins and not is_pointer else None
         is_twin = (document.marked and is_for_twins) or path == self.shared
-        is_untold = own is Relation.DRIFTED and not self.existing.earlier.is_complete
-        is_untold = is_untold and project.git.in_repository
-        return Relation.TWIN if is_twin or is_untold or self._was_twin(path, home) else own
+        # A near copy passes for a twin until it is listed, so that a shallow clone agrees.
+        is_near = own is Relation.DRIFTED and project.has_source and path in project.files
+        return Relation.TWIN if is_twin or is_near or self._was_twin(path, home) else own
 
     def _was_twin(self, path: str, home: str) -> bool:
+        if self._text(path) == self._text(home):
+            return True
+        if not self.project.has_source:
+            return False
         is_stale = has_had(self.existing, home, self._text(path))
-        return is_stale or bool(last_common(self.existing, path, home))
+        return is_stale or bool(twin_history.base(self.existing, path, home))
 
     def _own_relation(self, path: str, home: str) -> Relation:
-        imported = self._imported(path)
-        if imported and home in (imported, self._target(imported)):
-            return Relation.IMPORTS
-        if imported == self.shared or (self.shared, home) == (self._first_import(path),) * 2:
+        imported = self._imports(path)
+        if self.shared in imported or home in (*imported, *map(self._target, imported)):
             return Relation.IMPORTS
         other = self._text(home) or self.project.text(home)
         is_alike = likeness.began_as_copies(lines(self._text(path)), lines(other))
@@ -230,18 +222,18 @@ class _Folder:
 
     def _imports(self, path: str) -> list[str]:
         found = references.references(self._text(path)) if "@" in self._text(path) else ()
-        return [each.target(paths.parent(path)) for each in found if each.is_import]
-
-    def _first_import(self, path: str) -> str:
-        return next(iter(self._imports(path)), "")
+        targets = (each.target(paths.parent(path)) for each in found if each.is_import)
+        return [target for target in targets if not paths.escapes(target)]
 
     def _imported(self, path: str) -> str | None:
         """Return the file beside it that it imports, if any."""
         return next((each for each in self._imports(path) if each in self.files), None)
 
-    def _is_shim(self, path: str) -> bool:
-        """Whether it is one import, with at most a title and comments."""
-        return bool(re.fullmatch(r"@\S+", _FRAME.sub("", self._text(path)).strip()))
+    def _shim_of(self, path: str) -> str | None:
+        """Return the other file that this one only points to, if it is a shim."""
+        named = shims.named_by(self._text(path))
+        target = paths.resolve(paths.parent(path), named) if named else None
+        return target if target != path else None
 
     def _text(self, path: str) -> str:
         """Return what people wrote in the file, or in the team's file that it links to."""

@@ -14,7 +14,7 @@ from syncd.layers.inventory import InstructionFile
 from syncd.model.homes import Homes, Relation
 from syncd.model.rule import Rule
 from syncd.storage import splicing
-from syncd.text import markdown
+from syncd.text import globs, markdown
 from syncd.text.lines import lines
 
 # A page about the folder, and the files that `eject` leaves with one agent's text.
@@ -87,21 +87,24 @@ def _rules(
 
 
 class _Known:
-    """The lines that each agent gets already, by folder."""
+    """The lines that each agent gets already, by folder and by the part of it that they are for."""
 
     def __init__(self, existing: Existing, homes: Homes, files: Sequence[InstructionFile]) -> None:
         self._agents = [adapter.name for adapter in existing.config.adapters]
-        self._lines: dict[tuple[str, str], set[str]] = defaultdict(set)
+        self._lines: dict[tuple[str, str], dict[str, set[str]]] = defaultdict(dict)
         self._closed = {(file.agent, file.folder) for file in files if file.slot.replaces}
-        for folder, home in homes.folders.items():
-            for agent in self._agents:
-                self._lines[agent, folder] |= lines(home.body)
+        for home in homes.folders.values():
+            self.add(home)
         for file in files:
             if file.agent:
                 text = existing.document(existing.project.real(file.path)).text
                 also = ADAPTERS[file.agent].read_rule(text).also_read_by if file.slot.suffix else ()
-                for agent in (file.agent, *also):
-                    self._lines[agent, file.folder] |= lines(text)
+                self.add(replace(read(file, text), body=text, agents=(file.agent, *also)))
+
+    def add(self, rule: Rule) -> None:
+        for agent in filter(rule.is_for, self._agents):
+            for top in _tops(rule):
+                self._lines[agent, rule.folder].setdefault(top, set()).update(lines(rule.body))
 
     def for_the_rest(self, rule: Rule) -> Rule | None:
         """Return the rule as one for the agents that lack it. None if there are none."""
@@ -115,10 +118,14 @@ class _Known:
     def _lacks(self, agent: str, rule: Rule) -> bool:
         if agent in rule.not_for or (rule.always and (agent, rule.folder) in self._closed):
             return False
-        text = lines(rule.body)
-        above = (self._lines.get((agent, folder), ()) for folder in paths.lineage(rule.folder))
-        return not likeness.is_mostly_in(text, frozenset().union(*map(text.intersection, above)))
+        text, tops, known = lines(rule.body), _tops(rule), set[str]()
+        for folder in paths.lineage(rule.folder):
+            for top, given in self._lines.get((agent, folder), {}).items():
+                if top in tops or not top or "" in tops:
+                    known |= text & given
+        return not likeness.is_mostly_in(text, known)
 
-    def add(self, rule: Rule) -> None:
-        for agent in filter(rule.is_for, self._agents):
-            self._lines[agent, rule.folder] |= lines(rule.body)
+
+def _tops(rule: Rule) -> set[str]:
+    """Return the top folders that a rule's globs lie in. "" stands for any."""
+    return {globs.plain_folder(glob).partition("/")[0] for glob in rule.paths} or {""}

@@ -45,5 +45,9 @@ def with_run(data: bytes, blocks: tuple[Marked, ...]) -> bytes:
     shown = outside(text)  # It decides how the markers are spelled.
     run = compose(Document(blocks, before=(shown,)))[len(shown) :].lstrip("\n")
     if not old:
-        above += newline if above.endswith("\n") else newline * 2
+        above += "" if above.endswith("\n") else newline
+        for _, end, _ in markdown.fences(rows := above.replace("\r", "").split("\n")):
+            if end >= len(rows):  # The run must not land in a code block that was left open.
+                above += markdown.self_contained("\n".join(rows)).rpartition("\n")[2] + newline
+        above += newline
     return (mark + above + run.replace("\n", newline) + below).encode()

@@ -167,9 +167,8 @@ def test_an_override_that_git_ignores_is_not_sold_as_a_cure(project):
 
     out = project.ok("init").out
 
-    assert "Codex was losing" not in out
+    assert "Codex was losing" not in out and "Codex still loses" in out
     assert "cuts the longer file there without notice" in out
     project.append("AGENTS.md", "A note.\n")
-    report = project.refused("check")
-    assert "does not get 8 bytes of this file" in report
-    assert re.search("To mend this, run: syncd .* adopt", report)
+    project.ok("render")
+    assert ("ignored-output", "AGENTS.override.md") in project.codes()

@@ -49,7 +49,6 @@ def test_new_text_becomes_a_rule_for_every_agent(project):
     project.rule("api", "Version routes.", folder="api")
     project.ok("render")
     project.append("CLAUDE.md", "\nNever push on Fridays.\n")
-    project.append("AGENTS.md", "\nNever push on Fridays.\n")
     project.append("api/CLAUDE.md", "\n## Errors\n\nUse problem documents.\n")
 
     adopt(project)
@@ -171,9 +170,12 @@ def test_a_twin_that_is_a_link_can_be_named(project):
     project.ok("render")
     project.append("AGENTS.md", "\n<!-- Start of my notes -->\nA note.\n<!-- End of my notes -->\n")
 
+    project.replace("AGENTS.md", "Write tests.", "Write more tests.")
+
     adopt(project, "CLAUDE.md")
 
-    assert "A note." in str(project.rules())
+    assert "Write more tests." in str(project.rules())
+    assert "A note." in project.read("CLAUDE.md")
 
 
 def test_copilots_root_file_stays_when_it_is_adopted(project):
@@ -186,21 +188,21 @@ def test_copilots_root_file_stays_when_it_is_adopted(project):
     assert "# A comment." in project.read(".syncd/config.toml")
 
 
-def test_a_handwritten_file_becomes_rules(project):
+def test_a_handwritten_file_stays_in_place_and_reaches_every_agent(project):
     project.write("svc/CLAUDE.md", "Never log tokens.\n")
     project.write(".claude/rules/go.md", '---\npaths: ["svc/*.go"]\n---\nCheck errors.\n')
 
     adopt(project)
 
     assert "Never log tokens." in project.loaded("codex", cwd="svc")
-    assert "`.syncd/rules/go.md`" in project.loaded("codex")
+    assert "`.claude/rules/go.md`" in project.loaded("codex")
 
 
 def test_text_that_stays_one_agents_is_named_as_such(project):
     project.write("svc/AGENTS.md", "Never log tokens.\n")
     project.write("svc/CLAUDE.md", "Think hard.\n")
 
-    assert "from svc/CLAUDE.md, for Claude Code only." in adopt(project)
+    assert "from svc/CLAUDE.md, for Claude Code only." in adopt(project, "svc/CLAUDE.md")
 
 
 def test_an_output_rewritten_without_markers_gives_only_its_new_text(project):

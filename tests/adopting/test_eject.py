@@ -55,7 +55,7 @@ def test_init_takes_the_files_in_again(project):
     project.ok("render")
     project.ok("eject")
 
-    project.ok("init")
+    project.ok("init", "--split")
 
     assert list(project.rules().values()) == ["Use tabs.\n"]
 

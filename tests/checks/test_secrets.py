@@ -70,7 +70,7 @@ def test_an_audit_reports_a_secret_and_does_not_print_it(project, prefix, value,
 def test_a_placeholder_is_no_secret(project, text):
     project.write("AGENTS.md", f"Set it:\n\n{text}\n")
 
-    project.ok("init")
+    project.ok("init", "--split")
 
     assert text in project.read("CLAUDE.md")
 
@@ -103,7 +103,7 @@ def test_init_names_the_original_line(project, path):
     project.write(path, f"# Notes\n\n## Style\n\nBe brief.\n\n## Access\n\nUse {TOKEN}.\n")
     before = project.snapshot()
 
-    result = project.run("init")
+    result = project.run("init", "--split")
 
     assert result.code == 1
     assert f"error[secret] {path}:9" in result.err
@@ -138,7 +138,7 @@ def test_a_secret_in_another_tools_block_is_not_carried_into_the_twin(project):
 
 def test_a_comment_lets_one_secret_through(project):
     project.write("AGENTS.md", f"<!-- syncd-ignore secret -->\n```\n\n{TOKEN}\n```\n")
-    project.ok("init")
+    project.ok("init", "--split")
     assert TOKEN in project.read("CLAUDE.md")
 
     project.rule("other", f"Use {TOKEN}.")

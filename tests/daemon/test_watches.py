@@ -68,7 +68,7 @@ def test_a_new_folder_is_seen_on_macos(project, daemon):
 
     project.write("new/AGENTS.md", "Mine.\n")
 
-    assert "new/AGENTS.md" in {problem["path"] for problem in daemon.reaches("held")}
+    daemon.until(lambda: project.exists("new/CLAUDE.md"))
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -211,7 +212,7 @@ def test_on_edit_adopt_holds_a_conflict_and_a_handwritten_file(project, daemon):
     project.config('on_edit = "adopt"')
     project.replace("AGENTS.md", "Use tabs.", "Use four spaces.")
     project.replace("CLAUDE.md", "Use tabs.", "Use two spaces.")
-    project.write("svc/AGENTS.md", "Mine.\n")
+    project.write("svc/.claude/AGENTS.md", "Mine.\n")
     before = project.snapshot()
 
     problems = daemon.start().reaches("held")
@@ -236,7 +237,11 @@ def test_undo_is_not_overruled(project, daemon):
 
 @pytest.mark.parametrize(
     ("path", "sweep"),
-    [("AGENTS.override.md", "3600"), ("new/AGENTS.md", "3600"), ("src/a/b/AGENTS.md", "0.1")],
+    [
+        ("AGENTS.override.md", "3600"),
+        ("new/.claude/AGENTS.md", "3600"),
+        ("src/a/b/.claude/AGENTS.md", "0.1"),
+    ],
 )
 def test_a_new_file_that_hides_instructions_is_reported(project, daemon, path, sweep):
     project.write("src/a/b/main.py", "")
@@ -303,7 +308,8 @@ def test_at_the_watch_limit_the_sweep_takes_over(project, daemon):
 def test_watches_do_not_grow_with_the_code(project, daemon):
     def kernel_watches():
         files = Path(f"/proc/{daemon.process.pid}/fdinfo").iterdir()
-        return sum(file.read_text().count("inotify wd:") for file in files if file.exists())
+        with suppress(FileNotFoundError):  # A descriptor was closed meanwhile.
+            return sum(file.read_text().count("inotify wd:") for file in files)
 
     daemon.start()
     daemon.until(lambda: kernel_watches() == daemon.status()["daemon"]["watches"] == 3)
@@ -324,4 +330,15 @@ def test_the_sweep_gets_round_a_project_of_many_folders(project, daemon):
 
     for path in ("code/0000/AGENTS.md", "code/2499/AGENTS.md"):
         project.write(path, "Mine.\n")
-        daemon.until(lambda path=path: path in {p["path"] for p in daemon.of()["problems"]})
+        daemon.until(lambda path=path: project.exists(path.replace("AGENTS", "CLAUDE")))
+
+
+def test_a_save_of_a_home_reaches_its_twin(project, daemon):
+    project.write("api/CLAUDE.md", "Never log a token.\n")
+    project.ok("render")
+    project.commit()
+    daemon.start().has_planned()
+
+    project.append("api/CLAUDE.md", "Page every list.\n")
+
+    daemon.until(lambda: "Page every list." in project.read("api/AGENTS.md"))

@@ -221,7 +221,7 @@ def test_what_would_write_outside_a_sparse_checkout_names_the_way_out(project, c
         project.commit()
     project.git("sparse-checkout", "set", ".syncd")
 
-    result = project.run(command)
+    result = project.run(command, *(["--split"] if command == "init" else []))
 
     assert result.code == 1
     assert "git sparse-checkout" in result.err

@@ -2,6 +2,10 @@
 
 import pytest
 
+from syncd.adapters import ADAPTERS
+from syncd.hooks.judging import judge
+from syncd.model.hook import Write
+
 ROOT = "# Guide\n\nRun the whole test suite before every commit, and never push while one fails.\n"
 SCOPED = '---\npaths: ["**/*.py"]\n---\nAnnotate every function.\n'
 
@@ -312,3 +316,97 @@ def test_explain_follows_each_home_to_each_agent(project):
     rows = project.ok("explain", "api/app.py").out
     assert "AGENTS.md" in rows and ".claude/rules/python.md" in rows
     assert "lost" not in rows.lower()
+
+
+@pytest.mark.parametrize("text", ["@AGENTS.md\n", "See AGENTS.md.\n", "@AGENTS.md\n\nThink.\n"])
+def test_a_home_that_now_points_to_its_twin_hands_its_text_over(project, text):
+    start(project, **{"CLAUDE.md": ROOT})
+    project.write("CLAUDE.md", text)
+    project.run("render")
+    assert project.read("AGENTS.md") == ROOT
+    assert "never push" in project.loaded("claude")
+
+
+@pytest.mark.parametrize("gone", ["AGENTS.md", "CLAUDE.md"])
+def test_the_last_copy_in_the_root_stays(project, gone):
+    start(project, **{"CLAUDE.md": ROOT})
+    project.remove(gone)
+    project.commit()
+    project.ok("render")
+    assert project.read("AGENTS.md") == ROOT
+
+
+def test_a_shim_with_words_of_its_own_is_not_replaced(project):
+    shim = "# Never push to main\n@AGENTS.md\n"
+    assert "still misses AGENTS.md" in start(project, **{"AGENTS.md": ROOT, "CLAUDE.md": shim})
+    assert project.read("CLAUDE.md") == shim
+    assert project.refused("check").endswith("init --split\n")
+    project.ok("init", "--split")
+    assert "never push while" in project.loaded("claude", cwd="api")
+    assert "to main" not in project.loaded("codex")
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_taking_the_newest_line_out_of_a_twin_is_an_edit(project, is_committed):
+    with_twin(project)
+    project.append("AGENTS.md", "Newest.\n")
+    project.ok("render")
+    project.commit()
+    project.replace("CLAUDE.md", "Newest.\n", "")
+    if is_committed:
+        project.commit()
+    assert ("edited", "CLAUDE.md") in project.codes()
+    project.ok("adopt")
+    assert "Newest." not in project.read("AGENTS.md")
+
+
+def test_taking_it_out_of_the_home_leaves_the_twin_behind(project):
+    with_twin(project)
+    project.append("AGENTS.md", "Newest.\n")
+    project.ok("render")
+    project.commit()
+    project.replace("AGENTS.md", "Newest.\n", "")
+    project.commit()
+    assert project.clone().codes() == {("stale", "CLAUDE.md")}
+
+
+def test_an_edit_of_the_homes_text_in_an_override_goes_home(project):
+    start(project, **{"AGENTS.md": "\ufeff" + ROOT, ".claude/rules/a.md": "Never log a token.\n"})
+    project.replace("AGENTS.override.md", "whole test", "entire test")
+    project.ok("adopt")
+    assert project.read("AGENTS.md") == "\ufeff" + ROOT.replace("whole", "entire")
+
+
+def test_text_in_an_ignored_twin_never_goes_home(project):
+    project.write(".gitignore", "/CLAUDE.md\n")
+    start(project, **{"AGENTS.md": ROOT, "api/CLAUDE.md": "Page every list.\n"})
+    project.append("CLAUDE.md", "Private.\n")
+    project.run("adopt")
+    assert project.read("AGENTS.md") == ROOT and "Private." in project.read("CLAUDE.md")
+
+
+def test_the_run_does_not_land_in_an_open_code_block(project):
+    start(project, **{"AGENTS.md": "```sh\nmake\n", ".claude/rules/python.md": SCOPED})
+    assert project.read("AGENTS.md").startswith("```sh\nmake\n```\n\n<!--")
+
+
+def test_one_text_under_two_scopes_reaches_each_agent_in_both(project):
+    claude, cursor = (
+        "---\npaths: [api/**]\n---\nUse typing.\n",
+        "---\nglobs: web/**\n---\nUse typing.\n",
+    )
+    start(
+        project, **{"AGENTS.md": ROOT, ".claude/rules/a.md": claude, ".cursor/rules/b.mdc": cursor}
+    )
+    assert "Use typing." in project.loaded("claude", "web/a.py")
+
+
+def test_the_agents_hook_lets_a_home_be_edited_and_sends_an_edit_of_its_twin_there(project):
+    start(project, **{"AGENTS.md": ROOT, "CLAUDE.md": ROOT, ".claude/rules/python.md": SCOPED})
+    verdicts = {}
+    for name in ("AGENTS.md", "CLAUDE.md"):
+        path = str(project.root / name)
+        write = Write(str(project.root), path, lambda text: "New.\n\n" + text)
+        verdicts[name] = judge(ADAPTERS["claude"], write, path)
+    assert verdicts["AGENTS.md"] == ("", False)
+    assert verdicts["CLAUDE.md"][1] and "AGENTS.md instead" in verdicts["CLAUDE.md"][0]

@@ -17,6 +17,7 @@ def refused(project, *words):
 
 def test_a_twin_may_not_switch_off_a_handwritten_file_below(project):
     project.write("svc/AGENTS.md", "Never log tokens.\n")
+    project.config('own = ["svc/AGENTS.md"]')
     project.rule("style", "Use tabs.")
 
     refused(project, "Claude Code", "svc/AGENTS.md", "Never log tokens.", "CLAUDE.md", "adopt")
@@ -34,7 +35,7 @@ def test_a_refusal_has_a_way_out(project, way):
 
 
 def test_a_twin_may_not_switch_off_the_handwritten_file_beside_it(project):
-    project.write("AGENTS.md", "Never log tokens.\n")
+    project.write(".claude/AGENTS.md", "Never log tokens.\n")
     project.rule("style", "Use tabs.")
 
     result = project.run("render")
@@ -47,7 +48,7 @@ def test_a_twin_may_not_switch_off_the_handwritten_file_beside_it(project):
 def test_an_override_may_not_replace_an_edit_that_it_does_not_carry(project):
     project.rule("style", "Use tabs.")
     project.ok("render")
-    project.append("AGENTS.md", "\nNever push on Fridays.\n")
+    project.replace("AGENTS.md", "Use tabs.", "Use tabs.\n\nNever push on Fridays.")
     project.rule("codex", "Only for Codex.", agents=["codex"])
     before = project.snapshot()
 
@@ -59,7 +60,7 @@ def test_an_override_may_not_replace_an_edit_that_it_does_not_carry(project):
 
 
 def test_a_longer_root_may_not_push_a_handwritten_file_past_the_budget(project):
-    project.config(agents=["codex"])
+    project.config('own = ["svc/AGENTS.md"]', agents=["codex"])
     project.write("svc/AGENTS.md", prose("Nested", 10_000))
     project.rule("root", prose("Root", 5_000))
     project.ok("render")
@@ -86,13 +87,13 @@ def test_files_that_are_not_the_teams_get_a_warning_and_never_block(project, kin
 def test_a_fault_that_was_there_before_is_reported_and_does_not_block(project):
     project.rule("style", "Use tabs.")
     project.ok("render")
-    project.write("svc/AGENTS.md", "Never log tokens.\n")
+    project.write("svc/.claude/AGENTS.md", "Never log tokens.\n")
     project.rule("style", "Use spaces.")
 
     result = project.run("render")
 
     assert "Use spaces." in project.read("AGENTS.md")
-    assert "error[hidden] svc/AGENTS.md" in result.out
+    assert "error[hidden] svc/.claude/AGENTS.md" in result.out
 
 
 def test_dropping_or_rescoping_a_rule_is_the_users_choice(project):
@@ -134,6 +135,7 @@ def test_a_link_to_a_handwritten_file_is_not_replaced(project):
     project.link("CLAUDE.md", "AGENTS.md")
     project.rule("style", "Use tabs.")
 
-    assert "`syncd adopt AGENTS.md`" in project.refused("render")
-    project.ok("adopt", "AGENTS.md")
-    assert "Run the tests." in project.loaded("claude")
+    project.ok("render")
+
+    assert project.snapshot()["CLAUDE.md"] == "AGENTS.md"
+    assert all(text in project.loaded("claude") for text in ("Run the tests.", "Use tabs."))

@@ -89,7 +89,7 @@ def test_a_bad_rule_is_named_and_the_last_outputs_stay(project, text, place, wor
     [
         ('version = 1\nagent = ["claude"]', ":2", "Did you mean `agents`?"),
         ("version = 3\nnew_key = 1", ":1", "Upgrade syncd"),
-        ('twin = "hard"', ":1", "'copy' or 'link'"),
+        ('twin = "hard"', ":1", "'copy', 'link' or 'auto'"),
         ("[codex]\nbudget = 0", ":2", "greater than 0"),
         ("[codex]\nbuget = 1", ":2", "Did you mean `budget`?"),
         ('[findings]\ntoo_long = "off"', ":2", "Did you mean `too-long`?"),
@@ -110,7 +110,7 @@ def test_a_bad_config_is_named(project, text, place, words):
 def test_a_finding_can_be_given_another_level(project):
     project.config("[findings]", 'unmanaged = "error"')
     project.ok("render")
-    project.write(".claude/rules/mine.md", "By hand.\n")
+    project.write(".claude/AGENTS.md", "By hand.\n")
 
     assert [(each["code"], each["severity"]) for each in project.findings()] == [
         ("unmanaged", "error")

@@ -48,14 +48,14 @@ def test_text_outside_the_run_stays_in_place(project):
 
 
 def test_force_discards_an_edit_and_undo_brings_it_back(project):
-    project.append("AGENTS.md", "\nNever push on Fridays.\n")
+    project.append("CLAUDE.md", "\nNever push on Fridays.\n")
 
     result = project.ok("render", "--force")
 
-    assert "Discarded the edits in AGENTS.md" in result.out
+    assert "Discarded the edits in CLAUDE.md" in result.out
     assert project.codes() == set()
     project.ok("undo")
-    assert "Never push on Fridays." in project.read("AGENTS.md")
+    assert "Never push on Fridays." in project.read("CLAUDE.md")
 
 
 def test_a_new_rule_is_missing_and_is_added(project):

@@ -61,12 +61,13 @@ def test_undo_says_what_stops_it(project):
     assert snapshot(project.root) == before
 
 
-@pytest.mark.parametrize("takeover", [["init"], ["render", "--force"]])
+@pytest.mark.parametrize("takeover", [["init", "--split"], ["render", "--force"]])
 def test_an_original_survives_any_number_of_renders(project, monkeypatch, takeover):
     monkeypatch.setattr(pruning, "MAX_RUNS", 2)
-    project.write("CLAUDE.md", "My own words.\n")
-    if takeover != ["init"]:
+    if "init" not in takeover:
         project.rule("style", "Use tabs.")
+        project.ok("render")
+    project.write("CLAUDE.md", "My own words.\n")
     project.ok(*takeover)
 
     said = ""

@@ -83,9 +83,9 @@ def test_only_a_commit_on_a_ref_counts_as_a_copy(project, tmp_path, monkeypatch,
     project.rule("style", "Use tabs.")
     project.ok("render")
     project.commit()
-    project.append("AGENTS.md", "\nMine.\n")
-    edited = project.read("AGENTS.md")
-    project.git("add", "AGENTS.md")
+    project.append("CLAUDE.md", "\nMine.\n")
+    edited = project.read("CLAUDE.md")
+    project.git("add", "CLAUDE.md")
     if where == "stash":
         project.git("stash", "--quiet")
     elif where != "index":
@@ -94,7 +94,7 @@ def test_only_a_commit_on_a_ref_counts_as_a_copy(project, tmp_path, monkeypatch,
             project.git("branch", "topic")
         if where != "earlier commit":
             project.git("reset", "--quiet", "HEAD~")
-    project.write("AGENTS.md", edited)
+    project.write("CLAUDE.md", edited)
     project.ok("render", "--force")
     project.commit()
 
@@ -107,14 +107,14 @@ def test_only_a_commit_on_a_ref_counts_as_a_copy(project, tmp_path, monkeypatch,
 @pytest.mark.parametrize("left_out", ["blob:none", "tree:0"])
 def test_pruning_in_a_partial_clone_fetches_nothing(project, monkeypatch, left_out):
     monkeypatch.setattr(pruning, "MAX_RUNS", 1)
-    project.append("AGENTS.md", "\nMine.\n")
-    edited = project.read("AGENTS.md")
+    project.append("CLAUDE.md", "\nMine.\n")
+    edited = project.read("CLAUDE.md")
     project.commit()
     project.ok("render", "--force")
     project.commit()
     project.git("config", "uploadpack.allowFilter", "true")
     clone = project.clone("--no-local", f"--filter={left_out}")
-    clone.write("AGENTS.md", edited)
+    clone.write("CLAUDE.md", edited)
     objects = snapshot(clone.root / ".git/objects")
     clone.ok("render", "--force")
 
@@ -126,8 +126,8 @@ def test_pruning_in_a_partial_clone_fetches_nothing(project, monkeypatch, left_o
 
 
 def test_a_discarded_edit_outlives_git_clean_and_undo_says_where(project):
-    project.append("AGENTS.md", "\nMine.\n")
-    edited = project.read("AGENTS.md")
+    project.append("CLAUDE.md", "\nMine.\n")
+    edited = project.read("CLAUDE.md")
 
     assert SPARES in project.ok("render", "--force").out
     project.git("clean", "-fdxq")
@@ -143,7 +143,7 @@ def test_init_copies_only_what_git_does_not_have(project, tmp_path):
     plain.commit()
     plain.write("api/AGENTS.md", "Untracked.\n")
 
-    assert f"text of api/AGENTS.md, so a copy is in {SPARES}." in plain.ok("init").out
+    assert f"text of api/AGENTS.md, so a copy is in {SPARES}." in plain.ok("init", "--split").out
     plain.git("clean", "-fdxq")
 
     assert texts(plain, SPARES) == "Untracked.\n"
@@ -152,7 +152,7 @@ def test_init_copies_only_what_git_does_not_have(project, tmp_path):
 def test_the_copies_are_bounded(project, monkeypatch):
     monkeypatch.setattr(spares, "MAX_BYTES", 2 * 4096)
     for number in range(3):
-        project.append("AGENTS.md", f"\nEdit {number}.\n")
+        project.append("CLAUDE.md", f"\nEdit {number}.\n")
         said = project.ok("render", "--force").out
 
     assert "lost its oldest 1 file" in said

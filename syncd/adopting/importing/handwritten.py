@@ -31,6 +31,7 @@ class Importer(ABC):
     def __init__(self, existing: Existing, intake: Intake) -> None:
         self.existing, self.intake = existing, intake
         self.unsplit: Collection[str] = ()  # The folders that have no room for more markers.
+        self.with_homes: Collection[str] = ()  # Folders whose text for every agent stays in place.
         self._known: dict[tuple[str, str], Known] = {}
 
     def known(self, folder: str, agent: str = "") -> Known:
@@ -84,6 +85,8 @@ class Importer(ABC):
         }
         speaking = [each for each in group if texts[each.file.path] or each.include]
         for_all = [each for each in speaking if self.is_everyones(each, speaking[0], group)]
+        if folder in self.with_homes:
+            for_all = [each for each in for_all if each.file.slot.common]
         own: dict[tuple[str, str], Draft] = {}
         for each in (*for_all, *(each for each in speaking if each not in for_all)):
             agent = "" if each in for_all else each.file.agent or ""

@@ -5,7 +5,7 @@ from syncd.artefacts.instructions.step import Step
 from syncd.files import paths
 from syncd.files.tree import Content, Link
 from syncd.fixes import RUN_RENDER, Fix
-from syncd.layers.homes import has_had, last_common
+from syncd.layers import twin_history
 from syncd.model.findings import Finding
 from syncd.model.homes import Relation
 from syncd.model.output import Output
@@ -107,15 +107,17 @@ class TwinStep(RunStep):
             return [self._obstruction(found)]
         edits = self._judged(found, self.wanted).edits
         text = splicing.outside_of(self.now)
-        if not text or has_had(existing, self.shared, text):
+        if twin_history.is_behind(existing, self.path, self.shared):
             return edits
-        if text in map(splicing.outside_of, existing.earlier.written(self.path)):
-            return edits
-        base = last_common(existing, self.path, self.shared)
+        base = twin_history.base(existing, self.path, self.shared)
         diff = diffs.short(base or self.layout.homes.folders[self._folder].body, text)
         if base is None and not existing.earlier.is_complete:
             message = f"this differs from {self.shared}, and no history tells which was changed"
             return [*edits, Finding("edited", self.path, message, drift.UNTOLD, diff=diff)]
+        if base is None and not found.marked:
+            message = f"this repeats most of {self.shared}, and differs from it"
+            hint = "Make the two the same, or list this under `own` in the config."
+            return [*edits, Finding("edited", self.path, message, hint, diff=diff)]
         message = f"this copy of {self.shared} was edited"
         advice = "Run {} to take the edit there. If the two should differ, list this under `own`."
         return [

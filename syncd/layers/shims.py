@@ -1,0 +1,20 @@
+"""Recognises a file that only sends an agent on to another one."""
+
+import re
+
+# A title that only names the file, and the sentence that Claude Code's `/init` starts with.
+_FRAME = re.compile(
+    r"(?im)^#+ *(?:agents|claude|gemini|copilot)(?:\.md| code| cli)?(?: instructions)? *$"
+    r"|^This file provides guidance to Claude Code .{0,40}when working with code in this repository\.$"
+)
+_POINTER = re.compile(
+    r"(?i)(?:(?:please )?(?:see|read|follow|refer to) )?"
+    r"(?:\[[^\]\n]{1,80}\]\(([\w./-]+)\)|`?@?([\w./-]+\.md)`?)"
+    r"(?: for (?:all |the |full |project |agent |repository )*(?:instructions|guidance|details))?\.?"
+)
+
+
+def named_by(text: str) -> str | None:
+    """Return the path that the text names, if it says nothing else that would be missed."""
+    found = _POINTER.fullmatch(_FRAME.sub("", text).strip()) if len(text) < 500 else None
+    return found[1] or found[2] if found else None
