@@ -39,13 +39,31 @@ def outputs(
     budget: int,
 ) -> Iterator[Output | Finding]:
     """Yield an override for each of the `open_folders` that needs one, upper folders first."""
+    fitted: dict[str, Output] = {}
     for link in link_folders(sizes):
-        if link.folder in open_folders:
-            extras = own.get(link.folder, ())
-            room = budget - _total(link) + link.size
-            if extras or link.size > room:
-                kept_free = _kept_free(link, room - link.size, open_folders)
-                yield from _Override(layout, link, extras, room, kept_free).outputs()
+        extras = own.get(link.folder, ())
+        room = budget - _total(link) + link.size
+        if link.folder not in open_folders or not (extras or link.size > room):
+            continue
+        room -= _kept_free(link, room - link.size, open_folders)
+        texts = [layout.project.text(paths.join(e.folder, SHARED)) for e in link.chain]
+        override = _Override(layout, link, extras, room, is_cut=_total(link) > budget)
+        is_below_cut = any(each.folder in fitted for each in link.chain)
+        for each in override.outputs(
+            0 if is_below_cut else room - _for_crlf(texts, budget, link, room)
+        ):
+            yield each
+            if isinstance(each, Output):
+                link.size = _size(each.blocks)
+                if each.left_out:
+                    fitted[link.folder] = each
+
+
+def _for_crlf(texts: Sequence[str], budget: int, link: Link, room: int) -> int:
+    """Return the bytes to leave for a checkout with CRLF, as far as the allowance goes."""
+    kept_free = budget - _total(link) + link.size - room
+    line_ends = min(sum(text.count("\n") for text in texts), FOR_CRLF - min(kept_free, FOR_CRLF))
+    return max(line_ends - sum(text.count("\r\n") for text in texts[:-1]), 0)
 
 
 def _total(link: Link) -> int:

@@ -24,7 +24,8 @@ def outputs(layout: Layout, codex: Agent, budget: int) -> Iterator[Output | Find
     home_sizes = {folder: len(layout.text_of(each).encode()) for folder, each in homes.items()}
     overrides = {folder: len(data) for folder, data in layout.handwritten(OVERRIDE).items()}
     handwritten = home_sizes | _handwritten_sizes(layout, homes)
-    generated = list(_generated(layout, own, handwritten, budget))
+    with_crlf = {f: cost(layout.text_of(each).replace("\r", "")) for f, each in homes.items()}
+    generated = list(_generated(layout, own, with_crlf | _handwritten_sizes(layout, homes), budget))
     yield from generated
     if homes:
         ours = {f: each for f, each in layout.shared.items() if f not in homes}

@@ -124,12 +124,20 @@ def _front(rule: "Rule", globs: list[str]) -> str:
 def _root_file(layout: "Layout", own: Sequence["Rule"]) -> Output:
     """Return the file for the surfaces that read nothing else.
 
-    The CLI drops it only if it repeats the shared file to the byte, links included. So with rules
-    of Copilot's own it holds just those, and a pointer.
+    The CLI drops it only if it repeats the shared file to the byte, imported text included. So with
+    rules of Copilot's own, or with imports, it holds just those rules, and a pointer.
     """
     from syncd.model.generated import part
 
-    if not own:
+    if not own and (layout.is_format_1 or not _imports_a_file(layout)):
         return layout.twin("", ROOT_FILE)
     rules = (layout.block(rule, ROOT_FILE) for rule in own)
     return Output(ROOT_FILE, (layout.header(""), part("pointer", "also_read", path=SHARED), *rules))
+
+
+def _imports_a_file(layout: "Layout") -> bool:
+    from syncd.text import references
+
+    text = layout.text_of(layout.shared[""])
+    found = references.references(text) if "@" in text else ()
+    return any(each.is_import and each.target("") in layout.project.files for each in found)

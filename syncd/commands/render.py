@@ -30,6 +30,7 @@ def _replaced_text(decision: Decision, job: applying.Job) -> Iterator[str]:
     if gaps:
         yield f"Added new or missing blocks to {wording.listing(map(shown, gaps))}."
     by_hand = {change.path for change in decision.changes if change.handwritten}
+    by_hand -= decision.plan.layout.homes.relations.keys()
     if restyled := sorted(by_hand - {each.path for each in decision.plan.discarded}):
         files = wording.listing(map(shown, restyled))
         yield f"Replaced reformatted text in {files}. It is kept in {kept_in}."

@@ -53,11 +53,23 @@ def judge(adapter: Adapter, write: Write, real: str) -> tuple[str, bool]:
     if project.has_source and (reason := redirection(plan, path, text)):
         return reason, True
     change = Change(path, project.content(path), text.encode(errors="replace"))
+    if project.has_source and plan.layout.homes.is_home(path) and (derived := _derived(plan, path)):
+        return f"syncd: {wording.listing(derived)} will be behind. Run `syncd render`.", False
     losses = list(_losses(project, plan, change, adapter))
     if stopping := [loss for loss in losses if loss.stops]:
         advice = _advice(project, path, stopping[0].code)
         return f"syncd stopped this write to {path}.\n{_listed(stopping)}\n{advice}", True
     return f"syncd: after this write to {path}:\n{_listed(losses)}" if losses else "", False
+
+
+def _derived(plan: Plan, home: str) -> list[str]:
+    """Return the outputs that hold a copy of the home's text."""
+    return [
+        path
+        for path, output in plan.outputs.items()
+        if plan.copied.get(path) == home
+        or any(b.rule and b.rule.path == home for b in output.blocks)
+    ]
 
 
 def _project(cwd: str, path: str) -> Project | None:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from syncd import fixes
 from syncd.files import paths
+from syncd.files.project import CONFIG
 from syncd.files.tree import Kind, Link
 from syncd.layers import likeness, rule_homes, shims, twin_history
 from syncd.layers.existing import Existing
@@ -17,6 +18,7 @@ from syncd.model.output import SHARED
 from syncd.model.rule import Rule
 from syncd.storage import splicing
 from syncd.text import conflicts, references
+from syncd.text.decoding import lenient
 from syncd.text.lines import lines
 
 
@@ -158,8 +160,11 @@ class _Folder:
         return is_copy and self._was_beside(home)
 
     def _was_beside(self, path: str) -> bool:
-        """Whether the file held this text while AGENTS.md did, and is not that file renamed."""
+        """Whether the file held this text while AGENTS.md did, and never was the home itself."""
         earlier = self.existing.earlier
+        was_listed = any(f'"{path}"' in lenient(each) for each in earlier.versions(CONFIG))
+        if was_listed:
+            return False
         if any(earlier.written(path)):
             return True
         born, gone = ([v.commit for v in earlier.committed(p)] for p in (path, self.shared))

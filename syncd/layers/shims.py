@@ -5,12 +5,14 @@ import re
 # A title that only names the file, and the sentence that Claude Code's `/init` starts with.
 _FRAME = re.compile(
     r"(?im)^#+ *(?:agents|claude|gemini|copilot)(?:\.md| code| cli)?(?: instructions)? *$"
-    r"|^This file provides guidance to Claude Code .{0,40}when working with code in this repository\.$"
+    r"|^This file provides guidance to Claude Code .{0,40}"
+    r"when working with code in this repository\.$"
 )
 _POINTER = re.compile(
     r"(?i)(?:(?:please )?(?:see|read|follow|refer to) )?"
     r"(?:\[[^\]\n]{1,80}\]\(([\w./-]+)\)|`?@?([\w./-]+\.md)`?)"
-    r"(?: for (?:all |the |full |project |agent |repository )*(?:instructions|guidance|details))?\.?"
+    r"(?: for (?:all |the |full |project |agent |repository )*"
+    r"(?:instructions|guidance|details))?\.?"
 )
 
 

@@ -49,7 +49,7 @@ def _is_uncommitted(existing: Existing, path: str) -> bool:
 
 
 def _is_changed_since(existing: Existing, twin: str, home: str) -> bool:
-    """Whether both are as committed, and the last commit to change either changed the twin alone."""
+    """Whether both are as committed, and their last change was to the twin alone."""
     git = existing.project.git
     if not git.in_repository or not git.commit("HEAD"):
         return False

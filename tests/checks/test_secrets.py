@@ -98,7 +98,7 @@ def test_front_matter_and_included_files_are_searched_too(project):
     assert places(project) == [(".syncd/rules/login.md", 2), ("guide.md", 4)]
 
 
-@pytest.mark.parametrize("path", ["CLAUDE.md", ".cursor/rules/a.mdc", ".ruler/AGENTS.md"])
+@pytest.mark.parametrize("path", ["CLAUDE.md", ".claude/rules/a.md", ".ruler/AGENTS.md"])
 def test_init_names_the_original_line(project, path):
     project.write(path, f"# Notes\n\n## Style\n\nBe brief.\n\n## Access\n\nUse {TOKEN}.\n")
     before = project.snapshot()

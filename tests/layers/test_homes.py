@@ -392,7 +392,7 @@ def test_the_run_does_not_land_in_an_open_code_block(project):
 
 def test_one_text_under_two_scopes_reaches_each_agent_in_both(project):
     claude, cursor = (
-        "---\npaths: [api/**]\n---\nUse typing.\n",
+        "---\npaths: [api/v1/**]\n---\nUse typing.\n",
         "---\nglobs: web/**\n---\nUse typing.\n",
     )
     start(
@@ -408,5 +408,5 @@ def test_the_agents_hook_lets_a_home_be_edited_and_sends_an_edit_of_its_twin_the
         path = str(project.root / name)
         write = Write(str(project.root), path, lambda text: "New.\n\n" + text)
         verdicts[name] = judge(ADAPTERS["claude"], write, path)
-    assert verdicts["AGENTS.md"] == ("", False)
+    assert verdicts["AGENTS.md"] == ("syncd: CLAUDE.md will be behind. Run `syncd render`.", False)
     assert verdicts["CLAUDE.md"][1] and "AGENTS.md instead" in verdicts["CLAUDE.md"][0]

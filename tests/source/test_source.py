@@ -108,9 +108,9 @@ def test_a_bad_config_is_named(project, text, place, words):
 
 
 def test_a_finding_can_be_given_another_level(project):
-    project.config("[findings]", 'unmanaged = "error"')
+    project.config("[findings]", 'unmanaged = "error"', agents=["cursor"])
     project.ok("render")
-    project.write(".claude/AGENTS.md", "By hand.\n")
+    project.write(".cursorrules", "By hand.\n")
 
     assert [(each["code"], each["severity"]) for each in project.findings()] == [
         ("unmanaged", "error")
