@@ -11,7 +11,7 @@ from syncd.layers.team import ProjectFiles
 from syncd.model.adapter import Adapter
 from syncd.model.loading import Load, Role
 from syncd.planning.decision import Decision
-from syncd.text.lines import size_of
+from syncd.text.lines import lines, size_of
 from syncd.views import terminal
 from syncd.views.explaining.account import estimate_tokens
 
@@ -37,6 +37,8 @@ class Comparison:
         self.old_faults = {(fault.code, fault.path) for fault in old}
         self.mended = list(_worded((each for each in old if self._is_mended(each, new)), _MENDED))
         self.left = list(_worded(new, _LEFT))
+        blocks = (block for each in decision.plan.outputs.values() for block in each.blocks)
+        self._own_words = frozenset().union(*(lines(b.text) for b in blocks if not b.rule))
         self.table = list(self._table())
 
     def _is_mended(self, fault: Fault, remaining: list[Fault]) -> bool:
@@ -47,9 +49,7 @@ class Comparison:
         if fault.code != "hidden":
             return True
         old, new = (arrived_lines(load) for load in self._loads(fault.agent, fault.start))
-        return bool(
-            (new - old) & set(map(str.strip, self._existing.project.text(fault.path).split("\n")))
-        )
+        return not (new - old).isdisjoint(lines(self._existing.project.text(fault.path)))
 
     def _loads(self, adapter: Adapter, start: str) -> tuple[Load, Load]:
         after = self._after
@@ -68,7 +68,7 @@ class Comparison:
     def _gains(self, adapter: Adapter) -> Iterator[str]:
         def gain(start: str) -> int:
             old, new = map(arrived_lines, self._loads(adapter, start))
-            return size_of(new - old)
+            return size_of(new - old - self._own_words)
 
         starts = (group[0] for group in self._after.start_groups)
         existing = [each for each in starts if self._before.project.kind(each)] or [""]
@@ -87,8 +87,8 @@ class Comparison:
         section("Not mended", self.left)
 
 
-def section(title: str, lines: Iterable[str]) -> None:
-    if items := list(lines):
+def section(title: str, entries: Iterable[str]) -> None:
+    if items := list(entries):
         terminal.say()
         terminal.say(f"{title}:", "bold")
         for item in items:

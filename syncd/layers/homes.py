@@ -104,8 +104,8 @@ class _Folder:
         if self.shared in self.existing.unmarked and not self.project.text(self.shared).strip():
             was_home = any(has_had(self.existing, self.shared, self._text(p)) for p in written)
             return self.shared if was_home else speaking[0]
-        target = self._shim_of(self.shared) or self._target(self.shared)
-        return target if target in written else None
+        targets = (self._shim_of(self.shared), self._target(self.shared))
+        return next((target for target in targets if target in written), None)
 
     def _target(self, path: str) -> str:
         """Return the file beside it that a link leads to, or else the path itself."""

@@ -2,11 +2,8 @@
 
 import re
 
-# A title that only names the file, and the sentence that Claude Code's `/init` starts with.
-_FRAME = re.compile(
+_TITLE = re.compile(  # One that only names the file.
     r"(?im)^#+ *(?:agents|claude|gemini|copilot)(?:\.md| code| cli)?(?: instructions)? *$"
-    r"|^This file provides guidance to Claude Code .{0,40}"
-    r"when working with code in this repository\.$"
 )
 _POINTER = re.compile(
     r"(?i)(?:(?:please )?(?:see|read|follow|refer to) )?"
@@ -18,5 +15,5 @@ _POINTER = re.compile(
 
 def named_by(text: str) -> str | None:
     """Return the path that the text names, if it says nothing else that would be missed."""
-    found = _POINTER.fullmatch(_FRAME.sub("", text).strip()) if len(text) < 500 else None
+    found = _POINTER.fullmatch(_TITLE.sub("", text).strip()) if len(text) < 500 else None
     return found[1] or found[2] if found else None

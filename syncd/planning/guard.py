@@ -52,6 +52,13 @@ class Guard:
         if not gone:
             return
         covered = arrived_lines(after).union(*map(lines, self._pointed_to(after)))
+        # An import cuts its line in two where it works, and leaves it whole where it does not.
+        cut = {
+            piece.path for piece in after.pieces if piece.cut or piece.role is not Role.INSTRUCTIONS
+        }
+        for path in {piece.path for piece in after.pieces} - cut:
+            text = self._after.text(self._after.relative(path))
+            covered |= {line for line in lines(text) if "@" in line}
         for piece in gone:
             lost = lines(piece.text) - covered
             if lost and (lost := self._still_meant(piece, lost, before, adapter, start)):

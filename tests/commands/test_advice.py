@@ -271,6 +271,7 @@ DELIVERY = [
         "twins",
         "diverged",
         [write("AGENTS.md", lines(9)), write("CLAUDE.md", lines(8) + "Mine.\n")],
+        first=[write("CLAUDE.md", lines(9))],
     ),
     Scene("an edited twin", "diverged", EDITED),
     Scene("a twin with a damaged marker", "diverged", [*SYNCED, damage("AGENTS.md")]),
