@@ -39,31 +39,30 @@ def outputs(
     budget: int,
 ) -> Iterator[Output | Finding]:
     """Yield an override for each of the `open_folders` that needs one, upper folders first."""
-    fitted: dict[str, Output] = {}
+    cut: set[str] = set()
     for link in link_folders(sizes):
         extras = own.get(link.folder, ())
         room = budget - _total(link) + link.size
         if link.folder not in open_folders or not (extras or link.size > room):
             continue
-        room -= _kept_free(link, room - link.size, open_folders)
-        texts = [layout.project.text(paths.join(e.folder, SHARED)) for e in link.chain]
+        kept_free = _kept_free(link, room - link.size, open_folders)
+        room -= kept_free
+        is_below_cut = any(each.folder in cut for each in link.chain)
+        for_text = 0 if is_below_cut else room - _for_crlf(layout, link, kept_free)
         override = _Override(layout, link, extras, room, is_cut=_total(link) > budget)
-        is_below_cut = any(each.folder in fitted for each in link.chain)
-        for each in override.outputs(
-            0 if is_below_cut else room - _for_crlf(texts, budget, link, room)
-        ):
+        for each in override.outputs(for_text):
             yield each
             if isinstance(each, Output):
                 link.size = _size(each.blocks)
                 if each.left_out:
-                    fitted[link.folder] = each
+                    cut.add(link.folder)
 
 
-def _for_crlf(texts: Sequence[str], budget: int, link: Link, room: int) -> int:
+def _for_crlf(layout: Layout, link: Link, kept_free: int) -> int:
     """Return the bytes to leave for a checkout with CRLF, as far as the allowance goes."""
-    kept_free = budget - _total(link) + link.size - room
-    line_ends = min(sum(text.count("\n") for text in texts), FOR_CRLF - min(kept_free, FOR_CRLF))
-    return max(line_ends - sum(text.count("\r\n") for text in texts[:-1]), 0)
+    files = [layout.project.read(paths.join(each.folder, SHARED)) or b"" for each in link.chain]
+    line_ends = min(sum(data.count(b"\n") for data in files), FOR_CRLF - kept_free)
+    return max(line_ends - sum(data.count(b"\r\n") for data in files[:-1]), 0)
 
 
 def _total(link: Link) -> int:

@@ -42,7 +42,6 @@ def run(
     findings = [each for each in decision.findings if each.severity != "note"]
     # A fault that was there before is `check`'s to fail on. It is no failure of this command.
     known = {(each.code, each.path) for each in decision.loading_faults}
-    known = known if isinstance(result, InPlace) else comparison.old_faults
     is_failure = any(f.severity == "error" and (f.code, f.path) not in known for f in findings)
     if not dry_run:
         _report(result, comparison, job)

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from syncd import wording
+from syncd.adopting.importing.budgets import in_a_clone
 from syncd.delivery.faults import Fault, faults
 from syncd.delivery.survey import Survey, arrived_lines
-from syncd.files.change import Change
 from syncd.layers.existing import Existing
-from syncd.layers.team import ProjectFiles
 from syncd.model.adapter import Adapter
 from syncd.model.loading import Load, Role
 from syncd.planning.decision import Decision
@@ -31,10 +30,9 @@ class Comparison:
 
     def __init__(self, existing: Existing, decision: Decision) -> None:
         self._existing, self._decision = existing, decision
-        self._before, self._after = Survey(existing), _in_a_clone(decision)
+        self._before, self._after = Survey(existing), in_a_clone(decision)
         old = list(faults(self._before, existing, {}))
         new = list(faults(self._after, existing, decision.plan.outputs))
-        self.old_faults = {(fault.code, fault.path) for fault in old}
         self.mended = list(_worded((each for each in old if self._is_mended(each, new)), _MENDED))
         self.left = list(_worded(new, _LEFT))
         blocks = (block for each in decision.plan.outputs.values() for block in each.blocks)
@@ -116,13 +114,3 @@ def _worded(found: Iterable[Fault], sentences: dict[str, str]) -> Iterator[str]:
         if more and code != "duplicated":
             line += f", and text of {wording.count(len(more), 'other file')}"
         yield line
-
-
-def _in_a_clone(decision: Decision) -> Survey:
-    """Survey a clone: what only an ignored output mends is not mended for the team."""
-    after, plan = decision.after, decision.plan
-    if not plan.ignored:
-        return decision.survey
-    clone = after.after([Change(path, after.content(path), None) for path in plan.ignored])
-    files = [file for file in decision.survey.existing.all_files if file.path not in plan.ignored]
-    return Survey(ProjectFiles(clone, decision.source.config, files), plan.plain)

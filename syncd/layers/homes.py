@@ -128,10 +128,8 @@ class _Folder:
             return False
         if self._shim_of(path) in (self.shared, *self.files):
             return False
-        if document.marked:
-            return bool(document.loose) and (not file.agent or self._may_hold_run(path))
-        is_guest_only = not document.loose and self.has_source_rules and not self._has_loose_text
-        return bool(document.before) and not is_guest_only
+        has_text = bool(document.loose or (document.foreign and self._guests_are_source))
+        return has_text and (not (document.marked and file.agent) or self._may_hold_run(path))
 
     def _may_hold_run(self, path: str) -> bool:
         """Whether an agent's marked file is a home, as opposed to an output with an edit."""
@@ -139,8 +137,11 @@ class _Folder:
         return path in self.config.homes or path in targets
 
     @cached_property
-    def _has_loose_text(self) -> bool:
-        return any(self.existing.document(path).loose for path in self.files)
+    def _guests_are_source(self) -> bool:
+        """Whether other tools' blocks alone make a home. Otherwise they are carried, as guests."""
+        documents = (self.existing.document(path) for path in self.files)
+        is_beside_text = any(each.loose and not each.marked for each in documents)
+        return self.config.version > 1 and (is_beside_text or not self.has_source_rules)
 
     def _has_lost_its_markers(self) -> bool:
         """Whether AGENTS.md is an output without its markers. A run would double its rules."""

@@ -102,7 +102,7 @@ def test_a_command_that_a_secret_would_stop_comes_second(project):
 
 def test_strict_fails_on_a_warning(stale):
     stale.ok("render")
-    stale.write(".claude/rules/mine.md", "Be brief.\n")
+    stale.write(".windsurfrules", "Be brief.\n")
 
     assert "To mend" not in stale.ok("check").out
     for format in ("text", "json", "sarif", "github"):
