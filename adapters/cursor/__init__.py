@@ -1,11 +1,12 @@
 """Cursor, as its documentation describes it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from syncd.files.project import PERSONAL_NAME
 from syncd.files.tree import Tree
 from syncd.model.adapter import Adapter, Personal, Reading, Slot
+from syncd.model.homes import Homes
 from syncd.model.loading import Load, Session
 from syncd.model.output import Output
 from syncd.text.front_matter import scalar
@@ -43,6 +44,12 @@ class Cursor(Adapter):
 
     def outputs(self, layout: "Rules") -> Iterator[Output]:
         return _rule_files(layout, self)
+
+    def remarks(self, outputs: Mapping[str, Output], homes: Homes) -> Iterator[str]:
+        if any(
+            each.twin_of and each.path in ("AGENTS.md", "CLAUDE.md") for each in outputs.values()
+        ):
+            yield "By its documentation, Cursor reads both AGENTS.md and CLAUDE.md: the text twice."
 
     def read_rule(self, text: str) -> Reading:
         from .globs import to_source

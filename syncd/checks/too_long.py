@@ -38,7 +38,8 @@ def check(subject: Subject) -> Iterator[Finding]:
             longest = max(group, key=_length)
             size = f"{own + more:,} lines"
             if more:
-                size += f", {more:,} of them imported"
+                files = (each.path for each in sorted(imported, key=_length, reverse=True))
+                size = f"{own:,} lines here, {more:,} in {wording.listing(files, 3)}"
             if group[1:]:
                 size = f"the {len(group):,} rules for {wording.folder(longest.folder)} have {size}"
                 size += f"; this is the longest, with {_length(longest):,}"

@@ -47,7 +47,7 @@ def test_imports_count_towards_the_length(project, said):
     project.write("CLAUDE.md", lines(99) + "\n@guide.md\n")
     project.write("guide.md", lines(150))
 
-    assert "250 lines, 150 of them imported" in said("too-long")
+    assert "100 lines here, 150 in " in said("too-long")
 
 
 def test_the_rules_that_one_agent_gets_for_a_folder_count_together(project, found):

@@ -24,7 +24,14 @@ IGNORE_LINES = (
 PROJECT_COMMANDS = (
     *["render"] * 6,
     *["adopt", "undo", "render --force"] * 2,
-    *("adopt --keep source", "adopt --keep output", "init", "eject", "hook install"),
+    *(
+        "adopt --keep source",
+        "adopt --keep output",
+        "init",
+        "init --split",
+        "eject",
+        "hook install",
+    ),
 )
 USER_COMMANDS = ("init", "render", "render", "render --force", "adopt", "adopt", "undo", "eject")
 ACTIONS = {
@@ -137,7 +144,11 @@ class Walker:
 
     def run_command(self):
         has_source = self.project.exists(".syncd/config.toml")
-        self.run(self.rng.choice(PROJECT_COMMANDS if has_source else ("init", "undo", "render")))
+        self.run(
+            self.rng.choice(
+                PROJECT_COMMANDS if has_source else ("init", "init --split", "undo", "render")
+            )
+        )
 
     def run_user_command(self):
         self.run(f"{self.rng.choice(USER_COMMANDS)} --user")

@@ -173,10 +173,14 @@ class Step:
         if not found.marked and self.path in self.plan.ignored:
             hint = "Git ignores it, so move your own text to .syncd/local/."
             finding = finding._replace(fix=hint)
-        elif not found.marked:
+        elif not found.marked and self.wanted and self._has_more_than_a_header(self.wanted):
             message = "its rules cannot be written while a handwritten file is in the way"
             self.plan.unresolved.append(Finding("missing", self.path, message, finding.fix))
         self.plan.unresolved.append(finding)
+
+    @staticmethod
+    def _has_more_than_a_header(output: Output) -> bool:
+        return any(block.name != "header" for block in output.blocks)
 
     def _obstruction(self, found: Document) -> Finding:
         if found.marked and found.fault:
