@@ -1,6 +1,5 @@
 """The step from format 1, whose markers have checksums, to the present one."""
 
-import codecs
 import re
 
 from syncd.artefacts.layout import Layout
@@ -8,8 +7,7 @@ from syncd.files.change import Change
 from syncd.files.project import CONFIG
 from syncd.layers.existing import Existing
 from syncd.source.config import VERSION
-from syncd.text import sums
-from syncd.text.decoding import decode
+from syncd.source.editing import with_values
 
 _CHECKSUM = re.compile(rb"<!-- syncd:[^\n]* [0-9a-f]{12} -->")
 
@@ -32,14 +30,4 @@ def raised_version(existing: Existing) -> list[Change]:
     path = project.real(CONFIG)
     if not isinstance(before := project.content(path), bytes) or path in project.listing.sparse:
         return []
-    import tomlkit
-
-    text = decode(before, path)
-    document = tomlkit.parse(text)
-    if "version" in document:
-        document["version"] = VERSION
-        text = tomlkit.dumps(document)
-    else:
-        text = f"version = {VERSION}\n{text}"
-    mark = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
-    return [Change(path, before, mark + sums.with_endings_of(before, text.encode()))]
+    return [Change(path, before, with_values(before, {"version": VERSION}))]
