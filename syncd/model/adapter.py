@@ -154,6 +154,10 @@ class Adapter(ABC):
         """Return the way to see the agent's own writes before it makes them, if it offers one."""
         return None
 
+    def trusts(self, tree: Tree, session: Session) -> bool:
+        """Whether the user lets it load this folder's instructions. If not, the hook gives none."""
+        return True
+
     def read_rule(self, text: str) -> Reading:
         """Read one file from a slot that has a `suffix`."""
         return Reading(text)

@@ -1,0 +1,1 @@
+"""What runs inside a connected agent's hook. It runs on every tool call, so it imports little."""
