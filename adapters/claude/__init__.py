@@ -40,6 +40,7 @@ class Claude(Adapter):
     home_variables = ("CLAUDE_CONFIG_DIR",)
     skill_folders = (".claude/skills",)
     enabled_by_default = True
+    loads_only_below_start = True
     slots = (
         Slot(TWIN, twin=True, main=True, hides=True),
         Slot(INNER, main=True, hides=True),

@@ -142,14 +142,14 @@ class Project:
 
     @cached_property
     def _only_audits(self) -> bool:
-        """Whether the config has nothing but settings for the audit."""
+        """Whether the config has nothing but settings for the audit and for connected agents."""
         import tomllib
 
         try:
             keys = tomllib.loads(self.text(CONFIG).removeprefix("\ufeff")).keys()
         except (ValueError, RecursionError):
             return False
-        return bool(keys) and keys <= {"findings", "exclude"} and not self.kind(SKILLS)
+        return bool(keys) and keys <= {"findings", "exclude", "live"} and not self.kind(SKILLS)
 
     def absolute(self, path: str) -> str:
         return paths.join(self.root, path)

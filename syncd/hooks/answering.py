@@ -6,6 +6,8 @@ from syncd.adapters import ADAPTERS
 from syncd.files import paths
 from syncd.layers.inventory import classify
 from syncd.layers.skill_places import RECORD
+from syncd.live import claims, pulse
+from syncd.model.hook import Write
 from syncd.model.output import SHARED
 
 
@@ -16,13 +18,23 @@ def answer(agent: str, event: bytes) -> str:
         raise ValueError(f"there is no hook for `{agent}`")
     if not (write := hook.read(event)):
         return ""
-    real = paths.from_system(write.path)
-    if not _can_matter(write.path) and not _can_matter(real):
-        return ""
+    if pulse.last_run(agent) and _matters(write) and not claims.claim(event, "install"):
+        return ""  # The agent is connected as well, and that hook judges this write.
+    message, deny = verdict(agent, write)
+    return hook.answer(message, deny) if message else ""
+
+
+def verdict(agent: str, write: Write) -> tuple[str, bool]:
+    """Return what the model should hear of a write, if anything, and whether it is denied."""
+    if not _matters(write):
+        return "", False
     from syncd.hooks.judging import judge
 
-    message, deny = judge(adapter, write, real)
-    return hook.answer(message, deny) if message else ""
+    return judge(ADAPTERS[agent], write, paths.from_system(write.path))
+
+
+def _matters(write: Write) -> bool:
+    return _can_matter(write.path) or _can_matter(paths.from_system(write.path))
 
 
 def _can_matter(path: str) -> bool:

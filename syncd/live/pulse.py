@@ -21,3 +21,12 @@ def last_fault(agent: str) -> tuple[float, str] | None:
             return os.stat(path).st_mtime, file.read()
     except OSError:
         return None
+
+
+def note_run(agent: str) -> None:
+    os.close(store.create(f"{agent}.ran"))
+
+
+def note_fault(agent: str, cause: str) -> None:
+    with open(store.create(f"{agent}.fault"), "w", encoding="utf-8", errors="replace") as file:
+        file.write(" ".join(cause.split())[:500])

@@ -21,6 +21,12 @@ from syncd.text import globs, toml
 
 VERSION = 2
 READABLE = (1, VERSION)
+LIVE_BUDGET = 128 * 2**10
+_BUDGET = Key(
+    core_schema.int_schema(ge=0, strict=True),
+    "The bytes of rules that the hook sends in one session. Past them, it sends pointers.",
+    LIVE_BUDGET,
+)
 
 
 def _known_code(code: str) -> str:
@@ -86,6 +92,11 @@ class Config:
         ),
         "A level for any finding's code.",
         {},
+    )
+    live: Mapping[str, int] = key(
+        table({"budget": _BUDGET}, lambda budget=LIVE_BUDGET: {"budget": budget}),
+        "Settings for connected agents.",
+        {"budget": LIVE_BUDGET},
     )
     packs: Mapping[str, Pin] = key(PINS, "Shared rules, kept by `syncd pack`.", {})
     # An agent with options has a table of its own, such as [codex].

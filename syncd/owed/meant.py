@@ -1,0 +1,115 @@
+"""Finds the rules that are meant for an agent, wherever they are written."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from syncd.adapters import ADAPTERS
+from syncd.errors import SyncdError
+from syncd.files import paths
+from syncd.files.project import LOCAL, Project
+from syncd.layers import rule_homes
+from syncd.layers.existing import Existing
+from syncd.layers.homes import find_homes
+from syncd.layers.inventory import InstructionFile, classify
+from syncd.layers.personal_source import read_local
+from syncd.layers.team import ProjectFiles, audited
+from syncd.model.output import SHARED
+from syncd.model.rule import Rule
+from syncd.source.config import Config
+from syncd.source.team import read_config, read_source
+from syncd.text import front_matter, markdown, markers, references
+
+IMPORT_DEPTH = 5
+
+
+class Meant:
+    """A project's rules. All their text is the team's, or from the user's `.syncd/local/`."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.fault = ""  # What could not be read. The rest is delivered all the same.
+        self.source_rules: list[Rule] = []
+        self.personal: list[Rule] = []
+        self._is_broken = False
+        self.existing = self._open()
+        if project.kind(LOCAL) and not project.team_only:
+            local = read_local(project)
+            self.personal = local.rules
+            for fault in local.faults:
+                self.fault = f"{fault.path}: {fault.message}"
+        self._homes = find_homes(self.existing, self.source_rules)
+
+    def _open(self) -> Existing:
+        project, config, everyone = self.project, Config(), list(ADAPTERS)
+        try:
+            if not project.has_source:
+                return audited(project, everyone)
+            config = read_config(project)
+            source = read_source(project)
+            self.source_rules = source.rules
+            for conflict in source.conflicts:
+                self.fault, self._is_broken = f"{conflict.path}: {conflict.message}", True
+        except SyncdError as error:
+            self.fault, self._is_broken = f"{error.path}: {error.message}", True
+        return ProjectFiles(project, replace(config, agents=everyone))
+
+    def rules_for(self, agent: str) -> list[Rule]:
+        """Return the personal rules, then the team's from the root down, each with its imports."""
+        team = [*self._homes.folders.values(), *self.source_rules, *self._in_files(agent)]
+        team.sort(key=lambda rule: (not rule.always, len(paths.lineage(rule.folder))))
+        rules = [rule for rule in (*self.personal, *team) if rule.is_for(agent) and rule.body]
+        return [each for rule in rules for each in self._with_imports(rule, {rule.text_path})]
+
+    def _in_files(self, agent: str) -> Iterator[Rule]:
+        """Yield the rule files that are for every agent, and this agent's own text."""
+        for file in self._readable:
+            text = self.project.text(file.path)
+            if file.slot.suffix and file.agent:
+                reading = ADAPTERS[file.agent].read_rule(text)
+                is_for_it = self._homes.is_home(file.path) or file.agent == agent
+                if is_for_it and not reading.is_limited and agent not in reading.hidden_from:
+                    yield rule_homes.read(file, text)
+            elif not file.slot.suffix and not self._homes.is_home(file.path):
+                stands_in = file.slot.common and file.folder not in self._homes.folders
+                if file.agent == agent or (stands_in and file.path not in self._homes.relations):
+                    yield rule_homes.read(file, text)
+        if self._is_broken:  # The outputs still hold the rules as they last were.
+            for file in self.existing.files.values():
+                if paths.name(file.path) == SHARED and self._is_teams(file.path):
+                    text = markers.LINE.sub("", self.project.text(file.path))
+                    yield replace(rule_homes.read(file, text), path=file.path)
+
+    @cached_property
+    def _readable(self) -> list[InstructionFile]:
+        files = (file for file in self.existing.unmarked.values() if not file.slot.personal)
+        return [file for file in files if self._is_teams(file.path) and self._is_text(file.path)]
+
+    def _is_teams(self, path: str) -> bool:
+        """Whether git shares the file, and also what it links to."""
+        project, real = self.project, self.project.real(path)
+        is_shared = path in project.files and real in project.files
+        file = classify(real) if real != path else None
+        return is_shared and path.isprintable() and not (file and file.slot.personal)
+
+    def _is_text(self, path: str) -> bool:
+        real = self.project.real(path)
+        document = self.existing.document(real)
+        return not (document.fault or document.marked or b"\0" in (self.project.read(real) or b""))
+
+    def _with_imports(self, rule: Rule, seen: set[str], depth: int = 0) -> Iterator[Rule]:
+        """Yield the rule, and under the same scope the team's Markdown files that it imports."""
+        yield rule
+        is_on_demand = rule.when and not rule.paths
+        if "@" not in rule.body or is_on_demand or depth == IMPORT_DEPTH:
+            return
+        for reference in references.references(rule.body):
+            path = reference.target(rule.base)
+            is_markdown = path.lower().endswith((".md", ".mdc", ".markdown"))
+            if not reference.is_import or not is_markdown or path in seen:
+                continue
+            seen.add(path)
+            if self._is_teams(path) and self._is_text(path):
+                body = markdown.trim(front_matter.split(self.project.text(path)).body)
+                imported = replace(rule, body=body, include=path, base=paths.parent(path))
+                yield from self._with_imports(imported, seen, depth + 1)
