@@ -127,7 +127,7 @@ class Repository:
 
 def layout(root: Path, seed: int) -> Path:
     """Write a repository with random folders, homes and rule files in three dialects."""
-    chance, files = random.Random(seed), {}
+    chance, files = random.Random(seed), dict[str, str]()
 
     def text(path: str) -> str:
         count = chance.choice([2, 3, 5, 8, 20, 350])

@@ -5,65 +5,53 @@ from collections.abc import Iterable, Iterator
 
 from syncd.adapters import ADAPTERS
 from syncd.files import paths
-from syncd.files.project import CONFIG, LOCAL, RULES, SOURCE, Project, find_repository, find_root
+from syncd.files.project import SOURCE, Project, find_repository, find_root
 from syncd.files.tree import Disk, Tree
 from syncd.layers.inventory import slots
-from syncd.model.adapter import Adapter
 from syncd.model.loading import Session
 from syncd.model.rule import Rule
 from syncd.owed.catalogue import Catalogue, Entry
-from syncd.owed.meant import Meant
-from syncd.owed.native import Native
+from syncd.owed.meant import SOURCES, Meant
+from syncd.owed.native import Native, probing
 from syncd.owed.remainder import keys
 from syncd.secrets import redact
 from syncd.text import globs
 
-_SOURCES = (CONFIG, RULES, LOCAL, ".gitignore")
-
 
 def gather(agent: str, session: Session) -> Catalogue:
     """Return the catalogue for a session that starts now. A fault leaves it empty, and says why."""
-    tree, root = Disk(), find_root(session.cwd)
+    tree, root = Disk(), top_of(session.cwd)
     catalogue = _empty(root, session)
     try:
         if _is_project(tree, root, session.home) and ADAPTERS[agent].trusts(tree, session):
-            return catalogue_of(
-                Meant(Project.open(root)), ADAPTERS[agent], tree, session, catalogue
-            )
-        catalogue.root = ""
+            _fill(catalogue, Meant(Project.open(root), session.cwd), agent, tree, session)
+        else:
+            catalogue.root = ""
     except Exception as error:  # Stored like a result, or every tool call would try again.
         catalogue.fault = redact(f"{type(error).__name__}: {error}")
-    catalogue.watch(_SOURCES)
+        catalogue.watch(SOURCES)
     return catalogue
 
 
-def catalogue_of(
-    meant: Meant, adapter: Adapter, tree: Tree, session: Session, into: Catalogue | None = None
-) -> Catalogue:
-    """Return what the agent may come to be owed. `tree` is what its own loader sees."""
-    project, config = meant.project, meant.existing.config
-    catalogue = into or _empty(project.root, session)
-    files = meant.existing.all_files
-    folders = {file.folder for file in files}
-    native = Native(config.adapter(adapter.name), tree, session, project.root, folders)
-    rules = meant.rules_for(adapter.name)
-    if off := native.switched_off():
-        rules = [rule for rule in rules if project.read(rule.text_path) not in off]
-    entries = [*_entries(rules, native, project), *native.on_read()]
+def top_of(start: str) -> str:
+    """Return the outermost folder whose rules a session may be owed."""
+    return find_repository(start) or find_root(start)
+
+
+def _fill(catalogue: Catalogue, meant: Meant, agent: str, tree: Tree, session: Session) -> None:
+    """Add what the agent may come to be owed. `tree` is what its own loader sees."""
+    project, config, files = meant.project, meant.existing.config, meant.existing.all_files
+    adapter, folders = config.adapter(agent), {file.folder for file in files}
+    load = adapter.load(tree, probing(session, project.root, folders))
+    native = Native(adapter, tree, session, project.root, load)
+    entries = [*entries_for(meant.rules_for(agent), native, project), *native.on_read()]
     catalogue.shelve(entries)
     catalogue.launch = marshal.dumps(keys(native.launch))
-    catalogue.budget, catalogue.fault = config.live["budget"], redact(meant.fault)
+    catalogue.budget, catalogue.fault = meant.budget, redact(meant.fault)
     catalogue.guarded += (project.real(file.path) for file in files if not file.slot.suffix)
     catalogue.guarded = _without_longer(catalogue.guarded)
-    if into:
-        read = [entry.path for entry in entries]
-        read += (rule.path for rule in (*meant.source_rules, *meant.personal))
-        read += (path for path in meant.existing.unmarked)
-        if meant.fault:
-            read += (path for path in project.files if paths.is_within(path, SOURCE))
-            read += project.walk(LOCAL)
-        catalogue.watch(dict.fromkeys([*_SOURCES, *_rule_folders(read), *read]))
-    return catalogue
+    read = [*meant.files_read(), *(entry.path for entry in entries)]
+    catalogue.watch(dict.fromkeys([*SOURCES, *_rule_folders(read), *read]))
 
 
 def _empty(root: str, session: Session) -> Catalogue:
@@ -93,19 +81,26 @@ def _rule_folders(files: Iterable[str]) -> list[str]:
     holders = (f"/{SOURCE}/", *(f"/{path}/" for path, (slot, _) in slots().items() if slot.suffix))
     folders = {above for folder in set(map(paths.parent, files)) for above in paths.lineage(folder)}
     found = (each for each in folders if any(name in f"/{each}/" for name in holders))
-    return sorted(set(found) - {SOURCE}, key=len)
+    return sorted((each for each in found if paths.name(each) != SOURCE), key=len)
 
 
-def _entries(rules: Iterable[Rule], native: Native, project: Project) -> Iterator[Entry]:
+def home_of(rule: Rule) -> str:
+    """Return the deepest folder that holds every file that the rule applies to."""
+    return globs.common_folder(rule.globs) if rule.paths else rule.folder
+
+
+def entries_for(rules: Iterable[Rule], native: Native, project: Project) -> Iterator[Entry]:
+    """Yield the rules with secrets masked. One that is on demand is only a line that names it."""
+    switched_off = native.switched_off()
     for rule in rules:
-        path, text, folder = rule.text_path, rule.body, rule.folder
-        if rule.paths:
-            folder = globs.common_folder(rule.globs)
-        elif rule.when:
+        path, text = rule.text_path, rule.body
+        if switched_off and project.read(path) in switched_off:
+            continue
+        if rule.when and not rule.paths:
             when = " ".join(rule.when.split())
             is_named = path in native.launch or when.rstrip(".") in native.launch
             if is_named or project.absolute(path) in native.listed:
                 continue
             text = f"Read {path} only if this fits your task: {when}"
         name = f"{rule.path}:{path}"
-        yield Entry(name, path, redact(text), folder, rule.globs, rule.personal)
+        yield Entry(name, path, redact(text), home_of(rule), rule.globs, rule.personal)

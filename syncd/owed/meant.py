@@ -7,7 +7,7 @@ from functools import cached_property
 from syncd.adapters import ADAPTERS
 from syncd.errors import SyncdError
 from syncd.files import paths
-from syncd.files.project import LOCAL, Project
+from syncd.files.project import CONFIG, LOCAL, RULES, SOURCE, Project
 from syncd.layers import rule_homes
 from syncd.layers.existing import Existing
 from syncd.layers.homes import find_homes
@@ -21,12 +21,15 @@ from syncd.source.team import read_config, read_source
 from syncd.text import front_matter, markdown, markers, references
 
 IMPORT_DEPTH = 5
+INNER_PROJECTS = 30
+SOURCES = (CONFIG, RULES, LOCAL, ".gitignore")
 
 
 class Meant:
     """A project's rules. All their text is the team's, or from the user's `.syncd/local/`."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, start: str = "") -> None:
+        """Read them. With a `start` folder, also those of the projects that lie inside this one."""
         self.project = project
         self.fault = ""  # What could not be read. The rest is delivered all the same.
         self.source_rules: list[Rule] = []
@@ -39,6 +42,36 @@ class Meant:
             for fault in local.faults:
                 self.fault = f"{fault.path}: {fault.message}"
         self._homes = find_homes(self.existing, self.source_rules)
+        self.budget = self.existing.config.live["budget"]
+        self._inner = {
+            folder: Meant(Project.open(project.absolute(folder)))
+            for folder in (self._inner_projects(project.relative(start)) if start else ())
+        }
+        for folder, inner in self._inner.items():
+            self.fault = self.fault or (inner.fault and paths.join(folder, inner.fault))
+            if paths.is_within(start, inner.project.root):
+                self.budget = inner.budget
+
+    def _inner_projects(self, start: str) -> list[str]:
+        """Return folders with a source of their own: those around `start`, then the topmost."""
+        project, config = self.project, self.existing.config
+        configs = (path for path in project.ending_in((f"/{CONFIG}",)) if not config.excludes(path))
+        others = sorted((path[: -len(CONFIG) - 1] for path in configs), key=lambda p: (len(p), p))
+        around = (f for f in paths.lineage(start)[1:] if project.kind(paths.join(f, CONFIG)))
+        found = [*around, *(each for each in others[:INNER_PROJECTS] if project.real(each) == each)]
+        return list(dict.fromkeys(found))
+
+    def files_read(self) -> list[str]:
+        """Return the paths at which a change may change the rules."""
+        project = self.project
+        found = [*SOURCES, *self.existing.unmarked]
+        found += (rule.path for rule in (*self.source_rules, *self.personal))
+        if self.fault:
+            found += (path for path in project.files if paths.is_within(path, SOURCE))
+            found += project.walk(LOCAL)
+        for folder, inner in self._inner.items():
+            found += (paths.join(folder, path) for path in inner.files_read())
+        return found
 
     def _open(self) -> Existing:
         project, config, everyone = self.project, Config(), list(ADAPTERS)
@@ -59,7 +92,12 @@ class Meant:
         team = [*self._homes.folders.values(), *self.source_rules, *self._in_files(agent)]
         team.sort(key=lambda rule: (not rule.always, len(paths.lineage(rule.folder))))
         rules = [rule for rule in (*self.personal, *team) if rule.is_for(agent) and rule.body]
-        return [each for rule in rules for each in self._with_imports(rule, {rule.text_path})]
+        rules = [each for rule in rules for each in self._with_imports(rule, {rule.text_path})]
+        for top, inner in self._inner.items():
+            for rule in inner.rules_for(agent):
+                folder, path = paths.join(top, rule.folder), paths.join(top, rule.text_path)
+                rules.append(replace(rule, folder=folder, include=path))
+        return rules
 
     def _in_files(self, agent: str) -> Iterator[Rule]:
         """Yield the rule files that are for every agent, and this agent's own text."""
@@ -78,7 +116,7 @@ class Meant:
             for file in self.existing.files.values():
                 if paths.name(file.path) == SHARED and self._is_teams(file.path):
                     text = markers.LINE.sub("", self.project.text(file.path))
-                    yield replace(rule_homes.read(file, text), path=file.path)
+                    yield rule_homes.read(file, text)
 
     @cached_property
     def _readable(self) -> list[InstructionFile]:

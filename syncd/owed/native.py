@@ -8,25 +8,37 @@ from syncd.files import paths
 from syncd.files.tree import Tree
 from syncd.layers.inventory import classify
 from syncd.model.adapter import Adapter
-from syncd.model.loading import Piece, Reason, Role, Session
+from syncd.model.loading import Load, Piece, Reason, Role, Session
 from syncd.owed.catalogue import Entry
 from syncd.secrets import redact
 from syncd.text import globs
 
 
+def probing(session: Session, root: str, folders: Iterable[str]) -> Session:
+    """Return the session with a read in each of the project's folders, from the top down."""
+    probes = (paths.join(paths.join(root, folder), PROBE) for folder in sorted(folders))
+    return session._replace(reads=tuple(probes))
+
+
 class Native:
     def __init__(
-        self, adapter: Adapter, tree: Tree, session: Session, root: str, folders: Iterable[str]
+        self, adapter: Adapter, tree: Tree, session: Session, root: str, load: Load
     ) -> None:
-        """Run one session that reads a file in each of the `folders`, from the top down."""
-        self._adapter, self._tree, self._root = adapter, tree, root
+        self._adapter, self._tree, self._root, self._load = adapter, tree, root, load
         self._start = paths.relative(session.cwd, root)
-        probes = (paths.join(paths.join(root, folder), PROBE) for folder in sorted(folders))
-        self._load = adapter.load(tree, session._replace(reads=tuple(probes)))
+        self._garbled: dict[str | None, list[str]] = {}  # By file, what an error replaces.
+        for skip in load.skips:
+            if skip.word:
+                self._garbled.setdefault(skip.by, []).append(f"@{skip.word}")
         launch = [piece for piece in self._load.pieces if not piece.trigger]
         self.listed = {piece.path for piece in launch if piece.role is Role.LISTING}
-        texts = (self._text(piece) for piece in launch if piece.role is Role.INSTRUCTIONS)
-        self.launch = "\n".join(dict.fromkeys(texts))
+        self.launch = self.after(None)
+
+    def after(self, read: str | None) -> str:
+        """Return the text that one read brings in, or with None the launch."""
+        pieces = (piece for piece in self._load.pieces if piece.trigger == read)
+        texts = (self._text(piece) for piece in pieces if piece.role is Role.INSTRUCTIONS)
+        return "\n".join(dict.fromkeys(texts))
 
     def switched_off(self) -> set[bytes | None]:
         """Return the content of each file that a setting keeps from the agent, on purpose."""
@@ -72,4 +84,7 @@ class Native:
         """Return a piece, with what its agent leaves out of a file by design, such as comments."""
         whole = b"" if piece.cut else self._tree.read(piece.path) or b""
         text = whole.decode(errors="replace")
+        if words := self._garbled.get(piece.path):
+            lines = (line for line in text.split("\n") if not any(word in line for word in words))
+            text = "\n".join(lines)
         return redact(text if piece.text in text else f"{piece.text}\n{text}")

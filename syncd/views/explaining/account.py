@@ -1,6 +1,6 @@
 """A loader's result, by file: the form in which it is shown."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from syncd.layers.inventory import classify
 from syncd.layers.privacy import holds_personal
 from syncd.model.adapter import Adapter
 from syncd.model.loading import Budget, Cut, Piece, Reason, Role, Scope, Session, Skip
+from syncd.owed.forecast import Forecast, Sent
 from syncd.text import markers
 from syncd.views.explaining.places import Places
 
@@ -70,25 +71,66 @@ class Account(NamedTuple):
     loaded: list[Loaded]
     skipped: list[Skipped]
     budget: Budget | None
+    live: Sequence[Loaded] = ()  # What syncd's hook adds.
+    is_connected: bool = False  # Otherwise `live` is only what it would add.
+
+    @property
+    def received(self) -> list[Loaded]:
+        return [*self.loaded, *self.live] if self.is_connected else self.loaded
+
+    @property
+    def completed(self) -> set[str]:
+        """The real paths of the files whose missing text the connected hook sends."""
+        if not self.is_connected:
+            return set()
+        pointed_to = {each.real for each in self.live if not each.is_whole}
+        return {each.real for each in self.live} - pointed_to
 
     @property
     def text(self) -> str:
-        return "".join(each.text.removesuffix("\n") + "\n" for each in self.pieces if each.text)
+        texts = [each.text for each in self.pieces]
+        texts += (each.text for each in self.live if self.is_connected)
+        return "".join(text.removesuffix("\n") + "\n" for text in texts if text)
 
     @property
     def tokens(self) -> tuple[int, int]:
         """Return the tokens that always load, and those that load on demand."""
-        always = sum(each.tokens for each in self.loaded if each.trigger is None)
-        return always, sum(each.tokens for each in self.loaded) - always
+        always = sum(each.tokens for each in self.received if each.trigger is None)
+        return always, sum(each.tokens for each in self.received) - always
 
 
-def account(adapter: Adapter, tree: Tree, session: Session, places: Places) -> Account:
+class Live(NamedTuple):
+    forecast: Forecast
+    connected: Collection[str]  # Agents, by name.
+    for_all: bool = False  # Also show what the others would get.
+
+
+def account(
+    adapter: Adapter, tree: Tree, session: Session, places: Places, live: Live | None = None
+) -> Account:
     load = adapter.load(tree, session)
     pieces = [piece for piece in load.pieces if _instructs(tree, piece)]
     loaded = [_loaded(group, tree, places) for group in _arrivals(pieces)]
     whole_texts = {tree.read(each.real) for each in loaded if each.is_whole}
     skipped = dict.fromkeys(_skipped(skip, whole_texts, tree, places) for skip in load.skips)
-    return Account(adapter, pieces, loaded, list(skipped), load.budget)
+    native = Account(adapter, pieces, loaded, list(skipped), load.budget)
+    if not live or not (live.for_all or adapter.name in live.connected):
+        return native
+    sent = [_sent(each, tree, places) for each in live.forecast.sent(adapter, tree, session, load)]
+    return native._replace(live=sent, is_connected=adapter.name in live.connected)
+
+
+def _sent(sent: Sent, tree: Tree, places: Places) -> Loaded:
+    return Loaded(
+        places.name(sent.path),
+        tree.real(sent.path),
+        sent.text,
+        Scope.LOCAL if sent.personal else Scope.PROJECT,
+        Role.LISTING if sent.is_pointer else Role.INSTRUCTIONS,
+        places.name(sent.trigger) if sent.trigger else None,
+        None,
+        None,
+    )
 
 
 def _skipped(skip: Skip, whole_texts: set[bytes | None], tree: Tree, places: Places) -> Skipped:

@@ -29,6 +29,8 @@ def _agent(account: Account, day: Day) -> dict[str, Any]:
         "title": account.adapter.title,
         "measured": account.adapter.measured,
         "loaded": [_file(each) for each in account.loaded],
+        "connected": account.is_connected,
+        "live": [_file(each) for each in account.live],
         "skipped": [
             {"path": each.path, "scope": each.scope, "reason": each.reason, "cause": each.cause}
             for each in account.skipped

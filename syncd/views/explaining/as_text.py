@@ -16,7 +16,12 @@ WIDTH = 80
 BAR = 30
 ROWS_ALONE, ROWS_AMONG_OTHERS, GRID_ROWS, HEAVIEST = 200, 15, 40, 3
 
-_STYLES = {Reach.LAUNCH: "good", Reach.ON_DEMAND: "good", Reach.TWICE: "warning"}
+_STYLES = {
+    Reach.LAUNCH: "good",
+    Reach.ON_DEMAND: "good",
+    Reach.LIVE: "good",
+    Reach.TWICE: "warning",
+}
 _STYLES |= {Reach.CUT: "error", Reach.LOST: "error", Reach.NONE: "dim", Reach.OFF: "dim"}
 
 
@@ -32,7 +37,7 @@ def as_text(explanation: Explanation, day: Day, one_agent: bool) -> Iterator[str
     if explanation.grid.rows and (explanation.rules or not one_agent):
         yield ""
         yield from _grid(explanation.grid, [each.adapter.name for each in explanation.accounts])
-    if any(each.loaded for each in explanation.accounts):
+    if any(each.received for each in explanation.accounts):
         yield ""
         yield from _cost(explanation, day)
 
@@ -40,8 +45,10 @@ def as_text(explanation: Explanation, day: Day, one_agent: bool) -> Iterator[str
 def _account(account: Account, alone: bool) -> Iterator[str]:
     most = ROWS_ALONE if alone else ROWS_AMONG_OTHERS
     basis = listing.basis(account.adapter)
+    if account.is_connected:
+        basis += "; connected"
     yield paint(account.adapter.title, "bold") + paint(f" ({basis})", "dim")
-    if account.loaded:
+    if account.received:
         yield paint(f"    {'scope':<7} {'lines':>5} {'bytes':>7} {'~tokens':>7}  file", "dim")
     else:
         yield "  Loads no instructions."

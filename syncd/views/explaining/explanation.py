@@ -8,7 +8,7 @@ from syncd.files.tree import Tree
 from syncd.model.adapter import Adapter
 from syncd.model.loading import Session
 from syncd.model.rule import Rule
-from syncd.views.explaining.account import Account, account
+from syncd.views.explaining.account import Account, Live, account
 from syncd.views.explaining.grid import Grid, Reach, file_grid
 from syncd.views.explaining.places import Places
 from syncd.views.explaining.rules import Tracer
@@ -32,14 +32,22 @@ class Explanation(NamedTuple):
 
 class Explainer:
     def __init__(
-        self, adapters: Sequence[Adapter], rules: Sequence[Rule], tree: Tree, places: Places
+        self,
+        adapters: Sequence[Adapter],
+        rules: Sequence[Rule],
+        tree: Tree,
+        places: Places,
+        live: Live | None = None,
     ) -> None:
         self.adapters, self.tree, self.places = adapters, tree, places
+        self._live = live
         self._tracer = Tracer(rules, tree, places.root) if rules else None
 
     def explain(self, session: Session) -> Explanation:
         tree, places = self.tree, self.places
-        accounts = [account(adapter, tree, session, places) for adapter in self.adapters]
+        accounts = [
+            account(adapter, tree, session, places, self._live) for adapter in self.adapters
+        ]
         return Explanation(
             places.name(session.cwd),
             [places.name(path) for path in session.reads],

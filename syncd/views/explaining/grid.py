@@ -17,6 +17,7 @@ from syncd.views.explaining.places import Places
 class Reach(StrEnum):
     LAUNCH = "yes"
     ON_DEMAND = "read"
+    LIVE = "live"
     TWICE = "twice"
     SAME = "same"
     NAMED = "named"
@@ -30,6 +31,7 @@ class Reach(StrEnum):
 MEANINGS = {
     Reach.LAUNCH: "loads at launch",
     Reach.ON_DEMAND: "loads after a read",
+    Reach.LIVE: "syncd's hook sends it",
     Reach.TWICE: "loads more than once",
     Reach.SAME: "another file brings its text",
     Reach.NAMED: "by a pointer or a listing",
@@ -39,13 +41,13 @@ MEANINGS = {
     Reach.OFF: "empty or turned off",
     Reach.NONE: "not for this agent here",
 }
-ARRIVALS = frozenset({Reach.LAUNCH, Reach.ON_DEMAND, Reach.TWICE, Reach.CUT})
+ARRIVALS = frozenset({Reach.LAUNCH, Reach.ON_DEMAND, Reach.LIVE, Reach.TWICE, Reach.CUT})
 _NOT_LOADED = "not loaded here"
 # The kinds of row, first those that a reader must see. A row is of the first that it has a cell of.
 _KINDS = {
     "cut or lost": {Reach.CUT, Reach.LOST},
     "loaded more than once": {Reach.TWICE},
-    "loaded": {Reach.LAUNCH, Reach.ON_DEMAND},
+    "loaded": {Reach.LAUNCH, Reach.ON_DEMAND, Reach.LIVE},
 }
 
 
@@ -93,11 +95,11 @@ def file_grid(accounts: Sequence[Account], session: Session, tree: Tree, places:
     ends = [session.cwd, *map(paths.parent, session.reads)]
     folders = dict.fromkeys(folder for end in ends for folder in paths.lineage(end))
     nearby = (p for f in folders if paths.is_within(f, places.top) for p in _files_in(tree, f))
-    real = {each.path: each.real for one in accounts for each in one.loaded}
+    real = {each.path: each.real for one in accounts for each in one.received}
     real |= {each.path: each.real for one in accounts for each in one.skipped}
     real |= {places.name(path): tree.real(path) for path in nearby}
     tokens: dict[str, int] = {}
-    for file in (each for one in accounts for each in one.loaded):
+    for file in (each for one in accounts for each in one.received):
         tokens[file.path] = max(tokens.get(file.path, 0), file.tokens)
     columns = [_column(one, real, tree) for one in accounts]
     in_order = sorted(real, key=lambda path: (path.count("/"), path))
@@ -134,4 +136,5 @@ def _column(account: Account, real: dict[str, str], tree: Tree) -> dict[str, Rea
             cells[path] = Reach.SAME
     for files in copies.values():
         cells |= {file.path: arrival(files) for file in files}
-    return cells
+    completed = account.completed
+    return cells | {path: Reach.LIVE for path in cells if real[path] in completed}

@@ -56,6 +56,10 @@ def stages(account: Account, most: int, most_listed: int) -> Iterator[tuple[str,
     for trigger, files in groupby(account.loaded, lambda each: each.trigger):
         title = f"On demand, after reading {trigger}" if trigger else "At launch"
         yield title, _load_rows(list(files), most, most_listed)
+    lead = "Live" if account.is_connected else "With syncd connect"
+    for trigger, files in groupby(account.live, lambda each: each.trigger):
+        title = f"{lead}, after reading {trigger}" if trigger else f"{lead}, at the start"
+        yield title, _load_rows(list(files), most, most_listed)
 
 
 def _load_rows(files: list[Loaded], most: int, most_listed: int) -> list[LoadRow]:
@@ -103,13 +107,17 @@ def skip_rows(account: Account, most: int) -> list[SkipRow]:
     by_reason: dict[Reason, list[Skipped]] = {}
     for skip in account.skipped:
         by_reason.setdefault(skip.reason, []).append(skip)
-    rows = []
+    rows, completed = [], account.completed
     for reason, skips in sorted(by_reason.items(), key=lambda item: item[0] not in LOSSES):
         loss = reason in LOSSES
         shown = skips[:most] if loss else skips
         if not loss and len(skips) > FEW:
             shown = skips[:3]
-        rows += [SkipRow(skip.path, skip.cause, skip.is_loss) for skip in shown]
+        for skip in shown:
+            if skip.real in completed:
+                rows.append(SkipRow(skip.path, f"{skip.cause}; it arrives live", False))
+            else:
+                rows.append(SkipRow(skip.path, skip.cause, skip.is_loss))
         if more := len(skips) - len(shown):
             rows.append(SkipRow(count(more, "more file"), _MANY_SKIPPED[reason], loss))
     return rows

@@ -29,6 +29,7 @@ class _Received(NamedTuple):
     listed: set[str]
     waiting: set[str]
     pointed: set[str]  # The files that its pointers name.
+    live: set[str]  # The real files whose text the hook sends.
 
 
 class Tracer:
@@ -58,6 +59,8 @@ class Tracer:
     def _reach(self, rule: Rule, applies: bool, agent: str, got: _Received) -> Reach:
         if rule.name in got.whole:
             return arrival(got.whole[rule.name])
+        if got.live and self._tree.real(self._absolute(rule.text_path)) in got.live:
+            return Reach.LIVE
         if rule.is_for(agent):
             if rule.name in got.waiting and not applies:
                 return Reach.LATER
@@ -83,7 +86,10 @@ class Tracer:
         return path.startswith(globs.literal_start(glob)) and self._matcher(glob)(path)
 
     def _received(self, account: Account) -> _Received:
-        got = _Received({}, set(), set(), set(), set())
+        got = _Received({}, set(), set(), set(), set(), account.completed)
+        if account.is_connected:
+            pointers = (each for each in account.live if not each.is_whole)
+            got.pointed.update(paths.relative(each.real, self._root) for each in pointers)
         for file in account.loaded:
             if file.role is Role.LISTING:
                 got.listed.update(self._carried_by(file.real))

@@ -13,9 +13,12 @@ from syncd.files.project import Project, find_repository
 from syncd.files.tree import Disk
 from syncd.model.adapter import Adapter
 from syncd.model.loading import NO_HOME, Session
+from syncd.owed.forecast import Forecast
+from syncd.owed.meant import Meant
 from syncd.planning.verdict import verdict
 from syncd.secrets import redact
 from syncd.views.explaining import listing
+from syncd.views.explaining.account import Live
 from syncd.views.explaining.cost import Day, dollars
 from syncd.views.explaining.explanation import Explainer
 from syncd.views.explaining.grid import MEANINGS
@@ -46,7 +49,10 @@ def page(root: str, personal: bool, day: Day) -> Page:
     setting, checked = read_setting(project), verdict(project)
     findings = [f for f in checked.findings if personal or not has_personal_name(f.path)]
     tree = Disk() if personal else project.tree
-    explainer = Explainer(setting.adapters, setting.rules, tree, Places(root, at_root.home, top))
+    live = Live(Forecast(Meant(project)), (), for_all=True)  # Alike, whoever is connected.
+    explainer = Explainer(
+        setting.adapters, setting.rules, tree, Places(root, at_root.home, top), live
+    )
     views = Views(day, personal)
     results = tour(checked.existing, setting, explainer, at_root, findings, views)
 
