@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from conformance.case import Case, markers, staged
 
@@ -36,6 +37,19 @@ def show(
     env: Mapping[str, str] | None = None,
 ) -> str:
     """What the agent sends once it has read `touch`. The default home folder is empty."""
+    files = [str(cwd.absolute() / file) for file in touch]
+    return str(isolated("conformance.isolated", agent, cwd, home, env, touch=files))
+
+
+def isolated(
+    module: str,
+    agent: str,
+    cwd: Path,
+    home: Path | None,
+    env: Mapping[str, str] | None,
+    **more: object,
+) -> Any:
+    """Runs `module` with no network and a clean environment, and returns its answer."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         scratch = Path(name).resolve()
         for folder in ("home", "tmp"):
@@ -45,7 +59,6 @@ def show(
             "agent": agent,
             "programs": str(PROGRAMS),
             "cwd": str(cwd.absolute()),
-            "touch": [str(cwd.absolute() / file) for file in touch],
             "env": {
                 "PATH": f"{PROGRAMS}/node_modules/.bin:{PROGRAMS}/node/bin:/usr/bin:/bin",
                 "HOME": str(home),
@@ -54,9 +67,10 @@ def show(
                 "XDG_RUNTIME_DIR": str(scratch / "tmp"),
                 **(env or {}),
             },
+            **more,
         }
         run = subprocess.run(
-            ["unshare", "-n", sys.executable, "-m", "conformance.isolated"],
+            ["unshare", "-n", sys.executable, "-m", module],
             cwd=Path(__file__).parent.parent,
             input=json.dumps(question),
             capture_output=True,
@@ -65,7 +79,7 @@ def show(
         )
     if run.returncode:
         raise ProbeError(run.stderr.strip())
-    return str(json.loads(run.stdout))
+    return json.loads(run.stdout)
 
 
 def observe(case: Case) -> list[str]:

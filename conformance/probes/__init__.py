@@ -10,6 +10,11 @@ from conformance.vocabulary import Vocabulary
 class Probe(Protocol):
     VOCABULARY: Vocabulary
 
+    def launch(
+        self, agents: Path, url: str, env: dict[str, str]
+    ) -> tuple[list[str], dict[str, str]]:
+        """Returns the command and environment that run the program against the stand-in."""
+
     def ask(
         self, agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]
     ) -> str:

@@ -60,6 +60,16 @@ VOCABULARY = Vocabulary(
 )
 
 
+def launch(agents: Path, url: str, env: dict[str, str]) -> tuple[list[str], dict[str, str]]:
+    provider = {
+        "ANTHROPIC_BASE_URL": url,
+        "ANTHROPIC_API_KEY": "made-up",
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        "CLAUDE_CODE_TMPDIR": env["TMPDIR"],
+    }
+    return [str(agents / "node_modules/.bin/claude"), "-p", "hello"], {**env, **provider}
+
+
 def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]) -> str:
     unread = list(touch)
 
@@ -69,16 +79,11 @@ def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, s
         return "text/event-stream", turn(unread.pop(0) if unread else None, len(unread))
 
     with serve(reply) as (url, requests):
+        command, env = launch(agents, url, env)
         run = subprocess.run(
-            [agents / "node_modules/.bin/claude", "-p", "hello", "--allowedTools", "Read"],
+            [*command, "--allowedTools", "Read"],
             cwd=cwd,
-            env={
-                **env,
-                "ANTHROPIC_BASE_URL": url,
-                "ANTHROPIC_API_KEY": "made-up",
-                "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-                "CLAUDE_CODE_TMPDIR": env["TMPDIR"],
-            },
+            env=env,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -108,9 +113,9 @@ def turn(file: Path | None, number: int) -> str:
     return stream(f"msg_{block.get('id')}", block, delta, "tool_use" if file else "end_turn")
 
 
-def stream(message_id: str, block: dict[str, Any], delta: dict[str, str], stop_reason: str) -> str:
+def stream(message_id: str, block: dict[str, Any], delta: dict[str, str], stop_reason: str, tokens: int = 1) -> str:
     """The events of an answer that has one block."""
-    usage = {"input_tokens": 1, "output_tokens": 1}
+    usage = {"input_tokens": tokens, "output_tokens": 1}
     message = {"id": message_id, "role": "assistant", "content": [], "usage": usage}
     events: list[dict[str, Any]] = [
         {"type": "message_start", "message": {"type": "message", "model": "stand-in", **message}},

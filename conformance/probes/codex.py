@@ -78,16 +78,23 @@ def reader(touch: list[Path]) -> Reply:
     return reply
 
 
+def launch(agents: Path, url: str, env: dict[str, str]) -> tuple[list[str], dict[str, str]]:
+    settings = [
+        'model="stand-in"',
+        'model_provider="stand-in"',
+        f'model_providers.stand-in={{name="stand-in",base_url="{url}/v1",env_key="MODEL_KEY"}}',
+        "analytics.enabled=false",
+        "features.plugins=false",
+    ]
+    command = [str(agents / "node_modules/.bin/codex"), "exec", "--skip-git-repo-check"]
+    if env.get("HOOKS_APPROVED"):  # Stands for a person approving the scratch home's hooks.
+        command.append("--dangerously-bypass-hook-trust")
+    command += ["--ephemeral", *(f"--config={each}" for each in settings), "hello"]
+    return command, {"MODEL_KEY": "made-up", **env}
+
+
 def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]) -> str:
     with serve(reader(touch)) as (url, requests):
-        settings = [
-            'model="stand-in"',
-            'model_provider="stand-in"',
-            f'model_providers.stand-in={{name="stand-in",base_url="{url}/v1",env_key="MODEL_KEY"}}',
-            "analytics.enabled=false",
-            "features.plugins=false",
-        ]
-        command = [str(agents / "node_modules/.bin/codex"), "exec", "--skip-git-repo-check"]
-        command += ["--ephemeral", *(f"--config={each}" for each in settings), "hello"]
-        body = last_turn(command, cwd, {"MODEL_KEY": "made-up", **env}, requests)
+        command, env = launch(agents, url, env)
+        body = last_turn(command, cwd, env, requests)
     return "\n".join(strings([body.get("instructions"), body["input"]]))

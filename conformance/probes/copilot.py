@@ -44,6 +44,19 @@ VOCABULARY = Vocabulary(
 )
 
 
+def launch(agents: Path, url: str, env: dict[str, str]) -> tuple[list[str], dict[str, str]]:
+    provider = {
+        "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
+        "COPILOT_PROVIDER_API_KEY": "made-up",
+        "COPILOT_MODEL": "gpt-4.1",
+        "COPILOT_OFFLINE": "true",
+        # The program unpacks 235 MB of itself. Keep that out of each scratch home.
+        "XDG_CACHE_HOME": str(agents / "cache"),
+    }
+    command = ["copilot", "-p", "hello", "--trust-folder", "--allow-all-tools", "--allow-all-paths"]
+    return command, {**provider, **env}
+
+
 def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]) -> str:
     def reply(path: str, body: Any) -> tuple[str, str]:
         if not is_turn(body):
@@ -56,18 +69,11 @@ def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, s
         return stream({"tool_calls": [call]}, "tool_calls")
 
     with serve(reply) as (url, requests):
-        provider = {
-            "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
-            "COPILOT_PROVIDER_API_KEY": "made-up",
-            "COPILOT_MODEL": "gpt-4.1",
-            "COPILOT_OFFLINE": "true",
-            # The program unpacks 235 MB of itself. Keep that out of each scratch home.
-            "XDG_CACHE_HOME": str(agents / "cache"),
-        }
+        command, env = launch(agents, url, env)
         run = subprocess.run(
-            ["copilot", "-p", "hello", "--trust-folder", "--allow-all-tools", "--allow-all-paths"],
+            command,
             cwd=cwd,
-            env={**provider, **env},
+            env=env,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

@@ -46,6 +46,16 @@ SETTINGS = {
 }
 
 
+def launch(agents: Path, url: str, env: dict[str, str]) -> tuple[list[str], dict[str, str]]:
+    provider = {
+        "GOOGLE_GEMINI_BASE_URL": url,
+        "GEMINI_API_KEY": "made-up",
+        "GEMINI_CLI_TRUST_WORKSPACE": "true",
+        "GEMINI_CLI_NO_RELAUNCH": "true",
+    }
+    return ["gemini", "-m", "gemini-2.5-pro", "-p", "hello"], {**provider, **env}
+
+
 def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]) -> str:
     def reply(path: str, body: Any) -> tuple[str, str]:
         part: dict[str, Any] = {"text": "ok"}
@@ -59,16 +69,11 @@ def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, s
 
     config_home = Path(env.get("GEMINI_CLI_HOME", home))
     with user_settings(config_home), serve(reply) as (url, requests):
-        provider = {
-            "GOOGLE_GEMINI_BASE_URL": url,
-            "GEMINI_API_KEY": "made-up",
-            "GEMINI_CLI_TRUST_WORKSPACE": "true",
-            "GEMINI_CLI_NO_RELAUNCH": "true",
-        }
+        command, env = launch(agents, url, env)
         run = subprocess.run(
-            ["gemini", "-m", "gemini-2.5-pro", "-p", "hello"],
+            command,
             cwd=cwd,
-            env={**provider, **env},
+            env=env,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

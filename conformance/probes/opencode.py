@@ -56,18 +56,22 @@ OFFLINE = {
 }
 
 
+def launch(agents: Path, url: str, env: dict[str, str]) -> tuple[list[str], dict[str, str]]:
+    provider = {
+        "npm": "@ai-sdk/openai-compatible",
+        "options": {"baseURL": f"{url}/v1", "apiKey": "made-up"},
+        "models": {"model": {"limit": {"context": 1_000_000, "output": 4096}}},
+    }
+    # With nobody to ask, a read beyond the project would end the run.
+    permission = {"external_directory": "allow"}
+    config = {"provider": {"stand-in": provider}, "snapshot": False, "permission": permission}
+    command = [str(agents / "node_modules/.bin/opencode"), "run"]
+    command += ["--model", "stand-in/model", "--title", "probe", "hello"]
+    return command, {**OFFLINE, "OPENCODE_CONFIG_CONTENT": json.dumps(config), **env}
+
+
 def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]) -> str:
     with serve(reader(touch, "read", "filePath")) as (url, requests):
-        provider = {
-            "npm": "@ai-sdk/openai-compatible",
-            "options": {"baseURL": f"{url}/v1", "apiKey": "made-up"},
-            "models": {"model": {}},
-        }
-        # With nobody to ask, a read beyond the project would end the run.
-        permission = {"external_directory": "allow"}
-        config = {"provider": {"stand-in": provider}, "snapshot": False, "permission": permission}
-        env = {**OFFLINE, "OPENCODE_CONFIG_CONTENT": json.dumps(config), **env}
-        command = [str(agents / "node_modules/.bin/opencode"), "run"]
-        command += ["--model", "stand-in/model", "--title", "probe", "hello"]
+        command, env = launch(agents, url, env)
         body = last_turn(command, cwd, env, requests)
     return "\n".join(strings(body["messages"]))

@@ -40,19 +40,24 @@ MODEL = {
 }
 
 
+def launch(agents: Path, url: str, env: dict[str, str]) -> tuple[list[str], dict[str, str]]:
+    provider = {
+        "baseUrl": f"{url}/v1",
+        "apiKey": "made-up",
+        "api": "openai-completions",
+        "models": [MODEL],
+    }
+    extension = Path(env["TMPDIR"]) / "stand-in.js"
+    extension.write_text(
+        f'export default (pi) => pi.registerProvider("stand-in", {json.dumps(provider)});\n'
+    )
+    command = [str(agents / "node_modules/.bin/pi"), "--extension", str(extension)]
+    command += ["--model", "stand-in/model", "--no-session", "--print", "hello"]
+    return command, {"PI_OFFLINE": "1", **env}
+
+
 def ask(agents: Path, home: Path, cwd: Path, touch: list[Path], env: dict[str, str]) -> str:
     with serve(reader(touch, "read", "path")) as (url, requests):
-        provider = {
-            "baseUrl": f"{url}/v1",
-            "apiKey": "made-up",
-            "api": "openai-completions",
-            "models": [MODEL],
-        }
-        extension = Path(env["TMPDIR"]) / "stand-in.js"
-        extension.write_text(
-            f'export default (pi) => pi.registerProvider("stand-in", {json.dumps(provider)});\n'
-        )
-        command = [str(agents / "node_modules/.bin/pi"), "--extension", str(extension)]
-        command += ["--model", "stand-in/model", "--no-session", "--print", "hello"]
-        body = last_turn(command, cwd, {"PI_OFFLINE": "1", **env}, requests)
+        command, env = launch(agents, url, env)
+        body = last_turn(command, cwd, env, requests)
     return "\n".join(strings(body["messages"]))
