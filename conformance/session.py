@@ -85,7 +85,7 @@ def run(
 def _is_turn(body: Any) -> bool:
     """Side requests offer no tools, or end by asking for a summary."""
     history = body.get("messages") or body.get("input") or body.get("contents") or [""]
-    return bool(body.get("tools")) and not _ASKS_FOR_SUMMARY.search(json.dumps(history[-1]))
+    return bool(body.get("tools")) and not _ASKS_FOR_SUMMARY.search(json.dumps(history[-2:]))
 
 
 def main() -> None:

@@ -248,6 +248,27 @@ def remove_pack(
     raise Exit(remove(context.obj, name, force, dry_run))
 
 
+AgentNames = Annotated[
+    list[str] | None, Argument(metavar="[AGENT]...", help="Default: those on this machine.")
+]
+
+
+@app.command()
+def connect(context: Context, names: AgentNames = None) -> None:
+    """Have your agents get every rule, in any repository."""
+    from syncd.commands.connect import connect
+
+    raise Exit(connect(context.obj, names or []))
+
+
+@app.command()
+def disconnect(context: Context, names: AgentNames = None) -> None:
+    """Take syncd's hook out of your agents' settings."""
+    from syncd.commands.connect import disconnect
+
+    raise Exit(disconnect(context.obj, names or []))
+
+
 hook = typer.Typer(help="Guard commits, and an agent's own writes.", no_args_is_help=True)
 app.add_typer(hook, name="hook")
 
@@ -319,7 +340,7 @@ def remove(context: Context, folders: Folders = None, user: User = False) -> Non
 
 @app.command()
 def status(format: Format = "text") -> None:
-    """Show whether the daemon is running, and how each project stands."""
+    """Show how the daemon, its projects and your agents stand."""
     from syncd.commands.status import run
 
     raise Exit(run(format))

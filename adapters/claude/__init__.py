@@ -17,6 +17,7 @@ from ..common.exclude_agent import hides_from_copilot, names_coding_agent
 from ..common.front_matter import as_text, fields, unread
 
 if TYPE_CHECKING:
+    from syncd.model.connection import Connection
     from syncd.model.hook import Hook
     from syncd.model.layout import Layout, PersonalLayout, Rules
     from syncd.model.rule import Rule
@@ -55,6 +56,11 @@ class Claude(Adapter):
         from .loader import load
 
         return load(tree, session)
+
+    def connection(self) -> "Connection":
+        from .connection import Hooks
+
+        return Hooks()
 
     def personal(self) -> Personal:
         return RuleFiles(self)

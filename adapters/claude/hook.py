@@ -11,11 +11,11 @@ from syncd.model.hook import Hook, Write
 
 from ..common.git import git_root, main_checkout
 from ..common.settings import lookup
+from ..common.tool_calls import edited
 
 EVENT = "PreToolUse"
 TIMEOUT = 30  # Seconds. After them the write goes ahead.
 _FIELDS = {"Write": ("file_path", "content"), "Edit": ("file_path", "old_string", "new_string")}
-_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
 class PreToolUse(Hook):
@@ -67,24 +67,10 @@ class PreToolUse(Hook):
         if tool == "Write":
             return Write(cwd, path, lambda text: texts[0])
         old, new = texts
-        return Write(cwd, path, partial(_edited, old, new, bool(lookup(tool_input, "replace_all"))))
+        return Write(cwd, path, partial(edited, old, new, bool(lookup(tool_input, "replace_all"))))
 
     def answer(self, message: str, deny: bool) -> str:
         # Never "allow", which would skip the user's own permission prompt.
         denial = {"permissionDecision": "deny", "permissionDecisionReason": message}
         output = denial if deny else {"additionalContext": message}
         return json.dumps({"hookSpecificOutput": {"hookEventName": EVENT, **output}})
-
-
-def _edited(old: str, new: str, everywhere: bool, text: str) -> str | None:
-    """Edit like the tool, which overlooks CRLF and curly quotes, and creates a file from ""."""
-    if not old:
-        return None if text.strip() else new
-    plain, old, new = (each.replace("\r\n", "\n") for each in (text, old, new))
-    if old not in plain:
-        at = plain.translate(_STRAIGHT_QUOTES).find(old.translate(_STRAIGHT_QUOTES))
-        if at < 0:
-            return None
-        old = plain[at : at + len(old)]
-    edited = plain.replace(old, new, -1 if everywhere else 1)
-    return edited.replace("\n", "\r\n") if "\r\n" in text else edited

@@ -13,6 +13,7 @@ from syncd.model.output import Output
 from .names import BUDGET_KEY, CONFIG, DEFAULT_BUDGET, OVERRIDE
 
 if TYPE_CHECKING:
+    from syncd.model.connection import Connection
     from syncd.model.layout import Layout
     from syncd.model.user import UserFiles
 
@@ -34,6 +35,16 @@ class Codex(Adapter):
         from .loader import load
 
         return load(tree, session, budget=self.options["budget"])
+
+    def connection(self) -> "Connection":
+        from .connection import Hooks
+
+        return Hooks()
+
+    def trusts(self, tree: Tree, session: Session) -> bool:
+        from .settings import settings_for
+
+        return not settings_for(tree, session).untrusted_by
 
     def personal(self) -> Personal:
         from .personal import DeveloperInstructions

@@ -16,6 +16,7 @@ from ..common.exclude_agent import names_coding_agent
 from ..common.front_matter import as_text, fields, unread
 
 if TYPE_CHECKING:
+    from syncd.model.connection import Connection
     from syncd.model.layout import Layout, PersonalLayout, Rules
     from syncd.model.rule import Rule
     from syncd.model.user import UserFiles
@@ -48,6 +49,11 @@ class Copilot(Adapter):
         from .loader import load
 
         return load(tree, session)
+
+    def connection(self) -> "Connection":
+        from .connection import Hooks
+
+        return Hooks()
 
     def personal(self) -> Personal:
         return RuleFiles(self)

@@ -15,6 +15,7 @@ from syncd.text.globs import split_commas
 from ..common.front_matter import as_text, fields, split, unread
 
 if TYPE_CHECKING:
+    from syncd.model.connection import Connection
     from syncd.model.layout import PersonalLayout, Rules
 
 RULES = ".cursor/rules"
@@ -38,6 +39,11 @@ class Cursor(Adapter):
         from .loader import load
 
         return load(tree, session)
+
+    def connection(self) -> "Connection":
+        from .connection import Hooks
+
+        return Hooks()
 
     def personal(self) -> Personal:
         return PersonalFiles(self)

@@ -14,6 +14,7 @@ from syncd.model.loading import Load, Session
 from syncd.model.output import Block, Output
 
 if TYPE_CHECKING:
+    from syncd.model.connection import Connection
     from syncd.model.layout import Layout, PersonalLayout
     from syncd.model.user import UserFiles
 
@@ -45,6 +46,11 @@ class Gemini(Adapter):
         from .loader import load
 
         return load(tree, session)
+
+    def connection(self) -> "Connection":
+        from .connection import Hooks
+
+        return Hooks()
 
     def personal(self) -> Personal:
         return ContextFile(self)

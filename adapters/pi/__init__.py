@@ -11,6 +11,7 @@ from syncd.model.loading import Load, Session
 from syncd.model.output import Output
 
 if TYPE_CHECKING:
+    from syncd.model.connection import Connection
     from syncd.model.layout import Layout, PersonalLayout
     from syncd.model.user import UserFiles
 
@@ -30,6 +31,11 @@ class Pi(Adapter):
         from .loader import load
 
         return load(tree, session)
+
+    def connection(self) -> "Connection":
+        from .connection import Hooks
+
+        return Hooks()
 
     def personal(self) -> Personal:
         return AppendedPrompt(self)

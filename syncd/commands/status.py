@@ -1,9 +1,10 @@
-"""`syncd status`: whether the daemon is alive, and how each project stands."""
+"""`syncd status`: whether the daemon is alive, and how each project and agent stands."""
 
 import json
 from typing import Any
 
 from syncd import wording
+from syncd.commands import agent_status
 from syncd.daemon import records
 from syncd.daemon.condition import Problem, State
 from syncd.views import terminal
@@ -28,16 +29,25 @@ def run(format: str) -> int:
     ]
     for project in projects:
         project.pop("told", None)
+    agents = agent_status.describe()
+    connected = [each for each in agents if each["connected"]]
+    uses_daemon = running or projects or not connected  # The hook needs none.
     if format == "json":
-        terminal.raw(json.dumps({"daemon": daemon, "projects": projects}, indent=2) + "\n")
+        values = {"daemon": daemon, "projects": projects, "agents": agents}
+        terminal.raw(json.dumps(values, indent=2) + "\n")
     else:
-        _show_daemon(daemon)
+        if uses_daemon:
+            _show_daemon(daemon)
         for project in projects:
             _show_project(project)
-        if not projects:
+        if uses_daemon and not projects:
             terminal.say("There are no projects. Run `syncd add` in one.")
-    fine = all(each["state"] in _FINE for each in projects)
-    return 0 if reported and fine else 1
+        for agent in agents:
+            agent_status.show(agent)
+    if any(each["problem"] for each in connected):
+        return 1
+    fine = reported and all(each["state"] in _FINE for each in projects)
+    return 0 if fine or not uses_daemon else 1
 
 
 def _show_daemon(daemon: dict[str, Any]) -> None:

@@ -15,6 +15,7 @@ from syncd.model.output import Output
 from syncd.text import globs
 
 if TYPE_CHECKING:
+    from syncd.model.connection import Connection
     from syncd.model.hook import Hook
     from syncd.model.layout import Layout, PersonalLayout
     from syncd.model.user import UserFiles
@@ -153,6 +154,10 @@ class Adapter(ABC):
 
     def hook(self) -> "Hook | None":
         """Return the way to see the agent's own writes before it makes them, if it offers one."""
+        return None
+
+    def connection(self) -> "Connection | None":
+        """Return the way to put our hook into the user's own settings, if it runs hooks."""
         return None
 
     def trusts(self, tree: Tree, session: Session) -> bool:

@@ -74,8 +74,11 @@ class SideRun(NamedTuple):
 
 
 @contextmanager
-def recorded(root: str, command: str, files: Sequence[Path], way_back: str) -> Iterator[None]:
-    """Record what the block does to the files, if it changes any."""
+def recorded(root: str, command: str, files: Sequence[Path], way_back: str, private: bool = False) -> Iterator[None]:
+    """Record what the block does to the files, if it changes any.
+
+    The user's own settings may hold keys, so a `private` record stays out of the repository.
+    """
     found = {}
     for file in files:
         with suppress(OSError):  # The command itself reports a file that it cannot read.
@@ -92,7 +95,7 @@ def recorded(root: str, command: str, files: Sequence[Path], way_back: str) -> I
         ]
         if edits:
             folders = [_stored_path(root, each) for each in absent if each.is_dir()]
-            _append(root, command, way_back, edits, folders)
+            _append(root, command, way_back, edits, folders, private)
 
 
 def note(start: str, command: str, inverse: str, roots: Collection[str] = ()) -> None:
@@ -118,18 +121,19 @@ def last(root: str, undoable: state.Run | None) -> SideRun | None:
 def forget(root: str) -> None:
     """Drop all records. If the history that starts now were deleted, they would seem the last."""
     with suppress(SyncdError):
-        shutil.rmtree(_folder(root), ignore_errors=True)
+        for folder in (_private_folder(root), _folder(root)):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _append(
-    root: str, command: str, way_back: str, edits: Sequence[object], made: list[str]
+    root: str, command: str, way_back: str, edits: Sequence[object], made: list[str], private: bool = False
 ) -> None:
     """Store a record. A failure is ignored, since the command has done its work."""
     with suppress(OSError, SyncdError):
         follows = history.undoable(state.runs(root))
         values = {"command": command, "way_back": way_back, "edits": edits, "made": made}
         text = json.dumps({**values, "follows": follows.name if follows else ""})
-        folder, size = _folder(root), len(text)
+        folder, size = _private_folder(root) if private else _folder(root), len(text)
         for count, file in enumerate(_files(root), 2):
             size += file.stat().st_size
             if count > MAX_RUNS or size > MAX_BYTES:
@@ -144,12 +148,17 @@ def _folder(root: str) -> Path:
     if find_repository(root):
         own = Git(root, True).place("--absolute-git-dir")
         return Path(own, "syncd/undo", _digest(os.fsencode(repository_prefix(root)))[:16])
+    return _private_folder(root)
+
+
+def _private_folder(root: str) -> Path:
     return state_folder() / "undo" / _digest(os.fsencode(root))[:16]
 
 
 def _files(root: str) -> list[Path]:
     """List the records, newest first."""
-    return sorted(_folder(root).glob("*.json"), reverse=True)
+    files = (file for each in {_folder(root), _private_folder(root)} for file in each.glob("*.json"))
+    return sorted(files, key=lambda file: file.name, reverse=True)
 
 
 def _stored_path(root: str, file: Path) -> str:

@@ -1,0 +1,42 @@
+"""Claude Code's hooks, in the user's settings."""
+
+from syncd.files import paths
+from syncd.files.tree import Tree
+from syncd.model.loading import Session
+
+from ..common.connections import TIMEOUT, Entry, JsonHooks, group, shell_line
+from ..common.settings import read_json
+from .settings import settings_for
+
+# One hook's text is limited, so several share it. Each is a process, so a tool call gets few.
+SHARES_AT_START = 8
+SHARES_AFTER_READ = 3
+
+
+class Hooks(JsonHooks):
+    programs = ("claude",)
+    file = "settings.json"
+
+    def folder(self, tree: Tree, session: Session) -> str:
+        return settings_for(tree, session).config
+
+    def entries(self) -> dict[str, list[Entry]]:
+        return {
+            "SessionStart": [group(_handlers(SHARES_AT_START))],
+            "SubagentStart": [group(_handlers(SHARES_AT_START))],
+            "UserPromptSubmit": [group(_handlers())],
+            "PreToolUse": [group(_handlers(), "Write|Edit")],
+            "PostToolUse": [
+                group(_handlers(SHARES_AFTER_READ), "Read"),
+                group(_handlers(), "Write|Edit|NotebookEdit|Bash|Grep|Glob"),
+            ],
+        }
+
+    def switched_off(self, tree: Tree, session: Session) -> str:
+        settings = read_json(tree, paths.join(self.folder(tree, session), self.file))
+        return "disableAllHooks" if settings.get("disableAllHooks") is True else ""
+
+
+def _handlers(shares: int = 1) -> list[Entry]:
+    lines = (shell_line("claude", share + 1, shares) for share in range(shares))
+    return [{"type": "command", "command": line, "timeout": TIMEOUT} for line in lines]

@@ -1,0 +1,39 @@
+"""The events that `plugin.js` sends. It runs on every tool call: see `syncd.live.events`."""
+
+import os
+
+from syncd.live.events import READ, RESUME, START, WRITE, Event, Write
+
+from ..common.tool_calls import Values, edit, named, overwrite, shell_paths, table, text
+from ..common.tool_calls import plugin_answer as answer
+
+__all__ = ["answer", "read"]
+
+
+def read(values: Values) -> Event | None:
+    kind, session, cwd = (text(values, key) for key in ("kind", "session", "cwd"))
+    if kind not in (START, RESUME, READ, WRITE) or not session or not cwd:
+        return None
+    event = Event(kind, session, cwd)
+    tool, given = text(values, "tool"), table(values.get("input"))
+    if kind == WRITE:
+        event.writes = _writes(tool, given, cwd)
+    elif tool == "bash":
+        folder = os.path.join(cwd, text(given, "workdir"))
+        event.paths = [*named(given, "workdir"), *shell_paths(text(given, "command"), folder)]
+    elif tool in ("read", "grep"):
+        event.paths = named(given, "filePath", "path")
+        event.loads = tool == "read"
+    return event
+
+
+def _writes(tool: str, given: Values, cwd: str) -> list[Write]:
+    path = text(given, "filePath")
+    if tool == "write":
+        return overwrite(path, text(given, "content"))
+    if tool == "edit":
+        change = text(given, "oldString"), text(given, "newString")
+        return edit(path, [change], given.get("replaceAll"))
+    from ..common.patches import writes
+
+    return writes(text(given, "patchText"), cwd)
