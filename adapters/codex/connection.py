@@ -1,6 +1,5 @@
 """Codex's hooks, in the user's folder. Approving them is for the person alone."""
 
-from syncd.files import paths
 from syncd.files.tree import Tree
 from syncd.model.loading import Session
 

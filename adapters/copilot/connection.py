@@ -1,6 +1,5 @@
 """Copilot CLI's hooks, in a file of their own."""
 
-from syncd.files import paths
 from syncd.files.tree import Tree
 from syncd.model.loading import Session
 

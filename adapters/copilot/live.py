@@ -56,5 +56,7 @@ def _writes(tool: str, given: object, cwd: str) -> list[Write]:
     if tool == "apply_patch":
         from ..common.patches import writes
 
-        return writes(given if isinstance(given, str) else text(table(given), "input", "patch"), cwd)
+        return writes(
+            given if isinstance(given, str) else text(table(given), "input", "patch"), cwd
+        )
     return []

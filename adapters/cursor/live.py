@@ -1,4 +1,4 @@
-"""Cursor's hook events, from its documentation. It runs on every tool call: see `syncd.live.events`."""
+"""Cursor's documented hook events. It runs on every tool call: see `syncd.live.events`."""
 
 from syncd.live.events import READ, START, WRITE, Event, Reply, Write
 

@@ -33,7 +33,10 @@ def _last_compaction(transcript: str) -> str:
     """Return the id of the message after the latest summary, if there is one."""
     if not os.path.getsize(transcript):
         return ""
-    with open(transcript, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+    with (
+        open(transcript, "rb") as file,
+        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
+    ):
         at = data.rfind(_AFTER_SUMMARY)
         if at < 0:
             return ""

@@ -1,6 +1,5 @@
 """A plugin in OpenCode's user folder."""
 
-from syncd.files import paths
 from syncd.files.tree import Tree
 from syncd.model.loading import Session
 

@@ -1,6 +1,5 @@
 """An extension in Pi's user folder."""
 
-from syncd.files import paths
 from syncd.files.tree import Tree
 from syncd.model.loading import Session
 

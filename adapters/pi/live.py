@@ -20,7 +20,9 @@ def read(values: Values) -> Event | None:
     if kind == WRITE and tool == "write":
         event.writes = overwrite(path, text(given, "content"))
     elif kind == WRITE and isinstance(edits := given.get("edits"), list):
-        event.writes = edit(path, [(text(each, "oldText"), text(each, "newText")) for each in edits])
+        event.writes = edit(
+            path, [(text(each, "oldText"), text(each, "newText")) for each in edits]
+        )
     elif tool == "bash":
         event.paths = shell_paths(text(given, "command"), cwd)
     elif tool in ("read", "grep") and path:

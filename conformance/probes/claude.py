@@ -113,7 +113,9 @@ def turn(file: Path | None, number: int) -> str:
     return stream(f"msg_{block.get('id')}", block, delta, "tool_use" if file else "end_turn")
 
 
-def stream(message_id: str, block: dict[str, Any], delta: dict[str, str], stop_reason: str, tokens: int = 1) -> str:
+def stream(
+    message_id: str, block: dict[str, Any], delta: dict[str, str], stop_reason: str, tokens: int = 1
+) -> str:
     """The events of an answer that has one block."""
     usage = {"input_tokens": tokens, "output_tokens": 1}
     message = {"id": message_id, "role": "assistant", "content": [], "usage": usage}

@@ -23,7 +23,9 @@ def show(entry: dict[str, Any]) -> None:
     else:
         print(f"{title}: not connected")
     if fault := entry["last_fault"]:
-        terminal.say(one_line(f"  last fault, {_shown(fault['time'])}: {fault['cause']}"), "warning")
+        terminal.say(
+            one_line(f"  last fault, {_shown(fault['time'])}: {fault['cause']}"), "warning"
+        )
     if entry["problem"]:
         terminal.say(one_line(f"  {entry['file']}: {entry['problem']}"), "warning")
     if entry["hint"]:

@@ -12,7 +12,9 @@ from syncd.writing import side_runs
 
 
 def connect(start: str, names: Sequence[str]) -> int:
-    agents = _named(names) or [each for each in user_settings().values() if each.is_on_this_machine()]
+    agents = _named(names) or [
+        each for each in user_settings().values() if each.is_on_this_machine()
+    ]
     if not agents:
         hint = f"Name yours: `syncd connect {'|'.join(user_settings())}`."
         raise Refusal("no agent was found on this machine", hint)

@@ -74,7 +74,9 @@ class SideRun(NamedTuple):
 
 
 @contextmanager
-def recorded(root: str, command: str, files: Sequence[Path], way_back: str, private: bool = False) -> Iterator[None]:
+def recorded(
+    root: str, command: str, files: Sequence[Path], way_back: str, private: bool = False
+) -> Iterator[None]:
     """Record what the block does to the files, if it changes any.
 
     The user's own settings may hold keys, so a `private` record stays out of the repository.
@@ -126,7 +128,12 @@ def forget(root: str) -> None:
 
 
 def _append(
-    root: str, command: str, way_back: str, edits: Sequence[object], made: list[str], private: bool = False
+    root: str,
+    command: str,
+    way_back: str,
+    edits: Sequence[object],
+    made: list[str],
+    private: bool = False,
 ) -> None:
     """Store a record. A failure is ignored, since the command has done its work."""
     with suppress(OSError, SyncdError):
@@ -157,7 +164,9 @@ def _private_folder(root: str) -> Path:
 
 def _files(root: str) -> list[Path]:
     """List the records, newest first."""
-    files = (file for each in {_folder(root), _private_folder(root)} for file in each.glob("*.json"))
+    files = (
+        file for each in {_folder(root), _private_folder(root)} for file in each.glob("*.json")
+    )
     return sorted(files, key=lambda file: file.name, reverse=True)
 
 

@@ -1,0 +1,117 @@
+"""`syncd connect` in the real programs, with a stand-in for the model."""
+
+import re
+from collections import Counter
+
+import pytest
+
+from conformance import real, session
+from conformance.protocols import Step
+
+pytestmark = pytest.mark.skipif(not real.installed(), reason="run conformance/install.sh")
+
+AGENTS = list(session.PROGRAMS)
+FULL = {"copilot": 120_000}  # Tokens that bring on a compaction, if not 999,000.
+# A new file that would switch AGENTS.md off, for that agent or another.
+HIDING = {"codex": "AGENTS.override.md"}
+SUBAGENTS = {
+    "claude": ("Agent", {"subagent_type": "Explore", "run_in_background": False}),
+    "copilot": ("task", {"name": "x", "agent_type": "general-purpose", "mode": "sync"}),
+    "gemini": ("invoke_agent", {"agent_name": "generalist"}),
+    "opencode": ("task", {"subagent_type": "general"}),
+}
+
+
+def marks(request):
+    return Counter(re.findall(r"MK_([A-Z]+)", request))
+
+
+def once(names):
+    return Counter(names.split())
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_each_rule_arrives_once_when_it_applies_and_again_after_a_compaction(project, home, agent):
+    project.config(agents=AGENTS)
+    project.rule("style", "MK_ROOT")
+    project.rule("app/own", "MK_APP")
+    project.rule("app/api/own", "MK_API")
+    project.rule("app/new/own", "MK_NEW")
+    project.rule("app/web/own", "MK_NEVER")
+    project.rule("python", "MK_PYTHON", paths=["**/*.py"])
+    project.rule("release", "MK_DEMAND", when="making a release")
+    project.write(".syncd/local/me.md", "MK_PERSONAL\n")
+    for name in ("api/a.py", "api/b.py", "web/c.ts", "new/d.ts"):
+        project.write(f"app/{name}", "pass\n")
+    project.write("app/long.txt", "Some words to sum up.\n" * 900)
+    project.ok("render")
+    project.ok("connect", agent)
+    program, app = session.PROGRAMS[agent], project.root / "app"
+    long = program.read(f"{app}/long.txt")
+    steps = [
+        program.read(f"{app}/api/a.py"),
+        program.write(f"{app}/new/e.ts", "pass\n"),
+        long,
+        long,
+        long._replace(tokens=FULL.get(agent, 999_000)),
+        program.read(f"{app}/long.txt"),
+        program.read(f"{app}/api/b.py"),
+    ]
+    options = []
+    if agent == "pi":  # It compacts between prompts.
+        steps[4:5], options = [Step(tokens=999_000)], ["go on"]
+        (home / ".pi/agent/settings.json").write_text('{"compaction": {"keepRecentTokens": 1}}')
+
+    sent = session.run(agent, app, home, steps, options=options)
+
+    assert marks(sent[0]) == once("ROOT APP PERSONAL")
+    assert marks(sent[1]) == once("ROOT APP PERSONAL API PYTHON")
+    assert marks(sent[3]) == once("ROOT APP PERSONAL API PYTHON NEW")
+    assert "The story so far" in sent[-1]
+    assert marks(sent[-1]) == once("ROOT APP PERSONAL API PYTHON")
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_write_that_would_switch_off_agents_md_is_stopped(project, home, agent):
+    project.write("AGENTS.md", "Use tabs.\n")
+    project.ok("connect", agent)
+    write, hiding = session.PROGRAMS[agent].write, HIDING.get(agent, "CLAUDE.local.md")
+    steps = [write(f"{project.root}/{name}", "Be kind.\n") for name in (hiding, "notes.txt")]
+
+    sent = session.run(agent, project.root, home, steps)
+
+    assert not project.exists(hiding)
+    assert project.read("notes.txt") == "Be kind.\n"
+    assert f"syncd stopped this write to {hiding}" in sent[-1]
+    assert "Use tabs." in sent[-1].partition("syncd stopped")[2]
+
+
+@pytest.mark.parametrize("agent", SUBAGENTS)
+def test_a_subagent_is_owed_what_its_parent_has_had(project, home, agent):
+    project.write(".cursor/rules/all.mdc", "---\nalwaysApply: true\n---\nMK_ALL\n")
+    project.write(".cursor/rules/py.mdc", "---\nglobs: *.py\n---\nMK_PYTHON\n")
+    project.write("AGENTS.md", "MK_ROOT\n")
+    project.write("a.py", "pass\n")
+    project.ok("connect", agent)
+    tool, arguments = SUBAGENTS[agent]
+    described = {} if agent == "gemini" else {"description": "Look"}
+    read = session.PROGRAMS[agent].read(f"{project.root}/a.py")
+    steps = [read, Step(tool, {"prompt": "Look.", **described, **arguments}), read]
+
+    sent = session.run(agent, project.root, home, steps)
+
+    assert "hello" not in sent[3].split()
+    assert marks(sent[1]) == marks(sent[3]) == marks(sent[-1]) == once("ROOT ALL PYTHON")
+
+
+def test_codex_gets_nothing_until_the_hook_is_approved_or_where_it_is_not_trusted(project, home):
+    project.write(".cursor/rules/all.mdc", "---\nalwaysApply: true\n---\nMK_ALL\n")
+    project.ok("connect", "codex")
+
+    unapproved = session.run("codex", project.root, home, [], {"HOOKS_APPROVED": ""})
+    entry = f'[projects."{project.root}"]\ntrust_level = "untrusted"\n'
+    (home / ".codex/config.toml").write_text(entry)
+    untrusted = session.run("codex", project.root, home, [])
+
+    assert not marks(unapproved[0])
+    assert not marks(untrusted[0])
