@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench.delivery import AGENTS, lines
-from conformance import real
+from conformance import session
 from syncd.adapters import ADAPTERS
 from syncd.files import paths
 from syncd.files.project import Project
@@ -34,10 +34,10 @@ Ask = Callable[[str, Path, Path, bool], str]
 
 def by_models(agent: str, cwd: Path, file: Path, connected: bool) -> str:
     """Return what the loader model says, and what the hook's own code adds to it."""
-    session = Session(str(cwd), os.environ["HOME"], {}, (str(file),))
-    pieces = ADAPTERS[agent].load(Disk(), session).pieces
+    reads = (str(file),)
+    pieces = ADAPTERS[agent].load(Disk(), Session(str(cwd), os.environ["HOME"], {}, reads)).pieces
     texts = [each.text for each in pieces if each.role is Role.INSTRUCTIONS]
-    for kind, read in ((events.START, ()), (events.READ, session.reads)) if connected else ():
+    for kind, read in ((events.START, ()), (events.READ, reads)) if connected else ():
         event = events.Event(kind, f"{cwd}:{file}", str(cwd), paths=read, loads=True)
         with Context(agent, event) as context:
             context.open(b"", 1, 1)
@@ -51,7 +51,8 @@ def by_programs(agent: str, cwd: Path, file: Path, connected: bool) -> str:
             env = {"HOME": home, "PATH": os.environ["PATH"]}
             command = [sys.executable, "-m", "syncd", "connect", agent]
             subprocess.run(command, cwd=home, env=env, check=True, capture_output=True)
-        return real.show(agent, cwd, [file], Path(home))
+        steps = [session.PROGRAMS[agent].read(str(file))]
+        return session.run(agent, cwd, Path(home), steps)[-1]
 
 
 class Repository:

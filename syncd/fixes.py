@@ -69,6 +69,10 @@ def adopt(*files: str, keep: str = "") -> Command:
     return Command(f"syncd adopt --keep {keep}" if keep else "syncd adopt", files)
 
 
+def connect(agent: str) -> Fix:
+    return Fix("Run {}, which sends them from any folder.", Command(f"syncd connect {agent}"))
+
+
 def find_ignore_line(path: str) -> Fix:
     return Fix("Run {} to find the line, and remove it.", Command("git check-ignore -v", (path,)))
 

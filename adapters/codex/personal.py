@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from syncd import wording
+from syncd import fixes, wording
 from syncd.files import paths
 from syncd.files.tree import Overlay
 from syncd.model.adapter import Personal
@@ -32,8 +32,7 @@ class DeveloperInstructions(Personal):
         if existing.path and str(existing.value).strip():
             where = layout.shown(existing.path)
             message = f"{_LEAD}: they would replace the `{DEVELOPER_KEY}` in {where}"
-            hint = f"Move that text to {user_file}, which adds to them, and render again."
-            yield Finding("undeliverable", CONFIG, message, hint)
+            yield Finding("undeliverable", CONFIG, message, fixes.connect(self.adapter.name))
             return
         yield layout.file(CONFIG, layout.own(self.adapter))
         if file in settings.ignored:

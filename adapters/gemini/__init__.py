@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from syncd import fixes
 from syncd.files import paths
 from syncd.files.project import PERSONAL_NAME
 from syncd.files.tree import Tree
@@ -99,7 +100,6 @@ class ContextFile(Personal):
             yield Output(SETTINGS, fixed=_NAMES_IT)
             at_root = True
         how = "personal rules only when started in the root" if at_root else "no personal rules"
-        names = json.dumps([*user.names, PERSONAL])
-        hint = f"Set context.fileName to {names} in {layout.shown(user.user_folder)}/settings.json."
+        hint = fixes.connect(self.adapter.name)
         finding = Finding("undeliverable", PERSONAL, f"Gemini CLI gets {how}", hint)
         yield finding._replace(ceiling="note") if at_root else finding

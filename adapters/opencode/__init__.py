@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from syncd import fixes
 from syncd.files import paths
 from syncd.files.project import PERSONAL_NAME
 from syncd.files.tree import Tree
@@ -91,7 +92,7 @@ class ListedFile(Personal):
     fixed_files = MappingProxyType({PERSONAL_SETTINGS: _LISTS_IT})
 
     def outputs(self, layout: "PersonalLayout") -> Iterator[Output | Finding]:
-        from .settings import config_folder, read_settings
+        from .settings import read_settings
 
         yield layout.file(PERSONAL, layout.own(self.adapter))
         listed = read_settings(layout.machine, layout.session).instructions
@@ -99,8 +100,7 @@ class ListedFile(Personal):
         if not layout.is_free(PERSONAL_SETTINGS, _LISTS_IT):
             if not configs:
                 message = "OpenCode gets no personal rules, since this file does not list them"
-                own = layout.shown(f"{config_folder(layout.session)}/opencode.json")
-                hint = f'Add "{PERSONAL}" to "instructions" here, or in {own}.'
+                hint = fixes.connect(self.adapter.name)
                 yield Finding("undeliverable", PERSONAL_SETTINGS, message, hint)
         elif configs <= {layout.project.absolute(PERSONAL_SETTINGS)}:
             yield Output(PERSONAL_SETTINGS, fixed=_LISTS_IT)

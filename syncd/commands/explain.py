@@ -9,10 +9,15 @@ from syncd.errors import UsageError
 from syncd.files import paths
 from syncd.files.project import SOURCE, Project, find_repository, find_root
 from syncd.files.tree import Disk, Tree
+from syncd.layers.connected import is_connected
+from syncd.model.adapter import Adapter
 from syncd.model.loading import Session
+from syncd.owed.forecast import Forecast
+from syncd.owed.gathering import is_project, top_of
+from syncd.owed.meant import Meant
 from syncd.source.validation import agent_option
 from syncd.views import terminal
-from syncd.views.explaining.account import account
+from syncd.views.explaining.account import Live, account
 from syncd.views.explaining.as_json import as_json
 from syncd.views.explaining.as_text import as_text
 from syncd.views.explaining.cost import Day
@@ -36,20 +41,31 @@ def run(
     setting = read_setting(Project.open(root)) if has_source else Setting()
     adapters = setting.adapters if agent is None else [setting.adapter(agent_option(agent))]
 
+    live = _live(adapters, tree, session)
+
     if text:
-        loaded = account(adapters[0], tree, session, places).text
+        loaded = account(adapters[0], tree, session, places, live).text
         if sys.stdout.isatty():
             loaded = terminal.inert(loaded.replace("\r\n", "\n"))
         terminal.raw(loaded)
         return 0
     if setting.fault:
         _note(setting.fault)
-    explanation = Explainer(adapters, setting.rules, tree, places).explain(session)
+    explanation = Explainer(adapters, setting.rules, tree, places, live).explain(session)
     if format == "json":
         terminal.raw(json.dumps(as_json(explanation, day), indent=2) + "\n")
     else:
         print("\n".join(as_text(explanation, day, one_agent=agent is not None)))
     return 0
+
+
+def _live(adapters: Sequence[Adapter], tree: Tree, session: Session) -> Live | None:
+    """Return what the hook adds for those of the agents that are connected, if any are."""
+    connected = [each.name for each in adapters if is_connected(each, tree, session)]
+    top = top_of(session.cwd)
+    if not connected or not is_project(tree, top, session.home):
+        return None
+    return Live(Forecast(Meant(Project.open(top), session.cwd)), connected)
 
 
 def _reads(tree: Tree, start: str, files: Sequence[str]) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ def gather(agent: str, session: Session) -> Catalogue:
     tree, root = Disk(), top_of(session.cwd)
     catalogue = _empty(root, session)
     try:
-        if _is_project(tree, root, session.home) and ADAPTERS[agent].trusts(tree, session):
+        if is_project(tree, root, session.home) and ADAPTERS[agent].trusts(tree, session):
             _fill(catalogue, Meant(Project.open(root), session.cwd), agent, tree, session)
         else:
             catalogue.root = ""
@@ -68,7 +68,7 @@ def _without_longer(parts: list[str]) -> list[str]:
     return [part for part in names if "/" not in part or paths.name(part) not in names]
 
 
-def _is_project(tree: Tree, root: str, home: str) -> bool:
+def is_project(tree: Tree, root: str, home: str) -> bool:
     """Whether the folder is worth listing. Without git, that could be all of a disk."""
     if find_repository(root):
         return True

@@ -18,14 +18,14 @@ from syncd.files.change import Change
 from syncd.files.excluding import Section
 from syncd.files.project import LOCAL, Project
 from syncd.files.tree import Content, Kind, Overlay
-from syncd.fixes import RUN_RENDER, Fix, Hint
+from syncd.fixes import RUN_RENDER, Command, Fix, Hint
 from syncd.layers import exposure
 from syncd.layers.existing import Existing
 from syncd.layers.inventory import InstructionFile, classify
 from syncd.layers.personal_source import IGNORE_FILE, ignore_file, read_local
 from syncd.layers.privacy import BORROWED, holds_personal
 from syncd.layers.team import ProjectFiles
-from syncd.model.adapter import Slot
+from syncd.model.adapter import Adapter, Slot
 from syncd.model.findings import Finding
 from syncd.model.output import Output
 from syncd.storage import shelters
@@ -63,6 +63,11 @@ def _described(path: str) -> InstructionFile | None:
     return classify(path)
 
 
+def _reader_of(path: str) -> Adapter:
+    file = _described(path)
+    return ADAPTERS[file.agent] if file and file.agent else _FIXED[path][1]
+
+
 class Planner:
     def __init__(
         self, team: Existing, discard: Discard = keep_edits, migrates: bool = True
@@ -96,7 +101,8 @@ class Planner:
         plan.unresolved += (each._replace(blocks=False) for each in empty_folders.findings(bare))
         refused = [path for path in wanted if path in self.closed]
         plan.unresolved += [f for f in items if isinstance(f, Finding) and f.path not in refused]
-        plan.unresolved += map(self._undeliverable, refused)
+        missed = (path for path in refused if not bare.is_sent_live(_reader_of(path)))
+        plan.unresolved += map(self._undeliverable, missed)
         for path in candidates:
             if self._is_reachable(path) and (not faults or path in self.closed):
                 Step(plan, path).settle(_FIXED[path][0] if path in _FIXED else None)
@@ -217,11 +223,11 @@ class Planner:
                 plan.changes.insert(0 if files else len(plan.changes), change)
 
     def _undeliverable(self, path: str) -> Finding:
-        file, (cause, cure) = _described(path), self.closed[path]
-        title = ADAPTERS[file.agent].title if file and file.agent else _FIXED[path][1].title
+        (cause, cure), adapter = self.closed[path], _reader_of(path)
+        title = adapter.title
         if path in self.real.listing.tracked:
-            sentence = "Unless the team needs the file, run {}. Else put your rules in the "
-            cure = Fix(sentence + "user-level instructions of {}.", fixes.untrack(path), title)
+            sentence = "Unless the team needs the file, run {}. Else run {}."
+            cure = Fix(sentence, fixes.untrack(path), Command(f"syncd connect {adapter.name}"))
         message = f"{title} does not get the personal rules that need this file: {cause}"
         return Finding("undeliverable", path, message, cure)
 

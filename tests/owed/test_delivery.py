@@ -96,7 +96,7 @@ def test_a_source_and_personal_rules_from_a_subfolder_and_after_a_compaction(pro
     codex = agent("codex", "api")
 
     for source in ("startup", "compact"):
-        sent = codex.start(source) + codex.read("a.py")
+        sent = codex.start(source) + "\n" + codex.read("a.py")
         assert re.findall(r"<==\n(.*)", sent) == ["Mine.", "Python."]
     assert codex.start("resume") == codex.read("a.py") == ""
 

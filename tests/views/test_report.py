@@ -182,7 +182,12 @@ def test_picking_an_agent_a_folder_and_a_file(browser, project):
     assert texts(browser, "#grid tr")[1:] == ["api read named", "sql read named", "style yes yes"]
 
     pick(browser, agent="Codex", start="api")
-    assert texts(browser, "#view summary .path") == ["AGENTS.md", "api/AGENTS.md"]
+    assert texts(browser, "#view summary .path") == [
+        "AGENTS.md",
+        "api/AGENTS.md",
+        ".syncd/rules/sql.md",
+    ]
+    assert texts(browser, "#view h3")[1] == "With syncd connect, after reading api/query.sql"
     used = len(project.read("AGENTS.md") + project.read("api/AGENTS.md"))
     assert browser.find_element("css selector", "#view progress").get_property("value") == used
 

@@ -9,8 +9,10 @@ from syncd.artefacts import index
 from syncd.artefacts.layout import Layout
 from syncd.files import paths
 from syncd.files.tree import Disk
+from syncd.layers.connected import is_connected
 from syncd.layers.existing import Existing
 from syncd.layers.personal_source import Local
+from syncd.model.adapter import Adapter
 from syncd.model.findings import Finding
 from syncd.model.generated import part
 from syncd.model.layout import Agent
@@ -35,7 +37,14 @@ class PersonalLayout(Layout):
     def outputs(self) -> Iterator[Output | Finding]:
         for adapter in self.config.adapters:
             if self.own(adapter):
-                yield from adapter.personal().outputs(self)
+                for item in adapter.personal().outputs(self):
+                    if isinstance(item, Output) or not self.is_sent_live(adapter):
+                        yield item
+
+    def is_sent_live(self, adapter: Adapter) -> bool:
+        """Whether the hook gives the agent what its personal files cannot."""
+        machine, session = self.machine, self.session
+        return is_connected(adapter, machine, session) and adapter.trusts(machine, session)
 
     def own(self, agent: Agent) -> list[Rule]:
         return [rule for rule in self.rules if rule.is_for(agent.name)]

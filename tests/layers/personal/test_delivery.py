@@ -95,8 +95,8 @@ def test_check_names_each_limit_and_its_way_round(team, home):
     limits = undeliverable(team)
 
     assert 'trust_level = "trusted"' in limits[CONFIG]
-    assert "~/.gemini/settings.json" in limits["GEMINI.personal.md"]
-    assert "--append-system-prompt" in limits[".pi/APPEND_SYSTEM.md"]
+    assert "`syncd connect gemini`" in limits["GEMINI.personal.md"]
+    assert "`syncd connect pi`" in limits[".pi/APPEND_SYSTEM.md"]
     assert "MK_MINE" in team.loaded("gemini") and "MK_MINE" not in team.loaded("gemini", cwd="sub")
     assert team.codes() == {("undeliverable", CONFIG)}
     trust(home, team)
