@@ -28,6 +28,7 @@ from syncd.model.loading import Role, Session
 from syncd.text import front_matter, globs
 
 COLUMNS = ("sessions", "apply", "without", "with", "past budget", "stray", "twice")
+READS = 3  # Of the one file: what a reply cannot hold comes with the next tool call.
 PAST_BUDGET = "Too much to give here"
 Ask = Callable[[str, Path, Path, bool], str]
 
@@ -51,7 +52,7 @@ def by_programs(agent: str, cwd: Path, file: Path, connected: bool) -> str:
             env = {"HOME": home, "PATH": os.environ["PATH"]}
             command = [sys.executable, "-m", "syncd", "connect", agent]
             subprocess.run(command, cwd=home, env=env, check=True, capture_output=True)
-        steps = [session.PROGRAMS[agent].read(str(file))]
+        steps = [session.PROGRAMS[agent].read(str(file))] * READS
         return session.run(agent, cwd, Path(home), steps)[-1]
 
 

@@ -23,6 +23,7 @@ class Entry:
         personal: bool = False,
         native: bool = False,
         rank: int = 0,
+        copy_of: str = "",
     ) -> None:
         self.name = name  # Tells it from every other entry, also after a change.
         self.path, self.text = path, text
@@ -31,6 +32,7 @@ class Entry:
         self.personal = personal
         self.native = native  # The agent's own loader sends this text on a read there.
         self.rank = rank  # Its place in the order of sending.
+        self.copy_of = copy_of  # In place of a native text: the entry that has the same.
 
 
 class Catalogue:

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from syncd.adapters import ADAPTERS
 from syncd.files import paths
 from syncd.files.project import SOURCE, Project, find_repository, find_root
-from syncd.files.tree import Disk, Tree
+from syncd.files.tree import Disk, Overlay, Tree
 from syncd.layers.inventory import slots
 from syncd.model.loading import Session
 from syncd.model.rule import Rule
+from syncd.owed import rendered
 from syncd.owed.catalogue import Catalogue, Entry
 from syncd.owed.meant import SOURCES, Meant
-from syncd.owed.native import Native, probing
+from syncd.owed.native import Native, name_of, probing
 from syncd.owed.remainder import keys
 from syncd.secrets import redact
 from syncd.text import globs
@@ -42,9 +43,15 @@ def _fill(catalogue: Catalogue, meant: Meant, agent: str, tree: Tree, session: S
     """Add what the agent may come to be owed. `tree` is what its own loader sees."""
     project, config, files = meant.project, meant.existing.config, meant.existing.all_files
     adapter, folders = config.adapter(agent), {file.folder for file in files}
-    load = adapter.load(tree, probing(session, project.root, folders))
+    groups = {group.popitem()[0]: group for group in rendered.alike(meant)}  # By their samples.
+    unseen = dict.fromkeys(path for group in groups.values() for path in group)
+    load = adapter.load(
+        Overlay(tree, unseen) if unseen else tree, probing(session, project.root, folders)
+    )
     native = Native(adapter, tree, session, project.root, load)
     entries = [*entries_for(meant.rules_for(agent), native, project), *native.on_read()]
+    for sample, others in groups.items():
+        entries += native.like(sample, others)
     catalogue.shelve(entries)
     catalogue.launch = marshal.dumps(keys(native.launch))
     catalogue.budget, catalogue.fault = meant.budget, redact(meant.fault)
@@ -102,5 +109,4 @@ def entries_for(rules: Iterable[Rule], native: Native, project: Project) -> Iter
             if is_named or project.absolute(path) in native.listed:
                 continue
             text = f"Read {path} only if this fits your task: {when}"
-        name = f"{rule.path}:{path}"
-        yield Entry(name, path, redact(text), home_of(rule), rule.globs, rule.personal)
+        yield Entry(name_of(rule), path, redact(text), home_of(rule), rule.globs, rule.personal)

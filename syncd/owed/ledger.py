@@ -24,9 +24,11 @@ class Ledger:
     def visit(self, catalogue: Catalogue, path: str, is_folder: bool, loads: bool) -> None:
         """Queue what is owed for work at `path`. With `loads`, the agent's loader has its turn."""
         entries = catalogue.applying(path, is_folder)
-        for entry in entries:
-            if entry.native and loads and not is_folder:
-                self.settled.setdefault(entry.name, _digest(entry))
+        if loads and not is_folder:
+            loaded = {each.copy_of or each.name for each in entries if each.native}
+            for entry in entries:
+                if entry.name in loaded:
+                    self.settled.setdefault(entry.name, _digest(entry))
         for entry, text, note in self._owed(entries):
             self._queue(entry, text, note, catalogue.budget)
 

@@ -1,6 +1,6 @@
 """Asks an agent's loader model what it gets without our help, at launch and on any read."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from syncd.adapters import ADAPTERS
 from syncd.delivery.survey import PROBE
@@ -9,9 +9,15 @@ from syncd.files.tree import Tree
 from syncd.layers.inventory import classify
 from syncd.model.adapter import Adapter
 from syncd.model.loading import Load, Piece, Reason, Role, Session
+from syncd.model.rule import Rule
 from syncd.owed.catalogue import Entry
 from syncd.secrets import redact
 from syncd.text import globs
+
+
+def name_of(rule: Rule) -> str:
+    """Return the name of a rule's entry. A file that it imports has another."""
+    return f"{rule.path}:{rule.text_path}"
 
 
 def probing(session: Session, root: str, folders: Iterable[str]) -> Session:
@@ -51,23 +57,37 @@ class Native:
         for skip in self._load.skips:
             if skip.reason is Reason.UNMATCHED and (scope := self._globs(skip.path)):
                 text = (self._tree.read(skip.path) or b"").decode(errors="replace")
-                yield self._entry(skip.path, redact(text), "", scope)
+                yield from self._scoped(skip.path, redact(text), scope)
         for piece in self._load.pieces:
             if piece.trigger and piece.role is Role.INSTRUCTIONS:
                 inherited = scopes.get(piece.importer or "")
-                scope = scopes[piece.path] = self._globs(piece.path) or inherited
-                folder = paths.relative(paths.parent(piece.trigger), self._root)
-                yield self._entry(piece.path, self._text(piece), folder, scope or [])
+                scopes[piece.path] = scope = self._globs(piece.path) or inherited
+                if scope:
+                    yield from self._scoped(piece.path, self._text(piece), scope)
+                else:
+                    folder = paths.relative(paths.parent(piece.trigger), self._root)
+                    yield self._entry(piece.path, self._text(piece), folder, [])
+
+    def like(self, sample: str, others: Mapping[str, Rule]) -> Iterator[Entry]:
+        """Yield entries for files that the model was not shown, if a read can wake the sample."""
+        skips = (skip.path for skip in self._load.skips if skip.reason is Reason.UNMATCHED)
+        if sample in skips or any(p.path == sample and p.trigger for p in self._load.pieces):
+            for rule in others.values():
+                for entry in self._scoped(paths.join(self._root, rule.path), "", rule.globs):
+                    entry.copy_of = name_of(rule)
+                    yield entry
+
+    def _scoped(self, path: str, text: str, scope: list[str]) -> Iterator[Entry]:
+        folder = globs.common_folder(scope)
+        if not self._adapter.loads_only_below_start or paths.is_within(folder, self._start):
+            yield self._entry(path, text, folder, scope)
+        elif paths.is_within(self._start, folder):
+            yield self._entry(path, text, self._start, scope)
 
     def _entry(self, path: str, text: str, folder: str, scope: list[str]) -> Entry:
-        if scope:
-            folder = globs.common_folder(scope)
-            if self._adapter.loads_only_below_start and paths.is_within(self._start, folder):
-                folder = self._start
-            elif self._adapter.loads_only_below_start and not paths.is_within(folder, self._start):
-                text = ""
         path = paths.relative(path, self._root)
-        return Entry(f"native:{folder}:{path}", path, text, folder, scope, native=True)
+        name = f"native:{folder}:{path}:{len(text)}"  # Imports split a file into several pieces.
+        return Entry(name, path, text, folder, scope, native=True)
 
     def _globs(self, path: str) -> list[str] | None:
         """Return the scope of one of the project's path rules."""

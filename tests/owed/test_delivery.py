@@ -189,3 +189,16 @@ def test_on_a_random_layout_all_that_applies_arrives_once(tmp_path, seed):
 
     assert total["with"] == total["apply"] > total["without"]
     assert total["stray"] == total["twice"] == 0
+
+
+def test_rendered_path_rules_are_left_to_the_agent_unless_they_are_stale(project, agent):
+    for name in ("a", "b", "c", "d"):
+        project.rule(name, f"Rule {name}.", paths=["api/*.py"])
+    project.ok("render")
+    assert agent("claude").read("api/a.py") == ""
+
+    project.rule("a", "Changed.", paths=["api/*.py"])
+    project.rule("b", "Rule b.", paths=["api/*.py", "web/*.py"])
+
+    assert re.findall(r"<==\n(.*)", agent("claude", session="2").read("api/a.py")) == ["Changed."]
+    assert re.findall(r"<==\n(.*)", agent("claude", session="3").read("web/b.py")) == ["Rule b."]

@@ -194,7 +194,7 @@ def test_the_teams_opencode_config_is_left_and_the_users_may_list_the_file(team,
     team.commit()
     personal(team)
     team.ok("render")
-    assert "~/.config/opencode" in undeliverable(team)[".opencode/opencode.json"]
+    assert "`syncd connect opencode`" in undeliverable(team)[".opencode/opencode.json"]
 
     listing = '{"instructions": [".opencode/rules/syncd-local.md"]}'
     at_home(home, ".config/opencode/opencode.json", listing)
