@@ -11,7 +11,7 @@ LONGEST = 1 << 16  # Characters that are looked at, once here-documents are left
 MOST = 200  # Paths from one line.
 
 _TOKEN = re.compile(
-    r"""#[^\n]*|\d*[<>]+[&|]?|[;&|()`\n]|(?:[^\s;&|()`<>'"\\]+|\\.|'[^']*'|"(?:\\.|[^"\\])*")+""",
+    r"""#[^\n]*|\d*[<>]+[&|]?|[;&|()`\n]|(?:[^\s;&|()`<>'"\\]++|\\.|'[^']*'|"(?:\\.|[^"\\])*")+""",
     re.DOTALL,
 )
 _BREAKS = frozenset(";&|()`\n")
