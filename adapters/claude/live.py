@@ -1,14 +1,18 @@
 """Claude Code's hook events. It runs on every tool call: see `syncd.live.events`."""
 
+import re
+
 from syncd.live.events import READ, RESUME, START, WRITE, Event, Write
 
-from ..common.tool_calls import Values, edit, named, overwrite, shell_paths, table, text
+from ..common.tool_calls import Values, edit, named, overwrite, shell_files, table, text
 from ..common.tool_calls import nested_answer as answer
 
 __all__ = ["answer", "read"]
 
 LIMIT = 9_800  # From 10,000 characters on, one hook's text becomes a short preview.
 _WITHOUT_INSTRUCTIONS = ("Explore", "Plan")  # Subagents that get no CLAUDE.md.
+_PLAIN_READ = r"(cat|head|tail|sed -n|grep|rg|echo) [^|<>&;`\n]*"
+_MOST_COMMANDS = 20
 _KINDS = {
     "SessionStart": START,
     "SubagentStart": START,
@@ -28,13 +32,23 @@ def read(values: Values) -> Event | None:
     event.inherits = not event.subagent or text(values, "agent_type") not in _WITHOUT_INSTRUCTIONS
     tool, given = text(values, "tool_name"), table(values.get("tool_input"))
     if kind == WRITE:
-        event.writes = _writes(tool, given)
+        event.writes, event.loads = _writes(tool, given), True
     elif tool == "Bash":
-        event.paths = shell_paths(text(given, "command"), cwd)
-    elif tool in ("Read", "Write", "Edit", "NotebookEdit", "Grep"):
-        event.paths = named(given, "file_path", "notebook_path", "path")
-        event.loads = tool == "Read"
+        event.paths = shell_files(text(given, "command"), cwd)
+        event.loads = _counts_as_read(text(given, "command"), cwd)
+    elif tool in ("Read", "Write", "Edit", "NotebookEdit"):
+        event.paths, event.loads = named(given, "file_path", "notebook_path"), True
     return event
+
+
+def _counts_as_read(line: str, cwd: str) -> bool:
+    """Whether Claude Code's own loader takes the line for reads: plain commands, one file each."""
+    commands = re.split(r"&&|;|\n", line, maxsplit=_MOST_COMMANDS)
+    return all(
+        re.fullmatch(_PLAIN_READ, each.strip()) and len(shell_files(each, cwd)) <= 1
+        for each in commands
+        if each.strip()
+    )
 
 
 def _writes(tool: str, given: Values) -> list[Write]:

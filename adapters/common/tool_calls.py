@@ -1,5 +1,6 @@
 """What the agents' hook events share. It runs on every tool call: see `syncd.live.events`."""
 
+import os
 from collections.abc import Sequence
 
 from syncd.live.events import Event, Reply, Write
@@ -32,6 +33,11 @@ def shell_paths(line: str, cwd: str) -> list[str]:
     from .shell import worked_on
 
     return worked_on(line, cwd)
+
+
+def shell_files(line: str, cwd: str) -> list[str]:
+    """List only the files. An agent that loads a folder's text on a read would get it twice."""
+    return [path for path in shell_paths(line, cwd) if os.path.isfile(path)]
 
 
 def overwrite(path: str, content: str) -> list[Write]:

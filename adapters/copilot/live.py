@@ -5,10 +5,11 @@ that text with the result, whole, while text from after a tool is cut at 10 KiB.
 """
 
 import json
+import os
 
 from syncd.live.events import READ, RESUME, START, WRITE, Event, Reply, Write
 
-from ..common.tool_calls import Values, edit, named, overwrite, shell_paths, table, text
+from ..common.tool_calls import Values, edit, named, overwrite, shell_files, table, text
 
 
 def read(values: Values) -> Event | None:
@@ -42,10 +43,12 @@ def _describe_tool(event: Event, tool: str, given: object) -> None:
     event.writes = _writes(tool, given, event.cwd)
     event.kind = WRITE if event.writes else READ
     if tool == "bash":
-        event.paths = shell_paths(text(given, "command"), event.cwd)
-    elif tool in ("view", "grep", "rg"):
-        event.paths = named(given, "path", "paths")
-        event.loads = tool == "view"
+        event.paths = shell_files(text(given, "command"), event.cwd)
+    elif tool == "view":
+        event.paths = [
+            path for path in named(given, "path") if os.path.isfile(os.path.join(event.cwd, path))
+        ]
+        event.loads = True
 
 
 def _writes(tool: str, given: object, cwd: str) -> list[Write]:

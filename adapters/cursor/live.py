@@ -2,7 +2,7 @@
 
 from syncd.live.events import READ, START, WRITE, Event, Reply, Write
 
-from ..common.tool_calls import Values, edit, named, overwrite, shell_paths, table, text
+from ..common.tool_calls import Values, edit, named, overwrite, shell_files, table, text
 
 _KINDS = {"sessionStart": START, "preCompact": START, "preToolUse": WRITE, "postToolUse": READ}
 
@@ -17,13 +17,12 @@ def read(values: Values) -> Event | None:
         event.limit = 0
     tool, given = text(values, "tool_name"), table(values.get("tool_input"))
     if event.kind == WRITE:
-        event.writes = _writes(given)
+        event.writes, event.loads = _writes(given), True
     elif tool == "Shell":
         folder = text(given, "working_directory") or text(values, "cwd") or event.cwd
-        event.paths = shell_paths(text(given, "command"), folder)
-    elif tool in ("Read", "Write", "Grep"):
-        event.paths = named(given, "file_path", "path")
-        event.loads = tool != "Grep"
+        event.paths = shell_files(text(given, "command"), folder)
+    elif tool in ("Read", "Write"):
+        event.paths, event.loads = named(given, "file_path", "path"), True
     return event
 
 

@@ -4,11 +4,11 @@ import os
 
 from syncd.live.events import READ, RESUME, START, WRITE, Event, Reply, Write
 
-from ..common.tool_calls import Values, edit, named, overwrite, shell_paths, table, text
+from ..common.tool_calls import Values, edit, named, overwrite, shell_files, table, text
 from .transcripts import context
 
 _KINDS = {"SessionStart": START, "BeforeAgent": RESUME, "BeforeTool": WRITE, "AfterTool": READ}
-_LOADING_TOOLS = ("read_file", "write_file", "replace", "list_directory")
+_LOADING_TOOLS = ("read_file", "write_file", "replace")
 
 
 def read(values: Values) -> Event | None:
@@ -21,14 +21,13 @@ def read(values: Values) -> Event | None:
     subagent = context(text(values, "transcript_path"), session, may_be_subagent)
     event = Event(kind, session, cwd, subagent=subagent, name=name)
     if kind == WRITE:
-        event.writes = _writes(tool, given)
+        event.writes, event.loads = _writes(tool, given), True
         event.limit = 0  # Only a denial reaches the model from here.
     elif tool == "run_shell_command":
         folder = os.path.join(cwd, text(given, "dir_path"))
-        event.paths = [*named(given, "dir_path"), *shell_paths(text(given, "command"), folder)]
-    elif tool in (*_LOADING_TOOLS, "grep_search"):
-        event.paths = named(given, "file_path", "dir_path")
-        event.loads = tool in _LOADING_TOOLS and not table(values.get("tool_response")).get("error")
+        event.paths = shell_files(text(given, "command"), folder)
+    elif tool in _LOADING_TOOLS and not table(values.get("tool_response")).get("error"):
+        event.paths, event.loads = named(given, "file_path"), True
     return event
 
 

@@ -4,7 +4,7 @@ import os
 
 from syncd.live.events import READ, RESUME, START, WRITE, Event, Write
 
-from ..common.tool_calls import Values, edit, named, overwrite, shell_paths, table, text
+from ..common.tool_calls import Values, edit, named, overwrite, shell_files, table, text
 from ..common.tool_calls import plugin_answer as answer
 
 __all__ = ["answer", "read"]
@@ -20,10 +20,10 @@ def read(values: Values) -> Event | None:
         event.writes = _writes(tool, given, cwd)
     elif tool == "bash":
         folder = os.path.join(cwd, text(given, "workdir"))
-        event.paths = [*named(given, "workdir"), *shell_paths(text(given, "command"), folder)]
-    elif tool in ("read", "grep"):
-        event.paths = named(given, "filePath", "path")
-        event.loads = tool == "read"
+        event.paths = shell_files(text(given, "command"), folder)
+    elif tool == "read":
+        files = (os.path.join(cwd, path) for path in named(given, "filePath"))
+        event.paths, event.loads = [file for file in files if os.path.isfile(file)], True
     return event
 
 

@@ -4,9 +4,9 @@ import importlib
 import os
 
 import pytest
+from syncd.adapters.common import patches, shell
 
 from syncd.adapters import ADAPTERS
-from syncd.adapters.common import patches, shell
 from syncd.live.events import READ, RESUME, START, WRITE, Reply
 
 LINES = {
@@ -134,3 +134,22 @@ def test_a_cleared_context_starts_anew_and_a_resumed_one_goes_on(agent, source, 
     values = {"hook_event_name": "SessionStart", "session_id": "s", "cwd": "/p", "source": source}
 
     assert translator(agent).read(values).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("line", "loads"),
+    [
+        ("cat a", True),
+        ("echo x; sed -n '1,5p' a", True),
+        ("cat a b", False),
+        ("cat a | head", False),
+    ],
+)
+def test_claude_code_loads_by_itself_only_after_a_plain_shell_read(project, line, loads):
+    project.write("a", "")
+    project.write("b", "")
+    after = {"hook_event_name": "PostToolUse", "cwd": str(project.root)}
+
+    event = translator("claude").read(tool_event("claude", "Bash", {"command": line}) | after)
+
+    assert (event.paths[0], event.loads) == (f"{project.root}/a", loads)

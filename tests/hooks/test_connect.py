@@ -23,8 +23,8 @@ SETTINGS = [
     '{\n\t// Mine.\n\t"theme": "dark" // Or light.\n}\n',
     '{"theme":"dark"}',
     '\ufeff{\r\n    "a": 1.50,\r\n    "b": "\\u00e9 é"\r\n}\r\n',
-    '{ /* nothing yet */ }',
-    '{\n  // nothing yet\n}\n',
+    "{ /* nothing yet */ }",
+    "{\n  // nothing yet\n}\n",
     json.dumps({"hooks": {"SessionStart": [THEIRS], "Stop": [THEIRS]}, "z": None}, indent=4),
     '{"hooks": {"SessionStart": [\n// later\n]}}',
 ]

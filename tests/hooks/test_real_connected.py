@@ -1,6 +1,7 @@
 """`syncd connect` in the real programs, with a stand-in for the model."""
 
 import re
+import sys
 from collections import Counter
 
 import pytest
@@ -32,7 +33,7 @@ def once(names):
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_each_rule_arrives_once_when_it_applies_and_again_after_a_compaction(project, home, agent):
-    project.config(agents=AGENTS)
+    project.config(agents=[agent])
     project.rule("style", "MK_ROOT")
     project.rule("app/own", "MK_APP", folder="app")
     project.rule("app/api/own", "MK_API", folder="app/api")
@@ -115,3 +116,17 @@ def test_codex_gets_nothing_until_the_hook_is_approved_or_where_it_is_not_truste
 
     assert not marks(unapproved[0])
     assert not marks(untrusted[0])
+
+
+@pytest.mark.parametrize("agent", ["claude", "copilot", "pi"])
+def test_the_agent_works_on_when_syncds_python_is_gone(project, home, agent, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(sys, "executable", str(home / "gone/python"))
+        project.ok("connect", agent)
+    text = "More than a pipe holds.\n" * 5000
+
+    session.run(
+        agent, project.root, home, [session.PROGRAMS[agent].write(f"{project.root}/a", text)]
+    )
+
+    assert project.read("a") == text
