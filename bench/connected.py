@@ -7,6 +7,7 @@ files, and not by the hook's code. Texts are compared as lines of more than thre
 import argparse
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -79,7 +80,8 @@ class Repository:
                 by_rules.setdefault(frozenset(scoped), path)
         chosen = [by_rules[each] for each in sorted(by_rules, key=len, reverse=True)][:most]
         # Every other session starts in a subfolder.
-        return [(paths.parent(path) if n % 2 else "", path) for n, path in enumerate(chosen)]
+        turns = enumerate(chosen, chance.randrange(2))
+        return [(paths.parent(path) if n % 2 else "", path) for n, path in turns]
 
     def _covers(self, file: InstructionFile, start: str, read: str) -> bool:
         is_near = paths.is_within(start, file.folder) or paths.is_within(read, file.folder)
@@ -164,14 +166,29 @@ def layout(root: Path, seed: int) -> Path:
     return root
 
 
+def inert_copy(source: Path, root: Path) -> Path:
+    """Copy a repository's Markdown and its other files' names, but nothing that an agent may run."""
+
+    def copy(old: str, new: str) -> None:
+        if old.lower().endswith((".md", ".mdc", "ignore", "rules")):
+            shutil.copyfile(old, new)
+        elif not old.endswith((".json", ".jsonc", ".toml")) and "/." not in old[len(str(source)) :]:
+            Path(new).touch()
+
+    no_git = shutil.ignore_patterns(".git")
+    shutil.copytree(source, root, symlinks=True, ignore=no_git, copy_function=copy)
+    subprocess.run(["git", "init", "--quiet"], cwd=root, check=True)
+    return root
+
+
 def _roots(given: list[Path], seeds: int, scratch: Path) -> Iterator[Path]:
-    yield from (path.resolve() for path in given)
+    yield from (inert_copy(path.resolve(), scratch / path.name) for path in given)
     yield from (layout(scratch / f"seed-{seed}", seed) for seed in range(seeds))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("repositories", nargs="*", type=Path, help="they are not changed")
+    parser.add_argument("repositories", nargs="*", type=Path, help="they are copied, less settings")
     parser.add_argument("--seeds", type=int, default=0, help="also so many random layouts")
     parser.add_argument("--sessions", type=int, default=4, help="at most so many in each")
     parser.add_argument("--agents", nargs="+", default=AGENTS)

@@ -31,7 +31,7 @@ def alike(meant: Meant) -> Iterator[dict[str, Rule]]:
             continue
         text = project.text(file.path)
         if (found := _FILE.match(text)) and (rule := rules.get(found[2])) and rule.body in text:
-            words = set(_WORDS.findall(_DESCRIPTION.sub("", found[1])))
+            words = {word.lstrip("/") for word in _WORDS.findall(_DESCRIPTION.sub("", found[1]))}
             if words.issuperset(rule.globs):
                 kind = file.slot.path, frozenset(words.difference(rule.globs))
                 groups[kind][project.absolute(file.path)] = rule

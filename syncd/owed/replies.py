@@ -24,7 +24,7 @@ def take(waiting: list[Parcel], root: str, limit: int, is_last: bool = True) -> 
             parts.append(line)
             pointers += 1
         else:
-            heading = f"==> {path} ({scope}) <=="
+            heading = f"=== {path} ({scope}) ==="
             free = room - _size(heading)
             if _size(text) > free:
                 # A text that would fit a reply of its own is not torn apart.
@@ -43,7 +43,7 @@ def take(waiting: list[Parcel], root: str, limit: int, is_last: bool = True) -> 
         names = ", ".join(dict.fromkeys(path for path, _, _ in waiting))
         names = names if _size(names) < 250 else _head(names, 250, True) + "..."
         parts.append(f"More follows after your next tool call. To act before that, read: {names}")
-    return "\n\n".join(parts)
+    return "\n\n".join(parts) + "\n"  # An agent may put a closing tag right after it.
 
 
 def _size(text: str) -> int:

@@ -28,8 +28,8 @@ def test_nested_text_and_path_rules_come_with_the_first_read_there(project, agen
     assert codex.start() == ""
     assert codex.read("api/a.py") == (
         f"{LEAD} Paths start at {project.root}.\n\n"
-        "==> api/AGENTS.md (for work in api/) <==\nApi.\n\n"
-        "==> .cursor/rules/py.mdc (for files that match **/*.py) <==\nPython."
+        "=== api/AGENTS.md (for work in api/) ===\nApi.\n\n"
+        "=== .cursor/rules/py.mdc (for files that match **/*.py) ===\nPython.\n"
     )
     assert codex.read("api/a.py") == codex.read("web/b.py") == ""
     assert project.snapshot() == before
@@ -97,7 +97,7 @@ def test_a_source_and_personal_rules_from_a_subfolder_and_after_a_compaction(pro
 
     for source in ("startup", "compact"):
         sent = codex.start(source) + "\n" + codex.read("a.py")
-        assert re.findall(r"<==\n(.*)", sent) == ["Mine.", "Python."]
+        assert re.findall(r"===\n(.*)", sent) == ["Mine.", "Python."]
     assert codex.start("resume") == codex.read("a.py") == ""
 
 
@@ -106,7 +106,7 @@ def test_projects_inside_one_repository_get_their_own_rules(project, agent):
     project.write("api/.syncd/config.toml", "version = 2\n")
     project.write("api/.syncd/rules/py.md", '---\npaths: ["*.py"]\n---\nPython.\n')
 
-    assert "(for files that match api/*.py) <==\nPython." in agent("codex").read("api/a.py")
+    assert "(for files that match api/*.py) ===\nPython." in agent("codex").read("api/a.py")
     assert "Web." in agent("codex", "api", session="two").read("../web/b.py")
 
 
@@ -125,7 +125,7 @@ def test_a_rule_that_changes_or_appears_is_owed_again(project, agent):
     assert codex.start() == ""
 
     project.write("AGENTS.md", "New.\n")
-    assert "replaces its earlier text) <==\nNew." in codex.read("web/b.py")
+    assert "replaces its earlier text) ===\nNew." in codex.read("web/b.py")
     project.write("api/AGENTS.md", "Api.\n")
     assert "Api." in codex.read("api/a.py")
     project.write(".cursor/rules/py.mdc", scoped("**/*.py", "Python."))
@@ -200,5 +200,5 @@ def test_rendered_path_rules_are_left_to_the_agent_unless_they_are_stale(project
     project.rule("a", "Changed.", paths=["api/*.py"])
     project.rule("b", "Rule b.", paths=["api/*.py", "web/*.py"])
 
-    assert re.findall(r"<==\n(.*)", agent("claude", session="2").read("api/a.py")) == ["Changed."]
-    assert re.findall(r"<==\n(.*)", agent("claude", session="3").read("web/b.py")) == ["Rule b."]
+    assert re.findall(r"===\n(.*)", agent("claude", session="2").read("api/a.py")) == ["Changed."]
+    assert re.findall(r"===\n(.*)", agent("claude", session="3").read("web/b.py")) == ["Rule b."]

@@ -18,7 +18,7 @@ def test_explain_shows_what_the_hook_sends(project, agent):
     project.ok("connect", "codex")
 
     answer, sent = explained(project, *question), agent("codex").read("api/a.py")
-    assert [each["path"] for each in answer["agents"][0]["live"]] == re.findall(r"==> (\S+)", sent)
+    assert [each["path"] for each in answer["agents"][0]["live"]] == re.findall(r"=== (\S+)", sent)
     assert [each["agents"]["codex"] for each in answer["rules"]] == ["live", "live"]
     assert "Live, after reading api/a.py" in project.ok("explain", *question).out
     assert project.loaded("codex", "api/a.py").endswith("Return JSON.\nAnnotate.\n")
