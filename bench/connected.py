@@ -7,6 +7,7 @@ files, and not by the hook's code. Texts are compared as lines of more than thre
 import argparse
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -31,6 +32,7 @@ from syncd.text import front_matter, globs
 COLUMNS = ("sessions", "apply", "without", "with", "past budget", "stray", "twice")
 READS = 3  # Of the one file: what a reply cannot hold comes with the next tool call.
 PAST_BUDGET = "Too much to give here"
+_HOOK_CONTEXT = re.compile(r"<hook_context>[^<]*</hook_context>")
 Ask = Callable[[str, Path, Path, bool], str]
 
 
@@ -54,7 +56,9 @@ def by_programs(agent: str, cwd: Path, file: Path, connected: bool) -> str:
             command = [sys.executable, "-m", "syncd", "connect", agent]
             subprocess.run(command, cwd=home, env=env, check=True, capture_output=True)
         steps = [session.PROGRAMS[agent].read(str(file))] * READS
-        return session.run(agent, cwd, Path(home), steps)[-1]
+        sent = session.run(agent, cwd, Path(home), steps)[-1]
+    # Gemini CLI spells a hook's angle brackets as HTML does.
+    return _HOOK_CONTEXT.sub(lambda text: text[0].replace("&lt;", "<").replace("&gt;", ">"), sent)
 
 
 class Repository:
@@ -167,7 +171,7 @@ def layout(root: Path, seed: int) -> Path:
 
 
 def inert_copy(source: Path, root: Path) -> Path:
-    """Copy a repository's Markdown and its other files' names, but nothing that an agent may run."""
+    """Copy a repository's Markdown and its other files' names, and nothing that can run."""
 
     def copy(old: str, new: str) -> None:
         if old.lower().endswith((".md", ".mdc", "ignore", "rules")):

@@ -44,14 +44,16 @@ def test_text_past_the_agents_own_budget_comes_at_the_start(project, agent):
     assert re.findall(r"number (\d+)", sent) == [str(n) for n in range(whole, 800)]
 
 
-def test_what_the_agent_loads_itself_is_not_sent_but_a_new_file_gets_it(project, agent):
+def test_what_the_agent_loads_itself_is_not_sent_unless_its_loader_misses_the_read(project, agent):
     project.write(".claude/rules/py.md", '---\npaths: ["**/*.py"]\n---\nPython.\n')
     project.write("api/CLAUDE.md", "Api.\n")
-    reader, writer = agent("claude"), agent("claude", session="two")
+    reader, piper = agent("claude"), agent("claude", session="two")
 
     assert reader.start() == reader.read("api/a.py") == ""
     assert reader.write("api/new.py", "") == {}
-    assert "Python." in writer.write("web/new.py", "")["additionalContext"]
+    piped = {"command": "cat web/b.py | wc -l"}
+    reply = piper.send("PostToolUse", tool_name="Bash", tool_input=piped)
+    assert "Python." in reply["additionalContext"]
 
 
 def test_a_path_rule_comes_for_a_file_beside_the_start_folder(project, agent):

@@ -28,7 +28,7 @@ def test_a_bad_event_gets_no_answer(agent, data):
 
 
 def test_odd_paths_and_session_ids_do_no_harm(project, agent, home):
-    project.write("api/AGENTS.md", "Api.\n")
+    project.write("api/GEMINI.md", "Api.\n")
     claude = agent("claude", session="../../x\0\ud800")
 
     for path in ("a\0b", "x/" * 5000, "\ud800", "../outside/api/a.py"):
