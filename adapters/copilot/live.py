@@ -19,7 +19,7 @@ def read(values: Values) -> Event | None:
     subagent = text(values, "agentId") if "parentAgentId" in values else ""
     if subagent == session:  # A subagent's own events name it, and its start names the parent.
         session = text(values, "parentAgentId")
-    event = Event(START, session, cwd, subagent=subagent)
+    event = Event(START, session, cwd, subagent=subagent, loader=subagent or session)
     if "toolName" in values:
         _describe_tool(event, text(values, "toolName"), values.get("toolArgs"))
     elif "prompt" in values or text(values, "source") == "resume":

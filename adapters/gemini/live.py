@@ -19,7 +19,7 @@ def read(values: Values) -> Event | None:
     tool, given = text(values, "tool_name"), table(values.get("tool_input"))
     may_be_subagent = tool not in ("", "invoke_agent")
     subagent = context(text(values, "transcript_path"), session, may_be_subagent)
-    event = Event(kind, session, cwd, subagent=subagent, name=name)
+    event = Event(kind, session, cwd, subagent=subagent, loader=session, name=name)
     if kind == WRITE:
         event.writes, event.loads = _writes(tool, given), True
         event.limit = 0  # Only a denial reaches the model from here.

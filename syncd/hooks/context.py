@@ -62,10 +62,7 @@ class Context:
         ledger.shares = dict(list(seen.items())[-EVENTS_REMEMBERED:])
         ledger.calls += 1
         if catalogue.root:
-            ledger.visit(catalogue, catalogue.start, True, False)
-            for path in self._touched(catalogue):
-                is_folder = os.path.isdir(f"{catalogue.root}/{path}")
-                ledger.visit(catalogue, path, is_folder, event.loads)
+            self._visit(ledger, catalogue)
         self._state = ledger, catalogue
         if event.kind == events.WRITE:  # A denial takes nothing, and the other shares count on us.
             store.save(f"{self._name}.ledger", vars(ledger))
@@ -83,6 +80,19 @@ class Context:
             if self._event.kind != events.START:
                 raise
         return text
+
+    def _visit(self, ledger: Ledger, catalogue: Catalogue) -> None:
+        event = self._event
+        record = f"{_name(self._agent, event.session, f'loader {event.loader}')}.ledger"
+        remembers = event.loads and event.loader
+        given = set(store.load(record) or ()) if remembers else set()
+        loaded: set[str] = set()
+        ledger.visit(catalogue, catalogue.start, True, False)
+        for path in self._touched(catalogue):
+            is_folder = os.path.isdir(f"{catalogue.root}/{path}")
+            loaded |= ledger.visit(catalogue, path, is_folder, event.loads, given)
+        if remembers and loaded:
+            store.save(record, dict.fromkeys(given | loaded))
 
     def _start_folder(self) -> str:
         parent = f"{_name(self._agent, self._event.session, '')}.ledger"

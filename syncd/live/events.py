@@ -46,6 +46,7 @@ class Event:
         paths: Sequence[str] = (),
         writes: Sequence[Write] = (),
         loads: bool = False,
+        loader: str = "",
         subagent: str = "",
         inherits: bool = True,
         limit: int = UNLIMITED,
@@ -57,6 +58,9 @@ class Event:
         self.paths = paths  # Files or folders that the tool worked on. No need to repeat `writes`.
         self.writes = writes
         self.loads = loads  # The agent's own loader takes `paths` as `Session.reads`.
+        # Names the loader, if it gives a text only once and outlives the context: what it gave
+        # before a compaction, or to another context that shares it, is then ours to give.
+        self.loader = loader
         self.subagent = subagent  # Its id. It has a context of its own, and so is owed everything.
         self.inherits = inherits  # False for a subagent that lacks what the agent loads at launch.
         # The most UTF-8 bytes of text that arrive whole; the rest waits for the next event. With 0,

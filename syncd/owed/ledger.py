@@ -1,7 +1,7 @@
 """What one context of an agent has had, and so what a start or a read adds to it."""
 
 import marshal
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from syncd.live.store import digest
 from syncd.owed.catalogue import Catalogue, Entry
@@ -21,16 +21,28 @@ class Ledger:
         self.calls = 0
         self.shares: dict[str, list[int]] = {}  # Which hooks have answered the latest events.
 
-    def visit(self, catalogue: Catalogue, path: str, is_folder: bool, loads: bool) -> None:
-        """Queue what is owed for work at `path`. With `loads`, the agent's loader has its turn."""
+    def visit(
+        self,
+        catalogue: Catalogue,
+        path: str,
+        is_folder: bool,
+        loads: bool,
+        given: Set[str] = frozenset(),
+    ) -> set[str]:
+        """Queue what is owed for work at `path`, and return the names of what the agent loads.
+
+        With `loads`, the agent's loader has its turn. It will not repeat what it has `given`.
+        """
+        loaded: set[str] = set()
         entries = catalogue.applying(path, is_folder)
         if loads and not is_folder:
-            loaded = {each.copy_of or each.name for each in entries if each.native}
+            loaded = {each.copy_of or each.name for each in entries if each.native} - given
             for entry in entries:
                 if entry.name in loaded:
                     self.settled.setdefault(entry.name, _digest(entry))
         for entry, text, note in self._owed(entries):
             self._queue(entry, text, note, catalogue.budget)
+        return loaded
 
     def _owed(self, entries: Sequence[Entry]) -> Iterator[tuple[Entry, str, str]]:
         """Yield each entry's unread text. Only what applies here too counts as read."""
