@@ -20,6 +20,7 @@ def read(values: Values) -> Event | None:
     may_be_subagent = tool not in ("", "invoke_agent")
     subagent = context(text(values, "transcript_path"), session, may_be_subagent)
     event = Event(kind, session, cwd, subagent=subagent, loader=session, name=name)
+    event.loader_is_new = name == "SessionStart"
     if kind == WRITE:
         event.writes, event.loads = _writes(tool, given), True
         event.limit = 0  # Only a denial reaches the model from here.

@@ -84,6 +84,8 @@ class Context:
     def _visit(self, ledger: Ledger, catalogue: Catalogue) -> None:
         event = self._event
         record = f"{_name(self._agent, event.session, f'loader {event.loader}')}.ledger"
+        if event.loader_is_new:
+            store.remove(record)
         remembers = event.loads and event.loader
         given = set(store.load(record) or ()) if remembers else set()
         loaded: set[str] = set()

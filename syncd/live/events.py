@@ -47,6 +47,7 @@ class Event:
         writes: Sequence[Write] = (),
         loads: bool = False,
         loader: str = "",
+        loader_is_new: bool = False,
         subagent: str = "",
         inherits: bool = True,
         limit: int = UNLIMITED,
@@ -61,6 +62,7 @@ class Event:
         # Names the loader, if it gives a text only once and outlives the context: what it gave
         # before a compaction, or to another context that shares it, is then ours to give.
         self.loader = loader
+        self.loader_is_new = loader_is_new  # It has forgotten all that, as in a new process.
         self.subagent = subagent  # Its id. It has a context of its own, and so is owed everything.
         self.inherits = inherits  # False for a subagent that lacks what the agent loads at launch.
         # The most UTF-8 bytes of text that arrive whole; the rest waits for the next event. With 0,
