@@ -5,19 +5,22 @@ files, and not by the hook's code. Texts are compared as lines of more than thre
 """
 
 import argparse
+import html
 import os
 import random
-import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from bench.delivery import AGENTS, lines
+from bench import delivery
+from bench.delivery import AGENTS
 from conformance import session
+from conformance.real import ProbeError
 from syncd.adapters import ADAPTERS
 from syncd.files import paths
 from syncd.files.project import Project
@@ -32,8 +35,12 @@ from syncd.text import front_matter, globs
 COLUMNS = ("sessions", "apply", "without", "with", "past budget", "stray", "twice")
 READS = 3  # Of the one file: what a reply cannot hold comes with the next tool call.
 PAST_BUDGET = "Too much to give here"
-_HOOK_CONTEXT = re.compile(r"<hook_context>[^<]*</hook_context>")
 Ask = Callable[[str, Path, Path, bool], str]
+
+
+def lines(text: str) -> Counter[str]:
+    """Count the lines. Gemini CLI and Copilot pass some text on with HTML's escapes."""
+    return delivery.lines(html.unescape(html.unescape(text)))
 
 
 def by_models(agent: str, cwd: Path, file: Path, connected: bool) -> str:
@@ -56,9 +63,7 @@ def by_programs(agent: str, cwd: Path, file: Path, connected: bool) -> str:
             command = [sys.executable, "-m", "syncd", "connect", agent]
             subprocess.run(command, cwd=home, env=env, check=True, capture_output=True)
         steps = [session.PROGRAMS[agent].read(str(file))] * READS
-        sent = session.run(agent, cwd, Path(home), steps)[-1]
-    # Gemini CLI spells a hook's angle brackets as HTML does.
-    return _HOOK_CONTEXT.sub(lambda text: text[0].replace("&lt;", "<").replace("&gt;", ">"), sent)
+        return session.run(agent, cwd, Path(home), steps)[-1]
 
 
 class Repository:
@@ -200,13 +205,16 @@ def main() -> None:
     options = parser.parse_args()
     ask: Ask = by_models if options.models else by_programs
     tally = {agent: Counter[str]() for agent in options.agents}
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, suppress(KeyboardInterrupt):
         os.environ.update(HOME=f"{scratch}/home", XDG_STATE_HOME=f"{scratch}/state")
         for root in _roots(options.repositories, options.seeds, Path(scratch).resolve()):
             repository = Repository(root)
             for start, read in repository.sessions(options.sessions):
                 for agent in tally:
-                    tally[agent] += repository.measure(agent, start, read, ask)
+                    try:
+                        tally[agent] += repository.measure(agent, start, read, ask)
+                    except ProbeError as error:
+                        print(f"{root.name}: {agent}: not measured: {str(error)[-200:]}")
     print("| agent |", " | ".join(COLUMNS), "|")
     for agent, counts in tally.items():
         print(f"| {ADAPTERS[agent].title} |", " | ".join(f"{counts[c]:,}" for c in COLUMNS), "|")
