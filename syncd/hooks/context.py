@@ -49,6 +49,9 @@ class Context:
         if share in answered:  # The same event anew, as with a second compaction.
             answered = []
         is_start = event.kind == events.START and not answered
+        if ledger and ledger.awaits_start and event.limit:
+            is_start = False  # The first prompt's hook has overtaken this one, and has delivered.
+        is_first_prompt = not ledger and event.kind == events.RESUME
         if is_start or not ledger:
             cwd = ledger.cwd if ledger else self._start_folder()
             catalogue = self._gather(cwd)
@@ -61,6 +64,7 @@ class Context:
             seen[call] = answered
         ledger.shares = dict(list(seen.items())[-EVENTS_REMEMBERED:])
         ledger.calls += 1
+        ledger.awaits_start = is_first_prompt
         if catalogue.root:
             self._visit(ledger, catalogue)
         self._state = ledger, catalogue

@@ -204,3 +204,12 @@ def test_rendered_path_rules_are_left_to_the_agent_unless_they_are_stale(project
 
     assert re.findall(r"===\n(.*)", agent("claude", session="2").read("api/a.py")) == ["Changed."]
     assert re.findall(r"===\n(.*)", agent("claude", session="3").read("web/b.py")) == ["Rule b."]
+
+
+def test_a_start_that_the_first_prompt_overtakes_repeats_nothing(project, agent):
+    project.write(".claude/rules/all.md", "Everywhere.\n")
+    codex = agent("codex")
+
+    assert "Everywhere." in codex.send("UserPromptSubmit")["additionalContext"]
+    assert codex.start() == ""
+    assert "Everywhere." in codex.start("compact")
