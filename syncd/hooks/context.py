@@ -1,6 +1,7 @@
 """One context of a connected agent, as it is kept between the calls of its hook."""
 
 import os
+import time
 
 from syncd.hooks import loading
 from syncd.live import events, pulse, store
@@ -11,6 +12,7 @@ from syncd.owed.ledger import Ledger
 
 MAX_PATHS, MAX_PATH = 500, 4096  # In one event, and characters in one.
 EVENTS_REMEMBERED = 16
+OVERTAKING = 10  # Seconds. A later start is a compaction.
 
 
 class Context:
@@ -49,7 +51,7 @@ class Context:
         if share in answered:  # The same event anew, as with a second compaction.
             answered = []
         is_start = event.kind == events.START and not answered
-        if ledger and ledger.awaits_start and event.limit:
+        if ledger and time.time() < ledger.awaits_start_until:
             is_start = False  # The first prompt's hook has overtaken this one, and has delivered.
         is_first_prompt = not ledger and event.kind == events.RESUME
         if is_start or not ledger:
@@ -64,7 +66,7 @@ class Context:
             seen[call] = answered
         ledger.shares = dict(list(seen.items())[-EVENTS_REMEMBERED:])
         ledger.calls += 1
-        ledger.awaits_start = is_first_prompt
+        ledger.awaits_start_until = time.time() + OVERTAKING if is_first_prompt else 0
         if catalogue.root:
             self._visit(ledger, catalogue)
         self._state = ledger, catalogue

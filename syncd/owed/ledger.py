@@ -19,7 +19,7 @@ class Ledger:
         self.spent = 0  # Bytes of the budget.
         self.waiting: list[Parcel] = []
         self.calls = 0
-        self.awaits_start = False  # Its only event so far was a prompt.
+        self.awaits_start_until = 0.0  # Set while its only event has been a prompt.
         self.shares: dict[str, list[int]] = {}  # Which hooks have answered the latest events.
 
     def visit(
