@@ -52,7 +52,11 @@ PROGRAMS = {
     ),
     "codex": Program(
         protocols.responses,
-        ("--sandbox=workspace-write", "--config=model_auto_compact_token_limit=500000"),
+        (
+            "--sandbox=workspace-write",
+            "--config=sandbox_workspace_write.exclude_slash_tmp=true",  # It would make a /tmp/.git.
+            "--config=model_auto_compact_token_limit=500000",
+        ),
         lambda file: Step("exec_command", {"cmd": f"cat '{file}'", "login": False}),
         _add_file,
     ),

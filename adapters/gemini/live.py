@@ -21,6 +21,8 @@ def read(values: Values) -> Event | None:
     subagent = context(text(values, "transcript_path"), session, may_be_subagent)
     event = Event(kind, session, cwd, subagent=subagent, loader=session, name=name)
     event.loader_is_new = name == "SessionStart"
+    if name == "SessionStart":
+        event.limit = 0  # It would take each `@word` there for a file. `BeforeAgent` follows.
     if kind == WRITE:
         event.writes, event.loads = _writes(tool, given), True
         event.limit = 0  # Only a denial reaches the model from here.
