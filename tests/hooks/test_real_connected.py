@@ -140,3 +140,28 @@ def test_the_agent_works_on_when_syncds_python_is_gone(project, home, agent, mon
     )
 
     assert project.read("a") == text
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_broken_and_hostile_repository_stops_no_agent_and_leaks_nothing(project, home, agent):
+    (project.root.parent / "outside.md").write_text("MK_OUTSIDE\n")
+    project.write(".gitignore", "private.md\n")
+    project.write("private.md", "MK_PRIVATE\n")
+    project.write(".syncd/config.toml", "version = [broken\n")
+    project.write(
+        ".cursor/rules/a.mdc", "---\nalwaysApply: true\n---\nMK_RULE\n\n@../../private.md\n"
+    )
+    project.link(".cursor/rules/b.mdc", "../../../outside.md")
+    project.write("api/a.py", "pass\n")
+    project.commit()
+    project.ok("connect", agent)
+    program = session.PROGRAMS[agent]
+    steps = [
+        program.read(f"{project.root}/api/a.py"),
+        program.write(f"{project.root}/b", "Done.\n"),
+    ]
+
+    requests = session.run(agent, project.root, home, steps)
+
+    assert project.read("b") == "Done.\n"
+    assert marks(requests[-1]) == once("RULE")
