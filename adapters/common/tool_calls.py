@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from syncd.live.events import Event, Reply, Write
+from syncd.live.events import READ, RESUME, START, WRITE, Event, Reply, Write
 
 Values = dict[str, object]
 
@@ -76,6 +76,14 @@ def nested_answer(event: Event, reply: Reply) -> object:
     denial = {"permissionDecision": "deny", "permissionDecisionReason": reply.text}
     output = denial if reply.deny else {"additionalContext": reply.text}
     return {"hookSpecificOutput": {"hookEventName": event.name, **output}}
+
+
+def plugin_event(values: Values) -> Event | None:
+    """Return the event that one of our plugins has sent, still without its tool's files."""
+    kind, session, cwd = (text(values, key) for key in ("kind", "session", "cwd"))
+    if kind not in (START, RESUME, READ, WRITE) or not session or not cwd:
+        return None
+    return Event(kind, session, cwd)
 
 
 def plugin_answer(event: Event, reply: Reply) -> object:

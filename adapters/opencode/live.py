@@ -2,19 +2,27 @@
 
 import os
 
-from syncd.live.events import READ, RESUME, START, WRITE, Event, Write
+from syncd.live.events import WRITE, Event, Write
 
-from ..common.tool_calls import Values, edit, named, overwrite, shell_files, table, text
+from ..common.tool_calls import (
+    Values,
+    edit,
+    named,
+    overwrite,
+    plugin_event,
+    shell_files,
+    table,
+    text,
+)
 from ..common.tool_calls import plugin_answer as answer
 
 __all__ = ["answer", "read"]
 
 
 def read(values: Values) -> Event | None:
-    kind, session, cwd = (text(values, key) for key in ("kind", "session", "cwd"))
-    if kind not in (START, RESUME, READ, WRITE) or not session or not cwd:
+    if not (event := plugin_event(values)):
         return None
-    event = Event(kind, session, cwd)
+    kind, cwd = event.kind, event.cwd
     tool, given = text(values, "tool"), table(values.get("input"))
     if kind == WRITE:
         event.writes = _writes(tool, given, cwd)

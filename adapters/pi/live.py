@@ -2,19 +2,18 @@
 
 import os
 
-from syncd.live.events import READ, RESUME, START, WRITE, Event
+from syncd.live.events import WRITE, Event
 
-from ..common.tool_calls import Values, edit, overwrite, shell_paths, table, text
+from ..common.tool_calls import Values, edit, overwrite, plugin_event, shell_paths, table, text
 from ..common.tool_calls import plugin_answer as answer
 
 __all__ = ["answer", "read"]
 
 
 def read(values: Values) -> Event | None:
-    kind, session, cwd = (text(values, key) for key in ("kind", "session", "cwd"))
-    if kind not in (START, RESUME, READ, WRITE) or not session or not cwd:
+    if not (event := plugin_event(values)):
         return None
-    event = Event(kind, session, cwd)
+    kind, cwd = event.kind, event.cwd
     tool, given = text(values, "tool"), table(values.get("input"))
     path = os.path.expanduser(text(given, "path").removeprefix("@"))
     if kind == WRITE and tool == "write":
