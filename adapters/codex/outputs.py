@@ -21,25 +21,29 @@ def outputs(layout: Layout, codex: Agent, budget: int) -> Iterator[Output | Find
     own, pages = layout.own_blocks(codex, OVERRIDE)
     yield from pages
     homes = {folder: layout.shared[folder] for folder in layout.homes.folders}
-    home_sizes = {folder: len(layout.text_of(each).encode()) for folder, each in homes.items()}
-    overrides = {folder: len(data) for folder, data in layout.handwritten(OVERRIDE).items()}
-    handwritten = home_sizes | _handwritten_sizes(layout, homes)
-    with_crlf = {f: cost(layout.text_of(each).replace("\r", "")) for f, each in homes.items()}
-    generated = list(_generated(layout, own, with_crlf | _handwritten_sizes(layout, homes), budget))
+    texts = {folder: layout.text_of(each) for folder, each in homes.items()}
+    others = _handwritten_sizes(layout, homes)
+    with_crlf = {folder: cost(text.replace("\r", "")) for folder, text in texts.items()}
+    generated = list(_generated(layout, own, with_crlf | others, budget))
     yield from generated
     if homes:
         ours = {f: each for f, each in layout.shared.items() if f not in homes}
         ours |= {paths.parent(o.path): o for o in generated if isinstance(o, Output) and o.replaces}
-        sizes = {folder: len(layout.text_of(each).encode()) for folder, each in ours.items()}
+        sizes = {folder: len(text.encode()) for folder, text in texts.items()} | others
+        sizes |= {folder: len(layout.text_of(each).encode()) for folder, each in ours.items()}
+        overrides = _override_sizes(layout)
         open_folders = homes.keys() - overrides.keys()
-        yield from home_fitting.outputs(
-            layout, handwritten | sizes | overrides, own, open_folders, budget
-        )
+        yield from home_fitting.outputs(layout, sizes | overrides, own, open_folders, budget)
 
 
 def spare_room(layout: Layout, sizes: Mapping[str, int], budget: int) -> int:
-    overrides = {folder: len(data) for folder, data in layout.handwritten(OVERRIDE).items()}
-    return home_fitting.spare_room({**sizes, **overrides}, lowered_budget(layout, budget))
+    as_read = {**sizes, **_override_sizes(layout)}
+    return home_fitting.spare_room(as_read, lowered_budget(layout, budget))
+
+
+def _override_sizes(layout: Layout) -> dict[str, int]:
+    """Return the size of each folder's handwritten override."""
+    return {folder: len(data) for folder, data in layout.handwritten(OVERRIDE).items()}
 
 
 def _generated(

@@ -37,13 +37,13 @@ def run(
         decision = result.decision
         if decision.refusals:
             return job.refuse(decision.refusals)
-        comparison = Comparison(result.existing, decision)
+        comparison = None if dry_run else Comparison(result.existing, decision)
         job.apply(decision.changes)
     findings = [each for each in decision.findings if each.severity != "note"]
     # A fault that was there before is `check`'s to fail on. It is no failure of this command.
     known = {(each.code, each.path) for each in decision.loading_faults}
     is_failure = any(f.severity == "error" and (f.code, f.path) not in known for f in findings)
-    if not dry_run:
+    if comparison:
         _report(result, comparison, job)
     if findings and not dry_run:
         terminal.say()

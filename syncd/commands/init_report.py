@@ -33,17 +33,16 @@ class Comparison:
         self._before, self._after = Survey(existing), in_a_clone(decision)
         old = list(faults(self._before, existing, {}))
         new = list(faults(self._after, existing, decision.plan.outputs))
-        self.mended = list(_worded((each for each in old if self._is_mended(each, new)), _MENDED))
+        remaining = {(each.agent.name, each.code, each.path) for each in new}
+        gone = (each for each in old if (each.agent.name, each.code, each.path) not in remaining)
+        self.mended = list(_worded(filter(self._has_arrived, gone), _MENDED))
         self.left = list(_worded(new, _LEFT))
         blocks = (block for each in decision.plan.outputs.values() for block in each.blocks)
         self._own_words = frozenset().union(*(lines(b.text) for b in blocks if not b.rule))
         self.table = list(self._table())
 
-    def _is_mended(self, fault: Fault, remaining: list[Fault]) -> bool:
-        """Whether the loader model finds no such fault afterwards, and the text is there."""
-        same = (fault.agent.name, fault.code, fault.path)
-        if any((each.agent.name, each.code, each.path) == same for each in remaining):
-            return False
+    def _has_arrived(self, fault: Fault) -> bool:
+        """Whether the text of a fault that is gone now reaches the agent, if it was hidden."""
         if fault.code != "hidden":
             return True
         old, new = (arrived_lines(load) for load in self._loads(fault.agent, fault.start))
@@ -71,8 +70,8 @@ class Comparison:
         starts = (group[0] for group in self._after.start_groups)
         existing = [each for each in starts if self._before.project.kind(each)] or [""]
         best = max(existing, key=lambda start: (gain(start), -len(start)))
-        if gain(best):
-            yield f"{wording.size(gain(best))} {wording.place(best)}"
+        if gained := gain(best):
+            yield f"{wording.size(gained)} {wording.place(best)}"
         homes = self._decision.plan.layout.homes
         if scoped := [
             rule for rule in homes.rules if rule.is_for(adapter.name) and not rule.always

@@ -75,14 +75,13 @@ class TwinStep(RunStep):
         self.plan.add_edits(edits, self.discard, is_ignored=self.path in self.plan.ignored)
         if edits and not self.discard:
             return None
-        message, diff = (
-            f"this is behind {self.shared}",
-            diffs.short(lenient(self.now), lenient(data)),
-        )
         if relation is Relation.SHIM:
             message, diff = f"its import of {self.shared} does not work from every folder", ""
         elif is_link:
             message, diff = "this should be a link", ""
+        else:
+            message = f"this is behind {self.shared}"
+            diff = diffs.short(lenient(self.now), lenient(data))
         stale = Finding("stale", self.path, message, RUN_RENDER, diff=diff)
         return self._write(after, [stale], bool(edits) or relation is Relation.SHIM)
 

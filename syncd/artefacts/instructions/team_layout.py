@@ -69,11 +69,16 @@ class TeamLayout(Layout):
                 yield self.twin(folder, SHARED)
 
     @cached_property
-    def folders(self) -> list[str]:
+    def _filled_folders(self) -> set[str]:
+        """The folders whose shared file gets rules of the source, or other tools' blocks."""
         with_guests = (folder for folder, each in self.carried.items() if each.blocks)
+        return {*self._shared_rules, *with_guests}
+
+    @cached_property
+    def folders(self) -> list[str]:
         has_root = self._in_source or self._index[0] or not self.homes.relations
         root = [""] if has_root and SHARED not in self.homes.own else []
-        return sorted({*root, *self._shared_rules, *with_guests, *self.homes.folders})
+        return sorted({*root, *self._filled_folders, *self.homes.folders})
 
     @cached_property
     def shared(self) -> dict[str, Output]:
@@ -99,8 +104,7 @@ class TeamLayout(Layout):
 
     @cached_property
     def _entries(self) -> list[index.Entry]:
-        with_guests = (folder for folder, each in self.carried.items() if each.blocks)
-        folders = sorted({*self._shared_rules, *with_guests} - {""})
+        folders = sorted(self._filled_folders - {""})
         entries = [index.for_folder(each, paths.join(each, SHARED)) for each in folders]
         scoped = (rule for rule in self.rules if not rule.always and not rule.agents)
         entries += [self.entry(rule) for rule in scoped if self._needs_pointer(rule)]
