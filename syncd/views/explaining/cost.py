@@ -43,8 +43,5 @@ class Day:
         )
 
 
-USUAL_DAY = Day()
-
-
 def dollars(amount: float) -> str:
     return "<$0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
